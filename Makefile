@@ -5,12 +5,12 @@ BIN := .venv/bin
 INSTALLED := .venv/installed
 AXE := build/node_modules/axe-core
 
-.PHONY: site serve test lint benchmark clean pyodide
+.PHONY: site serve test lint benchmark clean runtimes
 
-site: pyodide
+site: runtimes
 	$(BIN)/mkdocs build --strict
 
-serve: pyodide
+serve: runtimes
 	$(BIN)/mkdocs serve
 
 test: site $(if $(shell command -v npm),$(AXE))
@@ -22,13 +22,13 @@ lint: $(INSTALLED)
 	$(BIN)/mypy
 
 benchmark: $(INSTALLED)
-	$(BIN)/python scripts/benchmark.py
+	$(BIN)/python -m scripts.benchmark.run
 
 clean:
 	rm -rf site build/generated build/executed build/notebooks
 
-pyodide: $(INSTALLED)
-	$(BIN)/python scripts/fetch_pyodide.py
+runtimes: $(INSTALLED)
+	$(BIN)/python scripts/runtimes.py
 
 $(INSTALLED): pyproject.toml constraints.txt
 	@$(PYTHON) -c 'import sys; sys.version_info >= (3, 12) or sys.exit("The site needs Python 3.12 or later. Name one: make PYTHON=/path/to/python3.13")'

@@ -3,22 +3,22 @@
 from importlib import import_module
 from typing import TYPE_CHECKING
 
-from mcdoc.averaging import expectation
-from mcdoc.counting import convergence, probability
-from mcdoc.importance_sampling import Weighted, importance
-from mcdoc.intervals import Interval, coverage, interval
-from mcdoc.loops import sampler
-from mcdoc.mixtures import Mixture
-from mcdoc.planning import (
+from mcdoc.binomial.intervals import Interval, coverage, interval
+from mcdoc.estimators.expectation import expectation
+from mcdoc.estimators.importance import Weighted, importance
+from mcdoc.estimators.probability import convergence, probability
+from mcdoc.estimators.quantile import quantile
+from mcdoc.estimators.results import Mean, Proportion, Quantile
+from mcdoc.estimators.stopping import Stopped, probability_within
+from mcdoc.inputs.mixture import Mixture
+from mcdoc.inputs.one_draw import sampler
+from mcdoc.planning.probability import (
     draws_needed,
     draws_to_detect,
     interval_length,
     standard_error,
 )
-from mcdoc.ranking import quantile
-from mcdoc.replicates import replay
-from mcdoc.results import Mean, Proportion, Quantile
-from mcdoc.stopping import Stopped, probability_within
+from mcdoc.studies.replicates import replay
 
 __version__ = "0.1.0"
 
@@ -53,15 +53,15 @@ __all__ = [
 # These load pandas or matplotlib, so they wait until they are asked for.
 if TYPE_CHECKING:
     from mcdoc import plot, problems
-    from mcdoc.studies import study
-    from mcdoc.summaries import performance
+    from mcdoc.studies.performance import performance
+    from mcdoc.studies.run import study
 else:
 
     def __getattr__(name: str) -> object:
         if name in ("plot", "problems"):
             return import_module(f"mcdoc.{name}")
-        if module := {"study": "studies", "performance": "summaries"}.get(name):
-            return getattr(import_module(f"mcdoc.{module}"), name)
+        if module := {"study": "run", "performance": "performance"}.get(name):
+            return getattr(import_module(f"mcdoc.studies.{module}"), name)
         raise AttributeError(f"module 'mcdoc' has no attribute {name!r}")
 
     def __dir__() -> list[str]:

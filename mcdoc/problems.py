@@ -9,9 +9,9 @@ import numpy as np
 from numpy.typing import ArrayLike
 from scipy import integrate, special, stats
 
-from mcdoc import checks
-from mcdoc.loops import sampler
-from mcdoc.sampling import Inputs
+from mcdoc import _checks
+from mcdoc.inputs.one_draw import sampler
+from mcdoc.inputs.samplers import Inputs
 
 
 @dataclass(frozen=True)
@@ -46,19 +46,19 @@ def root_normal() -> Problem:
 
 def root_normal_density(q: ArrayLike) -> Any:
     """The density of Q = sqrt|X|."""
-    positive = np.maximum(checks.numbers("q", q), 0)
+    positive = np.maximum(_checks.numbers("q", q), 0)
     return np.sqrt(8 / np.pi) * positive * np.exp(-(positive**4) / 2)
 
 
 def root_normal_moment(order: float) -> float:
     """``E(Q**order)``: 1 gives the mean, and 2 the variance plus the mean squared."""
-    order = checks.positive("order", order)
+    order = _checks.positive("order", order)
     return 2 ** (order / 4) * math.gamma(order / 4 + 0.5) / math.sqrt(math.pi)
 
 
 def root_normal_quantile(q: float) -> float:
     """The value that Q stays below with probability `q`."""
-    return math.sqrt(math.sqrt(2) * special.erfinv(checks.proportion("q", q)))
+    return math.sqrt(math.sqrt(2) * special.erfinv(_checks.proportion("q", q)))
 
 
 def two_normals() -> Problem:
@@ -77,8 +77,8 @@ def two_normals() -> Problem:
 
 def two_poissons(rate1: float = 4, rate2: float = 2, *, strict: bool = True) -> Problem:
     """``P(X1 - X2**1.5 > 0)`` for independent Poissons; ``>= 0`` if not `strict`."""
-    first = stats.poisson(checks.positive("rate1", rate1))
-    second = stats.poisson(checks.positive("rate2", rate2))
+    first = stats.poisson(_checks.positive("rate1", rate1))
+    second = stats.poisson(_checks.positive("rate2", rate2))
     compare = np.greater if strict else np.greater_equal
 
     def power(x2: Any) -> Any:
@@ -97,7 +97,7 @@ def buffon(length: float = 1, spacing: float = 1) -> Problem:
     The inputs are the distance from the needle's centre to the nearest line, and the
     acute angle between them. The needle may be longer than the spacing.
     """
-    ratio = checks.positive("length", length) / checks.positive("spacing", spacing)
+    ratio = _checks.positive("length", length) / _checks.positive("spacing", spacing)
     # Above this angle a long needle crosses wherever it lands.
     steep = math.asin(min(1 / ratio, 1))
     return Problem(
@@ -109,7 +109,7 @@ def buffon(length: float = 1, spacing: float = 1) -> Problem:
 
 def normal_tail(p: float) -> Problem:
     """An event of any rarity: a standard normal above the point that leaves `p`."""
-    threshold = stats.norm.isf(checks.proportion("p", p))
+    threshold = stats.norm.isf(_checks.proportion("p", p))
     return Problem(lambda x: x > threshold, stats.norm(), float(p))
 
 
@@ -136,9 +136,9 @@ def gamblers_ruin(
     stake: int = 10, goal: int = 20, win: float = 0.49, *, jit: bool = False
 ) -> Problem:
     """The chance of losing a `stake`, one unit a bet, before it grows to `goal`."""
-    stake = checks.count("stake", stake)
-    goal = checks.count("goal", goal, least=stake + 1)
-    win = checks.proportion("win", win)
+    stake = _checks.count("stake", stake)
+    goal = _checks.count("goal", goal, least=stake + 1)
+    win = _checks.proportion("win", win)
 
     def final_purse(rng: np.random.Generator) -> int:
         purse = stake

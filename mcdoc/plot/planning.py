@@ -8,9 +8,11 @@ import numpy as np
 from matplotlib.axes import Axes
 from numpy.typing import ArrayLike
 
-from mcdoc import checks, intervals, planning
+from mcdoc import _checks
+from mcdoc._printing import percent
+from mcdoc.binomial import intervals
+from mcdoc.planning import probability as planning
 from mcdoc.plot.style import SERIES, dashed, frame, key, ordered
-from mcdoc.printing import percent
 
 # Estimates above 0.5 mirror those below it.
 ESTIMATES = tuple(hundredths / 100 for hundredths in range(10, 51, 5))
@@ -99,7 +101,7 @@ def coverage(
     >>> mcdoc.plot.coverage(0.2, range(20, 100), method=["wald", "wilson"]).get_xlabel()
     'Draws, N (true probability 0.2)'
     """
-    ps, ns = checks.proportions("p", p), checks.counts("draws", draws)
+    ps, ns = _checks.proportions("p", p), _checks.counts("draws", draws)
     if ps.ndim + ns.ndim != 1:
         raise ValueError(
             "One of p and draws must be a sequence and the other one number, got "
@@ -125,8 +127,8 @@ def coverage(
 def _curves(
     formula: Callable[..., Any], p: ArrayLike, draws: ArrayLike, ylabel: str, ax: Any
 ) -> Axes:
-    estimates = np.sort(checks.proportions("p", p), axis=None)[::-1]
-    sizes = checks.rising_counts("draws", draws)
+    estimates = np.sort(_checks.proportions("p", p), axis=None)[::-1]
+    sizes = _checks.rising_counts("draws", draws)
     curves = formula(estimates[:, None], sizes)
     ax = frame(ax, "Draws, N", ylabel)
     colours = ordered(len(curves))

@@ -7,12 +7,12 @@ import numpy as np
 from matplotlib.axes import Axes
 from scipy import stats
 
-from mcdoc import checks
-from mcdoc.intervals import interval
-from mcdoc.planning import standard_error
+from mcdoc import _checks
+from mcdoc._printing import percent
+from mcdoc.binomial.intervals import interval
+from mcdoc.estimators.results import Proportion
+from mcdoc.planning.probability import standard_error
 from mcdoc.plot.style import BLUE, ORANGE, RED, dashed, frame, key
-from mcdoc.printing import percent
-from mcdoc.results import Proportion
 
 Runs = Sequence[Proportion] | Sequence[Sequence[Proportion]]
 
@@ -48,8 +48,8 @@ def running_estimate(
     'log'
     """
     draws, hits = _counts(runs)
-    level = checks.proportion("level", level)
-    exact = None if exact is None else checks.proportion("exact", exact)
+    level = _checks.proportion("level", level)
+    exact = None if exact is None else _checks.proportion("exact", exact)
     ax = frame(ax, "Draws, m", "Estimate")
     _trace(ax, draws, hits / draws, "Estimate")
     band: dict[str, Any] = {"color": ORANGE, "alpha": 0.3, "linewidth": 0}
@@ -85,7 +85,7 @@ def error(runs: Runs, exact: float, *, ax: Axes | None = None) -> Axes:
     'log'
     """
     draws, hits = _counts(runs)
-    errors = abs(hits / draws - checks.proportion("exact", exact))
+    errors = abs(hits / draws - _checks.proportion("exact", exact))
     ax = frame(ax, "Draws, m", "Size of the error")
     _trace(ax, draws, np.where(errors > 0, errors, np.nan), "Error")
     if len(errors) > 1:
@@ -99,13 +99,13 @@ def error(runs: Runs, exact: float, *, ax: Axes | None = None) -> Axes:
     return ax
 
 
-def _counts(runs: Any) -> tuple[checks.Floats, checks.Floats]:
+def _counts(runs: Any) -> tuple[_checks.Floats, _checks.Floats]:
     """Give the checkpoints, and the hits with one row for each run."""
     table = np.atleast_2d(np.array(runs, dtype=object))
     if table.size < 2 or not all(isinstance(step, Proportion) for step in table.flat):
         raise TypeError(
             "runs must be what mcdoc.convergence returns, or a list of those with the "
-            f"same checkpoints; got {checks.show(runs)}."
+            f"same checkpoints; got {_checks.show(runs)}."
         )
     draws = np.array([[step.draws for step in run] for run in table], dtype=float)
     if (draws != draws[0]).any():
@@ -113,7 +113,7 @@ def _counts(runs: Any) -> tuple[checks.Floats, checks.Floats]:
     return draws[0], np.array([[step.hits for step in run] for run in table], float)
 
 
-def _trace(ax: Axes, draws: checks.Floats, rows: checks.Floats, label: str) -> None:
+def _trace(ax: Axes, draws: _checks.Floats, rows: _checks.Floats, label: str) -> None:
     many = len(rows) > 1
     width, alpha = (0.8, 0.45) if many else (1.8, 1)
     lines = ax.plot(draws, rows.T, color=BLUE, linewidth=width, alpha=alpha)

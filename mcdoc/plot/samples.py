@@ -8,9 +8,9 @@ from matplotlib.axes import Axes
 from matplotlib.collections import LineCollection
 from numpy.typing import ArrayLike
 
-from mcdoc import checks
+from mcdoc import _checks
+from mcdoc._engine.seeds import Rng, seed_from, stream
 from mcdoc.plot.style import BLUE, GREY, RED, frame, key
-from mcdoc.seeds import Rng, seed_from, stream
 
 
 def histogram(
@@ -41,15 +41,15 @@ def histogram(
     >>> mcdoc.plot.histogram(values, stats.norm().pdf).get_ylabel()
     'Density'
     """
-    sample = checks.numbers("values", values)
+    sample = _checks.numbers("values", values)
     if sample.ndim != 1 or not sample.size or not np.isfinite(sample).all():
         raise ValueError(
-            f"values must be a list of finite numbers, got {checks.show(values)}."
+            f"values must be a list of finite numbers, got {_checks.show(values)}."
         )
     if density is not None and not callable(density):
         raise TypeError(
             "density must be a function, such as stats.norm().pdf; "
-            f"got {checks.show(density)}."
+            f"got {_checks.show(density)}."
         )
     # Scale by all the values, so that bins which leave some out stay true to height.
     counts, edges = np.histogram(sample, bins)
@@ -92,8 +92,8 @@ def needles(
     >>> sum(len(group.get_segments()) for group in ax.collections)
     20
     """
-    drops = checks.count("drops", drops, most=100_000)
-    half = checks.positive("length", length) / checks.positive("spacing", spacing) / 2
+    drops = _checks.count("drops", drops, most=100_000)
+    half = _checks.positive("length", length) / _checks.positive("spacing", spacing) / 2
     generator = stream(seed_from(rng))
     centres = generator.uniform(0, [8, 4], (drops, 2))  # in units of the spacing
     angles = generator.uniform(0, np.pi, drops)

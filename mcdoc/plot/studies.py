@@ -6,9 +6,10 @@ import numpy as np
 import pandas as pd
 from matplotlib.axes import Axes
 
-from mcdoc import checks, measures, tables
-from mcdoc.methods import z_value
+from mcdoc import _checks
+from mcdoc.binomial.formulas import z_value
 from mcdoc.plot.style import BLUE, RED, SERIES, dashed, frame, key
+from mcdoc.studies import columns, measures
 
 
 def zip_plot(
@@ -45,10 +46,12 @@ def zip_plot(
     >>> mcdoc.plot.zip_plot(table, truth=0).get_ylim()
     (np.float64(0.0), np.float64(100.0))
     """
-    table, level = tables.as_table(table), checks.proportion("level", level)
+    table, level = columns.as_table(table), _checks.proportion("level", level)
     for name in table.filter(["replicate"]):
-        tables.refuse_repeats(table, [str(name)], "Select one method and one scenario.")
-    rows = tables.usable(tables.estimates(table, truth, estimate, se, low, high))
+        columns.refuse_repeats(
+            table, [str(name)], "Select one method and one scenario."
+        )
+    rows = columns.usable(columns.estimates(table, truth, estimate, se, low, high))
     if rows.empty or not ("se" in rows or "low" in rows):
         raise ValueError("There is no interval to draw: name se, or low and high.")
     b, t = rows["estimate"], rows["truth"]
@@ -66,7 +69,7 @@ def zip_plot(
         label = f"{chosen.sum():,} {verb}"
         left, right = ends[:, chosen]
         ax.hlines(height[chosen], left, right, colors=colour, lw=0.7, label=label)
-    tried = tables.span(table["replicate"]) if "replicate" in table else len(table)
+    tried = columns.span(table["replicate"]) if "replicate" in table else len(table)
     if failed := tried - len(rows):
         ax.plot([], [], " ", label=f"{failed:,} failed")
     ax.axvline(0, **dashed())
@@ -110,11 +113,11 @@ def performance(
     if not (isinstance(summary, pd.DataFrame) and "measure" in summary):
         raise TypeError(
             "summary, which comes first, must be what mcdoc.performance returns; "
-            f"got {checks.show(summary)}."
+            f"got {_checks.show(summary)}."
         )
     if nominal is not None and measure.endswith(("coverage", "power")):
-        checks.proportion("nominal", nominal)
-    checks.choice("measure", measure, summary["measure"].unique().tolist())
+        _checks.proportion("nominal", nominal)
+    _checks.choice("measure", measure, summary["measure"].unique().tolist())
     rows = summary[summary["measure"] == measure]
     before = rows.columns[: list(rows).index("method")]
     by = [c for c in before if not str(c).startswith("Unnamed:")]  # a CSV's index
@@ -133,7 +136,7 @@ def performance(
         ax.hlines(y, rows["low"][own], rows["high"][own], colors=colour)
         ax.plot(rows["value"][own], y, marker, color=colour, ms=5, label=_text(method))
     if nominal is not None:
-        ax.axvline(checks.number("nominal", nominal), **dashed())
+        ax.axvline(_checks.number("nominal", nominal), **dashed())
     ax.set_yticks(range(len(scenarios)), [_text(label) for label in scenarios])
     ax.set_ylim(len(scenarios) - 0.5, -0.5)
     ax.grid(False, axis="y")

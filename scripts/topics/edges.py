@@ -3,7 +3,7 @@
 import numpy as np
 
 import mcdoc
-from mcdoc.methods import METHODS
+from mcdoc.binomial.formulas import METHODS
 from mcdoc.plot.style import BLUE, RED, dashed, frame, key
 from scripts.outputs import Outputs
 

@@ -5,9 +5,9 @@ from functools import partial
 import numpy as np
 
 import mcdoc
-from mcdoc.methods import z_value
+from mcdoc.binomial.formulas import z_value
+from mcdoc.estimators.stopping_rules import RESERVE, hits_needed, staged_rule
 from mcdoc.plot.style import BLUE, RED, dashed, frame, key
-from mcdoc.stopping_rules import RESERVE, hits_needed, staged_rule
 from scripts.outputs import Outputs
 
 ERROR, FIRST_LOOK, RUNS = 0.01, 30, 2000

@@ -2,7 +2,7 @@
 
 import json
 
-from scripts.benchmark import RESULTS
+from scripts.benchmark.run import RESULTS
 from scripts.outputs import Outputs
 
 NAMES = {

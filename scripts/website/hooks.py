@@ -14,7 +14,7 @@ from mkdocs.structure.files import File, Files
 from mkdocs.structure.pages import Page
 from mkdocs.utils import get_relative_url
 
-from scripts import fetch_pyodide
+from scripts import runtimes
 from scripts.freshness import BUILD, fingerprint
 from scripts.website import examples, fields, figures, maths, notebooks, revise
 
@@ -51,12 +51,12 @@ def on_files(files: Files, config: MkDocsConfig) -> Files:
         file.abs_src_path = str(_executed(source))
     for uri, content in contents.items():
         files.append(File.generated(config, uri, content=content))
-    copies = fetch_pyodide.site_files()
+    copies = runtimes.site_files()
     for topic in topics:
         copies |= fields.downloads(topic)
     for uri, path in copies.items():
         files.append(File.generated(config, uri, abs_src_path=str(path)))
-    config.extra["pyodide"] = fetch_pyodide.FOLDER.exists()
+    config.extra["pyodide"] = runtimes.FOLDER.exists()
     return files
 
 

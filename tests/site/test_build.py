@@ -99,7 +99,7 @@ def test_clean_builds_are_equal_and_a_change_to_mcdoc_reaches_every_figure(proje
 
 def test_without_npm_the_site_has_no_run_buttons(project):
     said = subprocess.check_output(
-        [sys.executable, "scripts/fetch_pyodide.py"],
+        [sys.executable, "scripts/runtimes.py"],
         cwd=project,
         env={"PATH": "", "PYTHONPATH": str(project)},
         text=True,

@@ -1,0 +1,47 @@
+"""From a user's `rng` to one seed, and from that seed to independent streams."""
+
+from collections.abc import Sequence
+from typing import Any
+
+import numpy as np
+
+from mcdoc import _checks
+
+Rng = (
+    int
+    | np.integer
+    | Sequence[int]
+    | np.random.SeedSequence
+    | np.random.BitGenerator
+    | np.random.Generator
+    | None
+)
+
+
+def seed_from(rng: Rng) -> int:
+    """Keep a whole number as it is; from anything else, draw 128 bits."""
+    try:
+        generator = np.random.default_rng(rng)
+    except (TypeError, ValueError) as error:
+        raise type(error)(
+            "rng must be a whole number from 0 up, a NumPy Generator or None; "
+            f"got {_checks.show(rng)}."
+        ) from None
+    if isinstance(rng, int | np.integer):
+        return int(rng)
+    return int.from_bytes(generator.bytes(16))
+
+
+def stream(seed: int, *key: int) -> np.random.Generator:
+    """Make the generator that belongs to `key`, the same in any thread or process."""
+    # An explicit key, since `spawn` depends on how often it was called before.
+    return np.random.Generator(
+        np.random.SFC64(np.random.SeedSequence(seed, spawn_key=key))
+    )
+
+
+def was_used(rng: np.random.Generator) -> bool:
+    """Say whether anything has drawn from a stream, or spawned from it."""
+    seeds: Any = rng.bit_generator.seed_seq
+    fresh = np.random.SFC64(seeds).random_raw()
+    return seeds.n_children_spawned > 0 or rng.bit_generator.random_raw() != fresh

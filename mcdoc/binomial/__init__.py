@@ -1,0 +1,1 @@
+"""The binomial law: its tails, and the intervals for a proportion."""

@@ -1,0 +1,144 @@
+"""A confidence interval for a proportion, and how often a method's intervals cover."""
+
+from functools import cache
+from typing import Any, NamedTuple
+
+import numpy as np
+import scipy
+from numpy.typing import ArrayLike
+
+from mcdoc import _checks
+from mcdoc.binomial.formulas import METHODS, Limits
+
+# The sum in `coverage` takes one interval for each likely count.
+MAX_COVERAGE_VARIANCE = 10**7
+
+
+class Interval(NamedTuple):
+    """The limits of an interval: floats, or arrays if the arguments were.
+
+    Attributes
+    ----------
+    low, high : float or ndarray
+        The lower and the upper limit.
+    """
+
+    low: Any
+    high: Any
+
+
+def interval(
+    hits: ArrayLike,
+    draws: ArrayLike,
+    *,
+    level: float = 0.95,
+    method: str = "clopper-pearson",
+) -> Interval:
+    """Find a confidence interval for a probability from its hits and draws.
+
+    Parameters
+    ----------
+    hits, draws : int or array_like
+        How often the event happened, and in how many independent draws, up to
+        10¹⁵. Arrays are broadcast.
+    level : float
+        The share of such intervals that should hold the true probability.
+    method : str
+        ``"clopper-pearson"`` and ``"blaker"`` cover at least `level` for every
+        probability and number of draws. The others are approximate: ``"mid-p"``,
+        ``"jeffreys"``, ``"wilson"``, ``"wilson-cc"``, ``"agresti-coull"``,
+        ``"likelihood-ratio"``, ``"logit"``, ``"arcsine"`` and ``"wald"``.
+
+    Returns
+    -------
+    Interval
+        The named tuple ``(low, high)``. Wald's limits are left as the formula gives
+        them. The others lie in [0, 1], and reach 0 at no hits and 1 at all hits.
+
+    Examples
+    --------
+    >>> import mcdoc
+    >>> low, high = mcdoc.interval(23, 1000)
+    >>> print(f"{low:.4f} to {high:.4f}")
+    0.0146 to 0.0343
+    """
+    k, n = _checks.tally(hits, draws)
+    return broadcast_limits(k, n, alpha_for(level, method), method)
+
+
+def coverage(
+    p: ArrayLike,
+    draws: ArrayLike,
+    *,
+    level: float = 0.95,
+    method: str = "clopper-pearson",
+) -> Any:
+    """Compute the chance that a method's interval holds the true probability.
+
+    Nothing is simulated: this adds the binomial probabilities of all the counts
+    whose interval holds `p`.
+
+    Parameters
+    ----------
+    p, draws : float or array_like
+        The true probability and the number of draws. Arrays are broadcast.
+        ``draws * p * (1 - p)`` may be at most 10⁷.
+    level : float
+        The coverage that the method aims for.
+    method : str
+        Any method of `interval`.
+
+    Returns
+    -------
+    float or ndarray
+        The true coverage.
+
+    Examples
+    --------
+    >>> import mcdoc
+    >>> mcdoc.coverage(0.005, [591, 592], method="wald").round(3)
+    array([0.945, 0.792])
+    """
+    ps, ns = _checks.proportions("p", p), _checks.counts("draws", draws)
+    alpha = alpha_for(level, method)
+    if (variance := np.max(ns * ps * (1 - ps), initial=0)) > MAX_COVERAGE_VARIANCE:
+        raise ValueError(
+            f"draws * p * (1 - p) must be at most {MAX_COVERAGE_VARIANCE:,}, got "
+            f"{variance:,.0f}. With so many hits, every method covers at its level."
+        )
+    limits_once = cache(limits)  # neighbouring values of p share most of their counts
+
+    def total(p: float, n: float) -> float:
+        reach = 8 * np.sqrt(n * p * (1 - p)) + 20  # under 1e-14 lies further out
+        k = np.arange(max(np.floor(n * p - reach), 0), min(n * p + reach, n) + 0.5)
+        low, high = np.array([limits_once(j, n, alpha, method) for j in k.tolist()]).T
+        return min(scipy.stats.binom.pmf(k, n, p)[(low <= p) & (p <= high)].sum(), 1)
+
+    return plain(np.vectorize(total, otypes=[float])(ps, ns))
+
+
+def alpha_for(level: float, method: str) -> float:
+    """Check a level and a method, and return ``1 - level``."""
+    _checks.choice("method", method, METHODS)
+    return 1 - _checks.proportion("level", level)
+
+
+def limits(k: float, n: float, alpha: float, method: str) -> Limits:
+    """One interval, unchecked. The count `k` may be an expected one, not whole."""
+    low, high = METHODS[method](k, n, alpha)
+    if method == "wald":  # its spill out of [0, 1] is a lesson, so it stays
+        return low, high
+    return (0.0 if k == 0 else max(low, 0.0)), (1.0 if k == n else min(high, 1.0))
+
+
+def broadcast_limits(k: ArrayLike, n: ArrayLike, alpha: float, method: str) -> Interval:
+    """`limits` for arrays of counts."""
+    each = np.vectorize(limits, otypes=[float, float], excluded={2, 3})
+    with np.errstate(all="ignore"):  # the root finder may try a limit of 0 or 1
+        low, high = each(k, n, alpha, method)
+    return Interval(plain(low), plain(high))
+
+
+def plain(array: _checks.Floats) -> Any:
+    """Give a Python float for a single number, so that it prints as one."""
+    return array if np.ndim(array) else float(array)

@@ -1,0 +1,1 @@
+"""One estimator a file: its kernel, its result and its call."""

@@ -1,0 +1,1 @@
+"""What is drawn: distributions, samplers, mixtures and one-draw functions."""

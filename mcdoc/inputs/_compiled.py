@@ -1,0 +1,102 @@
+"""Compile a one-draw function, and the loop around it, with Numba."""
+
+import math
+import signal
+import threading
+import time
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
+from typing import Any
+
+import numba
+import numpy as np
+from numba.core.errors import NumbaError
+from numba.extending import overload
+
+from mcdoc._engine.seeds import stream
+from mcdoc.inputs._ziggurat import quicken
+
+
+def compile_loop(
+    draw_one: Callable[[np.random.Generator], Any],
+) -> Callable[[np.random.Generator, int], Any]:
+    """Make a ``(rng, size)`` sampler that runs without the GIL."""
+    # Inlined, a cheap draw runs nearly twice as fast. Without the bounds check, an
+    # index that Python would refuse reads whatever lies in memory.
+    draw = numba.njit(forceinline=True, boundscheck=True)(
+        getattr(draw_one, "py_func", draw_one)  # it may be compiled already
+    )
+    try:
+        example = draw(stream(0))  # compiled code returns the same types every time
+    except NumbaError as error:
+        error.add_note(
+            "Numba could not compile draw_one. Use only numbers, NumPy arrays, rng and "
+            "functions marked @numba.njit in it, or leave out jit=True."
+        )
+        raise
+    several = isinstance(example, tuple)
+    items = [np.asarray(item) for item in (example if several else [example])]
+    if any(item.dtype.kind not in "biufc" for item in items):
+        raise TypeError(f"draw_one must return numbers or booleans, got {example!r}.")
+
+    def fill(rng: np.random.Generator, start: int, stop: int, out: Any) -> None:
+        quick = quicken(rng)
+        for i in range(start, stop):
+            _put(out, i, draw(quick))
+
+    compiled_fill = numba.njit(nogil=True)(fill)
+    step = 8
+
+    def sample(rng: np.random.Generator, size: int) -> Any:
+        nonlocal step
+        columns = tuple(np.empty((size, *item.shape), item.dtype) for item in items)
+        out = columns if several else columns[0]
+        done = 0
+        while done < size:  # Ctrl-C is heard only between calls, so keep them short
+            count, began = min(step, size - done), time.perf_counter()
+            with _ctrl_c_deferred():
+                compiled_fill(rng, done, done + count, out)
+            step = math.ceil(0.1 * count / (time.perf_counter() - began + 1e-6))
+            done += count
+        return out
+
+    return sample
+
+
+@contextmanager
+def _ctrl_c_deferred() -> Iterator[None]:
+    """Numba crashes if KeyboardInterrupt is raised while it takes in a generator."""
+    if threading.current_thread() is not threading.main_thread():  # it alone hears it
+        yield
+        return
+    heard = []
+    handler = signal.signal(signal.SIGINT, lambda *_: heard.append(True))
+    try:
+        yield
+    finally:
+        signal.signal(signal.SIGINT, handler)
+        if heard:
+            signal.raise_signal(signal.SIGINT)
+
+
+def _put(out: Any, i: int, value: Any) -> None:
+    """Write a draw to row `i` of an array, or a tuple's items to a tuple of arrays."""
+
+
+@overload(_put, jit_options={"forceinline": True})
+def _put_for_types(out: Any, i: Any, value: Any) -> Any:
+    # Numba calls this with types. A tuple of mixed types cannot be looped over, so
+    # it is taken apart one item at a time.
+    def one(out: Any, i: Any, value: Any) -> None:
+        out[i] = value
+
+    def first_then_rest(out: Any, i: Any, value: Any) -> None:
+        out[0][i] = value[0]
+        _put(out[1:], i, value[1:])
+
+    def nothing(out: Any, i: Any, value: Any) -> None:
+        pass
+
+    if isinstance(out, numba.types.Array):
+        return one
+    return first_then_rest if len(out) else nothing

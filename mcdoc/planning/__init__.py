@@ -1,0 +1,1 @@
+"""How many draws are enough: one file for each question."""

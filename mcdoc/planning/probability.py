@@ -1,0 +1,203 @@
+"""How precision depends on the number of draws, and how many are enough."""
+
+from bisect import bisect_left
+from collections.abc import Callable
+from fractions import Fraction
+from typing import Any
+
+import numpy as np
+from numpy.typing import ArrayLike
+
+from mcdoc import _checks
+from mcdoc.binomial.intervals import alpha_for, broadcast_limits, limits, plain
+from mcdoc.binomial.tails import at_most, solve
+
+
+def standard_error(p: ArrayLike, draws: ArrayLike) -> Any:
+    """Compute the standard error of a proportion, ``sqrt(p * (1 - p) / draws)``.
+
+    Parameters
+    ----------
+    p, draws : float or array_like
+        The probability and the number of draws. Arrays are broadcast.
+
+    Returns
+    -------
+    float or ndarray
+        The standard deviation of the estimate from one run to the next.
+
+    Examples
+    --------
+    >>> import mcdoc
+    >>> mcdoc.standard_error(0.5, [100, 10_000])
+    array([0.05 , 0.005])
+    """
+    ps, ns = _checks.proportions("p", p), _checks.counts("draws", draws)
+    return plain(np.sqrt(ps * (1 - ps) / ns))
+
+
+def interval_length(
+    p: ArrayLike,
+    draws: ArrayLike,
+    *,
+    level: float = 0.95,
+    method: str = "clopper-pearson",
+) -> Any:
+    """Compute the length of the interval at the expected count, ``p * draws``.
+
+    Parameters
+    ----------
+    p, draws : float or array_like
+        The probability and the number of draws. Arrays are broadcast.
+    level, method : float and str
+        As for `interval`.
+
+    Returns
+    -------
+    float or ndarray
+        The upper limit less the lower.
+
+    Examples
+    --------
+    >>> import mcdoc
+    >>> mcdoc.interval_length([0.1, 0.5], 500, method="wald").round(4)
+    array([0.0526, 0.0877])
+    """
+    ps, ns = _checks.proportions("p", p), _checks.counts("draws", draws)
+    low, high = broadcast_limits(ps * ns, ns, alpha_for(level, method), method)
+    return high - low
+
+
+def draws_needed(
+    p: float | None = None,
+    *,
+    abs_error: float | None = None,
+    rel_error: float | None = None,
+    se: float | None = None,
+    hits: int | None = None,
+    level: float = 0.95,
+    method: str = "clopper-pearson",
+) -> int:
+    """Find the least number of draws that meets one target.
+
+    Parameters
+    ----------
+    p : float, optional
+        A rough value of the probability. Without it, plan for the worst case, 0.5.
+    abs_error : float, optional
+        Half the length of the interval, at the expected count ``p * draws``.
+    rel_error : float, optional
+        The same as a share of `p`: 0.1 means 10% of `p`.
+    se : float, optional
+        The standard error.
+    hits : int, optional
+        The expected number of hits.
+    level, method : float and str
+        The interval that `abs_error` and `rel_error` refer to; see `interval`.
+        Blaker's length wobbles as draws are added, so for that method a slightly
+        smaller number than the answer may also meet the target.
+
+    Returns
+    -------
+    int
+        The number of draws.
+
+    Examples
+    --------
+    >>> import mcdoc
+    >>> mcdoc.draws_needed(abs_error=0.01)
+    9701
+    >>> mcdoc.draws_needed(1e-5, hits=100)
+    10000000
+    """
+    name, target = _checks.one_target(
+        abs_error=abs_error, rel_error=rel_error, se=se, hits=hits
+    )
+    check = _checks.positive if name == "hits" else _checks.proportion
+    target, alpha = check(name, target), alpha_for(level, method)
+    guess = 0.5 if p is None else _checks.proportion("p", p, ends=True)
+    if name in ("rel_error", "hits") and not p:
+        raise ValueError(
+            f"{name} needs a rough p above 0, got p={p}. Give the smallest p that "
+            "matters to you, or give abs_error instead."
+        )
+    if guess in (0, 1) and (name == "se" or (method == "wald" and name != "hits")):
+        raise ValueError(
+            f"At p={guess:g} the standard error is 0 for any number of draws. Give a p "
+            "between 0 and 1, or give abs_error with the default method."
+        )
+
+    # Read as the decimals that were typed, 100 / 1e-5 is 10⁷ and not a hair more.
+    typed_p, typed_target = Fraction(str(guess)), Fraction(str(target))
+    if name == "hits":
+        return least(lambda n: n * typed_p >= typed_target)
+    if name == "se":
+        return least(lambda n: typed_p * (1 - typed_p) / n <= typed_target**2)
+
+    def narrow_enough(n: int) -> bool:
+        low, high = limits(guess * n, n, alpha, method)
+        return (high - low) / 2 <= (target if name == "abs_error" else target * guess)
+
+    return least(narrow_enough)
+
+
+def draws_to_detect(
+    nominal: float, actual: float, *, power: float = 0.9, level: float = 0.95
+) -> int:
+    """Find how many repetitions tell a coverage of `actual` from `nominal`.
+
+    The shortfall counts as detected when the Clopper-Pearson interval for the
+    coverage leaves out `nominal`. The power of that test rises in a sawtooth, so
+    this plans for the bottom of the teeth: the answer and every larger number have
+    at least the power asked for. It is a little above the normal approximation.
+
+    Parameters
+    ----------
+    nominal : float
+        The rate that is claimed, such as a coverage of 0.95 or a test size of 0.05.
+    actual : float
+        The rate that you do not want to miss, above or below `nominal`.
+    power : float
+        The chance of detecting it.
+    level : float
+        The level of the interval.
+
+    Returns
+    -------
+    int
+        The number of repetitions.
+
+    Examples
+    --------
+    >>> import mcdoc
+    >>> mcdoc.draws_to_detect(0.95, 0.93)
+    1551
+    """
+    nominal = _checks.proportion("nominal", nominal)
+    actual = _checks.proportion("actual", actual, ends=True)
+    power = _checks.proportion("power", power)
+    alpha = 1 - _checks.proportion("level", level)
+    if actual == nominal:
+        raise ValueError(f"actual must differ from nominal, got {actual:g} for both.")
+    if actual > nominal:  # count the misses instead
+        nominal, actual = 1 - nominal, 1 - actual
+
+    def powerful_enough(n: int) -> bool:
+        critical = solve(lambda k: at_most(k, n, nominal) - alpha / 2, -1, n)
+        # Rounding down to a whole count loses less than 1.
+        return at_most(critical - 1, n, actual) >= power
+
+    return least(powerful_enough)
+
+
+def least(enough: Callable[[int], bool]) -> int:
+    """Find the first whole number that is `enough`, by doubling and then halving."""
+    high = 1
+    while not enough(high):
+        if high == _checks.MAX_DRAWS:
+            raise ValueError(
+                f"That target needs over {_checks.MAX_DRAWS:,} draws, which is the "
+                "limit. Loosen it, or for a rare event see mcdoc.importance."
+            )
+        high = min(2 * high, _checks.MAX_DRAWS)
+    return bisect_left(range(high), True, lo=high // 2 + 1, key=enough)

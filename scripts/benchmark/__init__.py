@@ -1,0 +1,1 @@
+"""The benchmark: what is timed, how, and what was recorded."""

@@ -1,0 +1,107 @@
+"""Time mcdoc beside NumPy, R and Numba, and write its results.
+
+Run `make benchmark` on an idle Linux machine with R. It takes about 17 minutes.
+"""
+
+import json
+import os
+import platform
+import re
+import statistics
+import subprocess
+import sys
+from importlib.metadata import version
+from pathlib import Path
+from typing import Any
+
+from scripts.benchmark.contenders import IN_R
+from scripts.freshness import ROOT
+
+RESULTS = ROOT / "scripts" / "benchmark" / "results.json"
+DRAWS, REPEATS = 10**8, 5
+
+
+def measure(command: list[str]) -> dict[str, float]:
+    """Run a command that prints times. Give their median, and its peak memory."""
+    with subprocess.Popen(
+        command, cwd=ROOT, stdout=subprocess.PIPE, text=True
+    ) as child:
+        assert child.stdout
+        printed = child.stdout.read()
+        _, status, usage = os.wait4(child.pid, 0)
+    if status:
+        sys.exit(f"This failed: {command}")
+    seconds = statistics.median(map(float, printed.split()))
+    print(f"{seconds:7.2f} s  {command[-2:]}", flush=True)
+    return {"seconds": round(seconds, 4), "megabytes": round(usage.ru_maxrss / 976.6)}
+
+
+def python(*call: Any, repeats: int = REPEATS) -> dict[str, float]:
+    """Time a function of `contenders` in a process of its own."""
+    module = [sys.executable, "-m", "scripts.benchmark.contenders"]
+    return measure([*module, json.dumps(call), str(repeats)])
+
+
+def r(code: str) -> dict[str, float]:
+    """Time R code in the same way."""
+    timing = f"system.time(local({{ {code} }}))[['elapsed']]"
+    return measure(
+        ["Rscript", "-e", f"m <- {DRAWS}; cat(replicate({REPEATS}, {timing}))"]
+    )
+
+
+def side_by_side(problem: str) -> dict[str, dict[str, float]]:
+    """Time every contender on one problem."""
+    return {
+        "Two-line NumPy": python("two_lines", DRAWS, problem),
+        "Two-line R": r(IN_R[problem]),
+        "Numba loop by hand": python("numba_loop", DRAWS, problem),
+        "mcdoc, 1 worker": python("arrays", DRAWS, problem, 1),
+        "mcdoc, 2 workers": python("arrays", DRAWS, problem, 2),
+        "mcdoc jit, 1 worker": python("loop", DRAWS, problem, 1, True),
+        "mcdoc jit, 2 workers": python("loop", DRAWS, problem, 2, True),
+    }
+
+
+def machine() -> str:
+    """Describe the hardware and the versions."""
+    processor = re.findall(r"model name\s*: (.*)", Path("/proc/cpuinfo").read_text())[0]
+    memory = os.sysconf("SC_PHYS_PAGES") * os.sysconf("SC_PAGE_SIZE") / 2**30
+    r_version = subprocess.check_output(
+        ["Rscript", "-e", "cat(format(getRversion()))"], text=True
+    )
+    libraries = [f"{x} {version(x)}" for x in ("NumPy", "SciPy", "Numba", "Dask")]
+    return (
+        f"{os.cpu_count()} cores of {processor} and {memory:.0f} GiB, under "
+        f"{platform.system()}, with Python {platform.python_version()}, "
+        f"{', '.join(libraries)} and R {r_version}"
+    )
+
+
+def main() -> None:
+    """Take every measurement in one run."""
+    first, large = "root_normal", 10 * DRAWS
+    results = {
+        "machine": machine(),
+        "draws": DRAWS,
+        "repeats": REPEATS,
+        "problems": {problem: side_by_side(problem) for problem in IN_R},
+        "large": {
+            problem: {
+                "mcdoc, 2 workers": python("arrays", large, problem, 2, repeats=3),
+                "mcdoc jit, 2 workers": python(
+                    "loop", large, problem, 2, True, repeats=3
+                ),
+            }
+            for problem in IN_R
+        },
+        # One straight after the other, since a machine's speed drifts.
+        "dask": [python(name, large, first, 2) for name in ("arrays", "on_dask")],
+        "python_loop": [python("loop", DRAWS // 10, first, n, False) for n in (1, 2)],
+        "study": [python("stored_study", n) for n in (10**4, 10**5)],
+    }
+    RESULTS.write_text(json.dumps(results, indent=1) + "\n", "utf-8")
+
+
+if __name__ == "__main__":
+    main()

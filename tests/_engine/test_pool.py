@@ -1,0 +1,112 @@
+import io
+import itertools
+import signal
+import sys
+import time
+from concurrent.futures import ThreadPoolExecutor
+
+import pytest
+
+from mcdoc._engine.pool import Pool, progress_bar
+
+
+class Counting(ThreadPoolExecutor):
+    submitted = 0
+
+    def submit(self, *arguments):
+        self.submitted += 1
+        return super().submit(*arguments)
+
+
+def test_results_come_in_order_when_batches_are_cut_short():
+    def task(i):
+        time.sleep(0.003 if 300 < i < 400 else 0)
+        return i
+
+    with ThreadPoolExecutor(3) as threads:
+        pool = Pool(threads, 6, batch_seconds=0.005)
+        assert list(pool.in_order(task, range(5, 2000))) == list(range(5, 2000))
+
+
+def test_an_endless_run_submits_only_a_few_batches():
+    with Counting(2) as threads:
+        results = Pool(threads, 4).in_order(abs, range(10**15))
+        assert list(itertools.islice(results, 3)) == [0, 1, 2]
+        results.close()
+        assert threads.submitted < 30
+
+
+def test_a_large_executor_is_filled():
+    running, most = set(), 0
+
+    def task(i):
+        nonlocal most
+        running.add(i)
+        most = max(most, len(running))
+        time.sleep(0.1)
+        running.remove(i)
+
+    with ThreadPoolExecutor(32) as threads:
+        list(Pool(threads, 4, batch_seconds=0.01).as_completed(task, range(300)))
+    assert most > 16
+
+
+@pytest.mark.parametrize(
+    ("inputs", "workers"),
+    [
+        ("stats.norm()", 1),
+        ("stats.norm()", 2),
+        ("mcdoc.sampler(lambda r: r.normal())", 2),
+        ("mcdoc.sampler(lambda r: r.random(), jit=True)", 1),
+    ],
+)
+def test_ctrl_c_ends_a_run_of_a_trillion(python, inputs, workers):
+    process = python(f"""
+        import signal, mcdoc
+        from scipy import stats
+        signal.signal(signal.SIGINT, signal.default_int_handler)
+        def event(x):
+            if len(x) == 512:
+                print("running", flush=True)
+            return x > 0
+        mcdoc.probability(event, {inputs}, draws=10**12, workers={workers})
+    """)
+    assert process.stdout.readline().startswith("running")
+    process.send_signal(signal.SIGINT)
+    assert process.wait(timeout=20) == -signal.SIGINT
+
+
+@pytest.mark.skipif(sys.platform != "linux", reason="reads Linux's record of memory")
+def test_a_billion_draws_stay_under_300_mb(python):
+    process = python("""
+        import pathlib, re, mcdoc
+        from scipy import stats
+        run = mcdoc.probability(
+            lambda x: x < 0.25, stats.uniform(), draws=10**9, rng=1, workers=2
+        )
+        status = pathlib.Path("/proc/self/status").read_text()
+        print((run.estimate - 0.25) / run.se, *re.findall(r"VmHWM:(.*)kB", status))
+    """)
+    z, kilobytes = map(float, process.stdout.read().split())
+    assert abs(z) < 4
+    assert kilobytes * 1024 < 300e6
+
+
+@pytest.mark.parametrize(
+    ("terminal", "wanted", "shown"),
+    [(True, True, True), (True, False, False), (False, True, False)],
+)
+def test_the_bar_shows_the_time_left_on_a_terminal(
+    monkeypatch, terminal, wanted, shown
+):
+    screen = io.StringIO()
+    screen.isatty = lambda: terminal
+    monkeypatch.setattr(sys, "stderr", screen)
+    monkeypatch.delitem(sys.modules, "ipykernel", raising=False)
+    with progress_bar(10, "draws", wanted) as bar:
+        bar.update()
+        assert screen.getvalue() == ""
+        time.sleep(2.1 * shown)
+        bar.update()
+        assert bar.disable != shown
+    assert ("2/10 [00:02<" in screen.getvalue()) == shown

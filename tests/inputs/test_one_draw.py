@@ -1,0 +1,99 @@
+import os
+import signal
+import sys
+import time
+
+import numba
+import numpy as np
+import pytest
+
+import mcdoc
+from mcdoc._engine.seeds import stream
+
+
+@pytest.mark.parametrize(
+    ("draw_one", "at_once"),
+    [
+        (lambda rng: rng.standard_normal(), lambda rng, n: rng.standard_normal(n)),
+        (lambda rng: rng.normal(3, scale=2), lambda rng, n: rng.normal(3, 2, n)),
+        (lambda rng: rng.normal(size=2), lambda rng, n: rng.normal(size=(n, 2))),
+    ],
+)
+def test_compiled_normals_are_numpys(draw_one, at_once):
+    # A million draws reach the ziggurat's tail some 250 times.
+    ours = mcdoc.sampler(draw_one, jit=True)(stream(1), 10**6)
+    np.testing.assert_allclose(ours, at_once(stream(1), 10**6), rtol=1e-15, atol=1e-15)
+
+
+def test_a_tuple_keeps_its_types_and_helpers_get_the_generator():
+    @numba.njit
+    def wait(rng):
+        return rng.exponential()
+
+    def draw_one(rng):
+        return wait(rng), rng.poisson(3.0), rng.random() < 0.5
+
+    plain, compiled = (
+        mcdoc.sampler(draw_one, jit=jit)(stream(1), 99) for jit in (False, True)
+    )
+    for a, b in zip(plain, compiled, strict=True):
+        np.testing.assert_array_equal(a, b, strict=True)
+
+
+def test_a_ruin_is_the_same_compiled_or_not_on_any_workers():
+    results = set()
+    for jit, workers in [(False, 1), (False, 2), (True, 1), (True, 2)]:
+        ruin = mcdoc.problems.gamblers_ruin(jit=jit)
+        results.add(
+            mcdoc.probability(
+                ruin.event, ruin.inputs, draws=5000, rng=1, workers=workers
+            )
+        )
+    (result,) = results
+    assert abs(result.estimate - ruin.exact) < 4 * result.se
+
+
+def test_a_python_loop_is_shared_among_processes():
+    where = mcdoc.sampler(lambda rng: (os.getpid(), rng.random()))
+    result = mcdoc.quantile(lambda pid, _: pid, where, 0.5, draws=100, rng=1, workers=2)
+    assert os.getpid() not in result.values
+
+
+def test_compiled_code_may_not_read_past_an_array():
+    table = np.arange(3.0)
+    with pytest.raises(IndexError):
+        mcdoc.sampler(lambda rng: table[rng.integers(3, 9)], jit=True)
+
+
+def test_what_numba_cannot_compile_is_explained():
+    with pytest.raises(Exception, match="leave out jit=True"):
+        mcdoc.sampler(lambda rng: os.getpid(), jit=True)
+
+
+def test_without_numba_the_error_names_the_extra(monkeypatch):
+    monkeypatch.setitem(sys.modules, "numba", None)
+    monkeypatch.delitem(sys.modules, "mcdoc.inputs._compiled", raising=False)
+    with pytest.raises(ImportError, match=r"\[fast\]"):
+        mcdoc.sampler(lambda rng: rng.normal(), jit=True)
+
+
+def test_ctrl_c_at_any_moment_cannot_crash_a_compiled_loop(python):
+    process = python("""
+        import signal, mcdoc
+        signal.alarm(60)  # a lost interrupt must fail the test, not hang it
+        from mcdoc._engine.seeds import stream
+        signal.signal(signal.SIGINT, signal.default_int_handler)
+        sample = mcdoc.sampler(lambda rng: rng.random(), jit=True)
+        sample(rng := stream(1), 2)
+        for _ in range(100):
+            try:
+                print("ready")
+                while True:
+                    sample(rng, 2)
+            except KeyboardInterrupt:
+                pass
+    """)
+    for _ in process.stdout:
+        time.sleep(0.002)
+        process.send_signal(signal.SIGINT)
+    assert process.wait() == 0
