@@ -5,7 +5,7 @@ BIN := .venv/bin
 INSTALLED := .venv/installed
 AXE := build/node_modules/axe-core
 
-.PHONY: site serve test lint benchmark clean runtimes
+.PHONY: site serve test test-slow lint benchmark clean runtimes
 
 site: runtimes
 	$(BIN)/mkdocs build --strict
@@ -14,7 +14,10 @@ serve: runtimes
 	$(BIN)/mkdocs serve
 
 test: site $(if $(shell command -v npm),$(AXE))
-	$(BIN)/pytest -n auto
+	$(BIN)/pytest -n auto -m "not slow"
+
+test-slow: site $(if $(shell command -v npm),$(AXE))
+	$(BIN)/pytest -n auto -m slow
 
 lint: $(INSTALLED)
 	$(BIN)/ruff check .
