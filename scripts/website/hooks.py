@@ -88,7 +88,8 @@ def on_page_content(html: str, page: Page, **_: object) -> str:
 
 @event_priority(-100)
 def on_post_page(output: str, **_: object) -> str:
-    """Remove the script by which mkdocs-jupyter would fetch MathJax from elsewhere."""
+    """Remove what only search needs, and mkdocs-jupyter's fetching of MathJax."""
+    output = maths.without_search_text(output)
     return re.sub(r"(?s)<script data-mkdocs-jupyter-mathjax.*?</script>", "", output)
 
 

@@ -6,12 +6,14 @@ import re
 from math_core import LatexError, LatexToMathML
 from mkdocs.exceptions import PluginError
 
+from scripts.website.flatten import flatten
+
 FORMULA = re.compile(
     r'<(?P<tag>span|div) class="arithmatex">\\[(\[](?P<tex>.*?)\\[)\]]</(?P=tag)>'
     r"(?P<stop>[.,;:?)]*)",
     re.DOTALL,
 )
-NOT_PROSE = re.compile(r"<(code|math|script|textarea)\b.*?</\1>", re.DOTALL)
+NOT_PROSE = re.compile(r"<(code|math|script|search-text|textarea)\b.*?</\1>", re.DOTALL)
 MACROS = {
     "E": r"\operatorname{E}",
     "Var": r"\operatorname{Var}",
@@ -27,10 +29,12 @@ def typeset(content: str, page: str) -> str:
         tex, display = html.unescape(match["tex"]), match["tag"] == "div"
         try:
             mathml = converter.convert_with_local_state(tex, displaystyle=display)
-        except LatexError as error:
+            plain = html.escape(flatten(mathml), quote=False)
+        except (LatexError, ValueError) as error:
             raise PluginError(f"Bad TeX in {page}: {tex}\n{error}") from None
-        # Search would show a formula flattened to a line, which makes it false.
+        # Search would run the symbols together, and show a half as 12.
         mathml = mathml.replace("<math", "<math data-search-exclude", 1)
+        mathml += f"<search-text>{plain}</search-text>"
         if display:
             return f'<div class="formula" tabindex="0">{mathml}</div>{match["stop"]}'
         # Without this, a line may break between a formula and its full stop.
@@ -40,3 +44,8 @@ def typeset(content: str, page: str) -> str:
     if stray := re.search(r".{0,40}\$.{0,40}", NOT_PROSE.sub("", content)):
         raise PluginError(f"Bad TeX in {page}: a $ has no partner in {stray[0]!r}.")
     return content
+
+
+def without_search_text(page: str) -> str:
+    """Remove the formulas' plain forms, once the search index has taken them."""
+    return re.sub(r"<search-text>[^<]*</search-text>", "", page)
