@@ -14,7 +14,6 @@ from numba.core.errors import NumbaError
 from numba.extending import overload
 
 from mcdoc._engine.seeds import stream
-from mcdoc.inputs._ziggurat import quicken
 
 
 def compile_loop(
@@ -40,9 +39,8 @@ def compile_loop(
         raise TypeError(f"draw_one must return numbers or booleans, got {example!r}.")
 
     def fill(rng: np.random.Generator, start: int, stop: int, out: Any) -> None:
-        quick = quicken(rng)
         for i in range(start, stop):
-            _put(out, i, draw(quick))
+            _put(out, i, draw(rng))
 
     compiled_fill = numba.njit(nogil=True)(fill)
     step = 8

@@ -20,7 +20,6 @@ from mcdoc._engine.seeds import stream
     ],
 )
 def test_compiled_normals_are_numpys(draw_one, at_once):
-    # A million draws reach the ziggurat's tail some 250 times.
     ours = mcdoc.sampler(draw_one, jit=True)(stream(1), 10**6)
     np.testing.assert_allclose(ours, at_once(stream(1), 10**6), rtol=1e-15, atol=1e-15)
 
