@@ -1,13 +1,12 @@
 """One seeded run: draw its chunks on the workers, and hand back results in order."""
 
-import ctypes
-import platform
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass
 from functools import cache
 from typing import Any, TypeVar
 
+import numpy as np
 from tqdm import tqdm
 
 from mcdoc import _checks
@@ -83,12 +82,8 @@ def start_run(
 
 @cache
 def _reuse_memory() -> None:
-    """Have glibc keep up to 32 MB of freed memory for the next chunk's arrays.
+    """Free one large array, after which glibc keeps smaller ones for reuse.
 
-    It would hand them back to the system each time, which doubles the time of a run,
-    and trebles it on a Dask worker.
+    Until then it hands each chunk's arrays back to the system, which doubles the time.
     """
-    if platform.libc_ver()[0] == "glibc":
-        trim_threshold, mmap_threshold = -1, -3  # the numbers in malloc.h
-        ctypes.CDLL(None).mallopt(trim_threshold, 2**25)
-        ctypes.CDLL(None).mallopt(mmap_threshold, 2**24)
+    np.empty(2**21)
