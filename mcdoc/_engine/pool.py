@@ -1,7 +1,9 @@
 """Run numbered tasks on threads, processes or a cluster. No statistics here."""
 
 import math
+import os
 import sys
+import threading
 import time
 from collections import deque
 from collections.abc import Callable, Iterator, Sequence
@@ -19,12 +21,19 @@ from typing import Any, TypeVar
 from tqdm import tqdm
 
 from mcdoc import _checks
-from mcdoc._engine._shipping import Parcel
+from mcdoc._engine.shipping import Shipment
 
 T = TypeVar("T")
 Workers = int | Executor
 
 MOST_IN_FLIGHT = 1024
+THREAD_LIMITS = (
+    "OMP_NUM_THREADS",
+    "OPENBLAS_NUM_THREADS",
+    "MKL_NUM_THREADS",
+    "BLIS_NUM_THREADS",
+    "VECLIB_MAXIMUM_THREADS",
+)
 
 
 @dataclass(frozen=True)
@@ -54,28 +63,25 @@ class Pool:
         if self.executor is None:
             yield from ((i, task(i)) for i in indices)
             return
-        parcel = Parcel(task)
+        shipment = Shipment(task)
         waiting = deque([range(len(indices))] if indices else [])  # places in indices
         flying: dict[Future[tuple[list[T], float]], tuple[range, float]] = {}
-        size, window = 1, self.least_in_flight
+        size, window, limit = 1, self.least_in_flight, 2 * self.batch_seconds
         try:
             while waiting or flying:
                 while waiting and len(flying) < window:
                     # Smaller batches near the end let the workers finish together.
-                    fair = sum(map(len, waiting)) / self.least_in_flight
-                    batch = _take(waiting, math.ceil(min(size, max(fair, size / 8))))
+                    share = math.ceil(len(waiting[0]) / self.least_in_flight)
+                    batch = _take(waiting, min(size, share))
                     chosen = indices[batch.start : batch.stop]
-                    future = self.executor.submit(
-                        _run_batch, parcel, chosen, 2 * self.batch_seconds
-                    )
+                    future = self.executor.submit(_run_batch, shipment, chosen, limit)
                     flying[future] = batch, time.perf_counter()
                 for future in wait(flying, return_when=FIRST_COMPLETED).done:
                     batch, sent = flying.pop(future)
                     results, seconds = future.result()
-                    if rest := batch[len(results) :]:
-                        waiting.appendleft(rest)
-                    fits = self.batch_seconds * len(results) / max(seconds, 1e-6)
-                    size = math.ceil(min(fits, 256 * len(results)))
+                    if unfinished := batch[len(results) :]:
+                        waiting.appendleft(unfinished)
+                    size = math.ceil(len(results) * self.batch_seconds / seconds)
                     # An executor does not say how many workers it has. If a batch
                     # hardly queued, there is room for more.
                     window += 1 if time.perf_counter() - sent < 1.5 * seconds else -1
@@ -96,10 +102,7 @@ def open_pool(workers: Workers, *, processes: bool) -> Iterator[Pool]:
     if count == 1:
         yield Pool()
     elif processes:
-        from joblib.externals.loky import ProcessPoolExecutor
-
-        # The timeout ends workers whose parent was killed.
-        executor = ProcessPoolExecutor(count, timeout=60)
+        executor = _start_processes(count)
         try:
             yield Pool(executor, 2 * count)
         finally:
@@ -127,6 +130,32 @@ def progress_bar(total: int | None, unit: str, show: bool) -> "tqdm[Any]":
     )
 
 
+def _start_processes(count: int) -> Any:
+    from joblib.externals import loky
+
+    # Left alone, each worker's BLAS would start a thread for every core.
+    threads = str(max(loky.cpu_count() // count, 1))
+    return loky.ProcessPoolExecutor(
+        count,
+        timeout=60,
+        initializer=_end_with,
+        initargs=(os.getpid(),),
+        env={name: os.environ.get(name, threads) for name in THREAD_LIMITS},
+    )
+
+
+def _end_with(parent: int) -> None:
+    """Have this worker exit if its parent is killed, whatever it is doing then."""
+
+    def watch() -> None:
+        while os.getppid() == parent:
+            time.sleep(0.2)
+        os._exit(1)
+
+    if os.name == "posix":  # elsewhere the idle timeout must do
+        threading.Thread(target=watch, daemon=True).start()
+
+
 def _worker_count(workers: Any) -> int:
     if hasattr(workers, "get_executor"):
         raise TypeError("workers got a Dask client. Give it client.get_executor().")
@@ -145,14 +174,14 @@ def _take(waiting: deque[range], size: int) -> range:
 
 
 def _run_batch(
-    parcel: Parcel, batch: Sequence[int], seconds: float
+    shipment: Shipment, batch: Sequence[int], seconds: float
 ) -> tuple[list[Any], float]:
     """Run tasks until time is up. Whatever is left goes back in the queue."""
     results = []
-    with parcel.opened() as task:
+    with shipment.opened() as task:
         start = time.perf_counter()
         for index in batch:
             results.append(task(index))
             if time.perf_counter() - start > seconds:
                 break
-    return results, time.perf_counter() - start
+    return results, max(time.perf_counter() - start, 1e-3)

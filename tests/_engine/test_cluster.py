@@ -10,6 +10,7 @@ from dask.distributed import Client
 from scipy import stats
 
 import mcdoc
+from mcdoc._engine.pool import Pool
 
 pytestmark = pytest.mark.xdist_group("cluster")
 RUN = {"inputs": stats.norm(), "draws": 5 * 10**6, "rng": 1}
@@ -73,3 +74,17 @@ def test_compiled_loops_and_studies_travel(client):
 def test_a_client_given_as_workers_is_explained(client):
     with pytest.raises(TypeError, match="get_executor"):
         mcdoc.probability(lambda x: x > 1, **RUN, workers=client)
+
+
+def test_a_mended_cause_does_not_bring_the_old_error_back(client, tmp_path):
+    table = tmp_path / "limit.txt"
+
+    def limit(_):
+        return table.read_text()
+
+    pool = Pool(client.get_executor())
+    with pytest.raises(FileNotFoundError) as held:
+        list(pool.in_order(limit, range(1)))
+    table.write_text("1")
+    assert list(pool.in_order(limit, range(1))) == ["1"]
+    assert held.value

@@ -1,13 +1,15 @@
 import io
 import itertools
+import os
 import signal
 import sys
 import time
 from concurrent.futures import ThreadPoolExecutor
 
+import joblib
 import pytest
 
-from mcdoc._engine.pool import Pool, progress_bar
+from mcdoc._engine.pool import Pool, open_pool, progress_bar
 
 
 class Counting(ThreadPoolExecutor):
@@ -110,3 +112,30 @@ def test_the_bar_shows_the_time_left_on_a_terminal(
         bar.update()
         assert bar.disable != shown
     assert ("2/10 [00:02<" in screen.getvalue()) == shown
+
+
+def test_process_workers_share_the_cores_among_their_blas(monkeypatch):
+    monkeypatch.delenv("OPENBLAS_NUM_THREADS", raising=False)
+    monkeypatch.setenv("MKL_NUM_THREADS", "7")
+
+    def limits(_):
+        return os.environ["OPENBLAS_NUM_THREADS"], os.environ["MKL_NUM_THREADS"]
+
+    with open_pool(2, processes=True) as pool:
+        (found,) = pool.in_order(limits, range(1))
+    assert found == (str(max(joblib.cpu_count() // 2, 1)), "7")
+
+
+def test_workers_end_when_their_parent_is_killed(python):
+    process = python("""
+        import os
+        from mcdoc._engine.pool import open_pool
+        with open_pool(2, processes=True) as pool:
+            for i, _ in pool.as_completed(lambda i: os.urandom(999), range(10**9)):
+                if i == 10_000:
+                    print("running")
+    """)
+    assert process.stdout.readline() == "running\n"
+    process.kill()
+    process.communicate(timeout=30)  # the workers hold the pipe open while they live
+    assert process.returncode == -signal.SIGKILL

@@ -1,5 +1,6 @@
 """Send a task to another thread or process, to behave there as it would here."""
 
+import uuid
 import warnings
 from collections.abc import Callable, Iterator
 from contextlib import ExitStack, contextmanager
@@ -9,7 +10,7 @@ import cloudpickle
 import numpy as np
 
 
-class Parcel:
+class Shipment:
     """A task, with the caller's settings that turn warnings into exceptions.
 
     Any executor can send it, lambdas and all, and it is packed only once.
@@ -19,6 +20,8 @@ class Parcel:
         self.task: Any = task
         self.packed = b""
         self.on_float_error: Any = np.geterr()
+        # Dask names a task by its contents, and would serve an earlier run's result.
+        self.name = uuid.uuid4()
 
     def __getstate__(self) -> dict[str, Any]:
         if not self.packed:
