@@ -9,7 +9,7 @@ from matplotlib.axes import Axes
 from mcdoc import _checks
 from mcdoc.binomial.formulas import z_value
 from mcdoc.plot.style import BLUE, RED, SERIES, dashed, frame, key
-from mcdoc.studies import columns, measures
+from mcdoc.studies import _columns, measures
 
 
 def zip_plot(
@@ -46,12 +46,12 @@ def zip_plot(
     >>> mcdoc.plot.zip_plot(table, truth=0).get_ylim()
     (np.float64(0.0), np.float64(100.0))
     """
-    table, level = columns.as_table(table), _checks.proportion("level", level)
+    table, level = _columns.as_table(table), _checks.proportion("level", level)
     for name in table.filter(["replicate"]):
-        columns.refuse_repeats(
+        _columns.refuse_repeats(
             table, [str(name)], "Select one method and one scenario."
         )
-    rows = columns.usable(columns.estimates(table, truth, estimate, se, low, high))
+    rows = _columns.usable(_columns.estimates(table, truth, estimate, se, low, high))
     if rows.empty or not ("se" in rows or "low" in rows):
         raise ValueError("There is no interval to draw: name se, or low and high.")
     b, t = rows["estimate"], rows["truth"]
@@ -69,7 +69,7 @@ def zip_plot(
         label = f"{chosen.sum():,} {verb}"
         left, right = ends[:, chosen]
         ax.hlines(height[chosen], left, right, colors=colour, lw=0.7, label=label)
-    tried = columns.span(table["replicate"]) if "replicate" in table else len(table)
+    tried = _columns.span(table["replicate"]) if "replicate" in table else len(table)
     if failed := tried - len(rows):
         ax.plot([], [], " ", label=f"{failed:,} failed")
     ax.axvline(0, **dashed())

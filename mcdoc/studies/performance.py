@@ -10,7 +10,7 @@ import pandas as pd
 from mcdoc import _checks
 from mcdoc.binomial.formulas import z_value
 from mcdoc.binomial.intervals import interval
-from mcdoc.studies import columns, measures
+from mcdoc.studies import _columns, measures
 
 COLUMNS = ["method", "measure", "value", "mcse", "low", "high", "used", "failed"]
 
@@ -75,17 +75,17 @@ def performance(
     >>> summary.loc[0, ["measure", "value", "used", "failed"]].to_dict()
     {'measure': 'bias', 'value': 0.25, 'used': 4, 'failed': 1}
     """
-    table, level = columns.as_table(table), _checks.proportion("level", level)
+    table, level = _columns.as_table(table), _checks.proportion("level", level)
     listed = [by] if isinstance(by, str) else () if by is None else by
     by = [name for name in listed if name != method]
     for name in by:
-        columns.column(table, "by", name)
+        _columns.column(table, "by", name)
         if name in COLUMNS:
             raise ValueError(f"Rename {name!r} in by: the summary has such a column.")
-    table = columns.spread_failures(table, by, estimate)
+    table = _columns.spread_failures(table, by, estimate)
     if {*table} - {estimate, se, low, high}:  # a failed fit would have kept its labels
         table = table.dropna(how="all")  # so these are a spreadsheet's empty lines
-    fits = columns.estimates(table, truth, estimate, se, low, high)
+    fits = _columns.estimates(table, truth, estimate, se, low, high)
     fits = _labelled(fits, table, by, method, replicate, reference)
 
     unreported = {name: _unreported(fits, name) for name in _methods(fits)}
@@ -117,12 +117,12 @@ def _labelled(
     worked = fits["estimate"].notna()
     if not worked.any() and method not in table:  # failures leave no names either
         method = None
-    method = columns.optional(table, "method", method)
+    method = _columns.optional(table, "method", method)
     keys = by if method is None else [*by, method]
     named = (
         replicate
         if reference is not None
-        else columns.optional(table, "replicate", replicate)
+        else _columns.optional(table, "replicate", replicate)
     )
     if named is None and reference is not None:
         raise ValueError("reference needs the replicate column, to pair the methods.")
@@ -130,18 +130,18 @@ def _labelled(
     fits = fits.assign(method="all")
     for role, name in [("method", method), ("replicate", named)]:
         if name is not None:
-            fits[role] = columns.column(table, role, name)
+            fits[role] = _columns.column(table, role, name)
             if (blank := fits[role].isna() & worked).any():
                 raise ValueError(
                     f"Row {blank.idxmax()} has an estimate but no {name!r}."
                 )
     for key in keys:
-        columns.refuse_misspellings(table[key])
+        _columns.refuse_misspellings(table[key])
     if named is not None:
         remedy = "List the scenario's columns in by=, and name the method's in method=."
-        columns.refuse_repeats(table, [*keys, named], remedy)
+        _columns.refuse_repeats(table, [*keys, named], remedy)
     elif replicate is not None:
-        columns.refuse_factors(table, keys)
+        _columns.refuse_factors(table, keys)
     if reference is not None and worked.any():
         _checks.choice("reference", reference, _methods(fits), "the methods ")
     fits.attrs = table.attrs
@@ -161,7 +161,7 @@ def _scenario(
     """Yield one row of the summary for each method and measure."""
     method = scenario["method"]
     fits = {
-        name: columns.usable(scenario[method == name].drop(columns=unreported[name]))
+        name: _columns.usable(scenario[method == name].drop(columns=unreported[name]))
         for name in (_methods(scenario) if method.notna().any() else unreported)
     }
     for name, rows in fits.items():
@@ -179,7 +179,7 @@ def _tried(scenario: pd.DataFrame, name: Any) -> int:
         return int(nameless.sum() + max(scenario["method"].value_counts(), default=0))
     if not scenario["replicate"].duplicated().any():  # each has data sets of its own
         scenario = scenario[nameless | (scenario["method"] == name)]
-    return columns.span(scenario["replicate"])
+    return _columns.span(scenario["replicate"])
 
 
 def _unreported(fits: pd.DataFrame, name: Any) -> list[str]:

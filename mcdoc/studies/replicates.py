@@ -10,7 +10,7 @@ import numpy as np
 
 from mcdoc import _checks
 from mcdoc._engine.seeds import Rng, seed_from, stream, was_used
-from mcdoc.studies.scenarios import RESERVED, Scenario
+from mcdoc.studies._scenarios import RESERVED, Scenario
 
 Model = Callable[..., Any]
 EXAMPLE = "lambda rng, n: {'estimate': rng.normal(size=n).mean()}"

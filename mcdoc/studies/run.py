@@ -12,10 +12,10 @@ import pandas as pd
 from mcdoc import _checks
 from mcdoc._engine.pool import Pool, Workers, open_pool, progress_bar
 from mcdoc._engine.seeds import Rng, seed_from
+from mcdoc.studies._resume import resume
+from mcdoc.studies._scenarios import Scenario, expand
+from mcdoc.studies._store import open_store
 from mcdoc.studies.replicates import EXAMPLE, Model, Record, check_signature, run
-from mcdoc.studies.resume import resume
-from mcdoc.studies.scenarios import Scenario, expand
-from mcdoc.studies.store import open_store
 
 MAX_REPLICATES = 10**7  # the table is held in memory
 

@@ -3,9 +3,9 @@
 import builtins
 
 from mcdoc._engine.pool import Pool
+from mcdoc.studies._scenarios import Scenario
+from mcdoc.studies._store import Store
 from mcdoc.studies.replicates import Model, Record, differences, run
-from mcdoc.studies.scenarios import Scenario
-from mcdoc.studies.store import Store
 
 
 def resume(

@@ -12,8 +12,8 @@ from pathlib import Path
 from threading import Event
 from typing import Any
 
+from mcdoc.studies._scenarios import Scenario
 from mcdoc.studies.replicates import Record
-from mcdoc.studies.scenarios import Scenario
 
 APPLICATION_ID = int.from_bytes(b"mcdc")
 FORMAT = 1
