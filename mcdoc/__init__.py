@@ -18,7 +18,7 @@ from mcdoc.planning.probability import (
     interval_length,
     standard_error,
 )
-from mcdoc.studies.replicates import replay
+from mcdoc.studies.replay import replay
 
 __version__ = "0.1.0"
 
@@ -44,7 +44,9 @@ __all__ = [
     "probability_within",
     "problems",
     "quantile",
+    "read_study",
     "replay",
+    "report",
     "sampler",
     "standard_error",
     "study",
@@ -54,13 +56,21 @@ __all__ = [
 if TYPE_CHECKING:
     from mcdoc import plot, problems
     from mcdoc.studies.performance import performance
+    from mcdoc.studies.read import read_study
+    from mcdoc.studies.report import report
     from mcdoc.studies.run import study
 else:
+    _STUDY_MODULES = {
+        "performance": "performance",
+        "read_study": "read",
+        "report": "report",
+        "study": "run",
+    }
 
     def __getattr__(name: str) -> object:
         if name in ("plot", "problems"):
             return import_module(f"mcdoc.{name}")
-        if module := {"study": "run", "performance": "performance"}.get(name):
+        if module := _STUDY_MODULES.get(name):
             return getattr(import_module(f"mcdoc.studies.{module}"), name)
         raise AttributeError(f"module 'mcdoc' has no attribute {name!r}")
 

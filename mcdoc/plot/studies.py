@@ -1,15 +1,17 @@
 """Figures of a simulation study."""
 
 from itertools import cycle
+from typing import Any
 
 import numpy as np
 import pandas as pd
 from matplotlib.axes import Axes
 
 from mcdoc import _checks
-from mcdoc.binomial.formulas import z_value
-from mcdoc.plot.style import BLUE, RED, SERIES, dashed, frame, key
+from mcdoc.plot.style import BLUE, GREY, RED, SERIES, dashed, frame, key
 from mcdoc.studies import _columns, measures
+
+MOST_ROWS = 12
 
 
 def zip_plot(
@@ -18,8 +20,8 @@ def zip_plot(
     truth: float | str,
     estimate: str = "estimate",
     se: str | None = "se",
-    low: str | None = None,
-    high: str | None = None,
+    low: str | None = "low",
+    high: str | None = "high",
     level: float = 0.95,
     ax: Axes | None = None,
 ) -> Axes:
@@ -39,24 +41,26 @@ def zip_plot(
 
     Examples
     --------
+    >>> import matplotlib.pyplot as plt
     >>> import mcdoc
     >>> def mean(rng):
     ...     return {"estimate": rng.normal(size=25).mean(), "se": 0.2}
     >>> table = mcdoc.study(mean, {}, repeats=200, rng=1)
-    >>> mcdoc.plot.zip_plot(table, truth=0).get_ylim()
-    (np.float64(0.0), np.float64(100.0))
+    >>> ax = mcdoc.plot.zip_plot(table, truth=0)
+    >>> plt.show()
     """
     table, level = _columns.as_table(table), _checks.proportion("level", level)
     for name in table.filter(["replicate"]):
         _columns.refuse_repeats(
             table, [str(name)], "Select one method and one scenario."
         )
-    rows = _columns.usable(_columns.estimates(table, truth, estimate, se, low, high))
+    names = {"estimate": estimate, "se": se, "low": low, "high": high}
+    rows = _columns.usable(_columns.fits(table, names, truth=truth))
     if rows.empty or not ("se" in rows or "low" in rows):
         raise ValueError("There is no interval to draw: name se, or low and high.")
     b, t = rows["estimate"], rows["truth"]
-    lower, upper = measures.limits(rows, z_value(1 - level))
-    covers = ((lower <= t) & (t <= upper)).to_numpy()
+    lower, upper = _columns.limits(rows, 1 - level)
+    covers = measures.covers(lower, upper, t).to_numpy()
     distance = (t - b) / (upper.where(t > b, lower) - b)
     rank = np.lexsort([distance.fillna(0), ~covers]).argsort()
     height = 100 * (rank + 0.5) / len(rows)
@@ -69,8 +73,7 @@ def zip_plot(
         label = f"{chosen.sum():,} {verb}"
         left, right = ends[:, chosen]
         ax.hlines(height[chosen], left, right, colors=colour, lw=0.7, label=label)
-    tried = _columns.span(table["replicate"]) if "replicate" in table else len(table)
-    if failed := tried - len(rows):
+    if failed := len(table) - len(rows):
         ax.plot([], [], " ", label=f"{failed:,} failed")
     ax.axvline(0, **dashed())
     ax.axhline(100 * level, **dashed())
@@ -88,6 +91,9 @@ def performance(
 ) -> Axes:
     """Plot one measure by scenario and method, with its Monte Carlo interval.
 
+    Up to 12 scenarios get a row each. More make a nested-loop plot: the scenarios run
+    from left to right, and a stepped line below shows each factor's level.
+
     Parameters
     ----------
     summary : pandas.DataFrame
@@ -101,48 +107,110 @@ def performance(
 
     Examples
     --------
+    >>> import matplotlib.pyplot as plt
     >>> import mcdoc
     >>> def mean(rng, n):
     ...     return {"estimate": rng.normal(size=n).mean()}
     >>> table = mcdoc.study(mean, {"n": [5, 50]}, repeats=200, rng=1)
     >>> summary = mcdoc.performance(table, truth=0, by="n")
     >>> ax = mcdoc.plot.performance(summary, "bias", nominal=0)
-    >>> [label.get_text() for label in ax.get_yticklabels()]
-    ['n = 5', 'n = 50']
+    >>> plt.show()
     """
-    if not (isinstance(summary, pd.DataFrame) and "measure" in summary):
-        raise TypeError(
-            "summary, which comes first, must be what mcdoc.performance returns; "
-            f"got {_checks.show(summary)}."
-        )
-    if nominal is not None and measure.endswith(("coverage", "power")):
-        _checks.proportion("nominal", nominal)
+    by = _columns.factors_of(summary)
+    if nominal is not None:
+        nominal = _checks.number("nominal", nominal)
+        if measure.endswith(("coverage", "power")):
+            _checks.proportion("nominal", nominal)
     _checks.choice("measure", measure, summary["measure"].unique().tolist())
     rows = summary[summary["measure"] == measure]
-    before = rows.columns[: list(rows).index("method")]
-    by = [c for c in before if not str(c).startswith("Unnamed:")]  # a CSV's index
-    labels = [
-        ", ".join(f"{c} = {rows[c].iloc[i]}" for c in by) for i in range(len(rows))
-    ]
-    place, scenarios = pd.factorize(np.array(labels))
-    methods = rows["method"].unique()
+    _columns.refuse_repeats(rows, [*by, "method"], "Select one summary.")
+    groups = rows.groupby(by or "measure", dropna=False, observed=True, sort=False)
+    rows = rows.assign(_place=groups.ngroup())
+    scenarios = rows.drop_duplicates("_place")[by]
 
-    name = measure.replace("_", " ").capitalize().replace(" se", " SE")
-    ax = frame(ax, f"{name.replace('Mse', 'MSE')}, with its Monte Carlo interval", "")
-    styles = zip(methods, cycle(SERIES), cycle("osD^v"), strict=False)
-    for i, (method, colour, marker) in enumerate(styles):
-        own = (rows["method"] == method).to_numpy()
-        y = place[own] + 0.7 * ((i + 0.5) / len(methods) - 0.5)
-        ax.hlines(y, rows["low"][own], rows["high"][own], colors=colour)
-        ax.plot(rows["value"][own], y, marker, color=colour, ms=5, label=_text(method))
-    if nominal is not None:
-        ax.axvline(_checks.number("nominal", nominal), **dashed())
-    ax.set_yticks(range(len(scenarios)), [_text(label) for label in scenarios])
-    ax.set_ylim(len(scenarios) - 0.5, -0.5)
-    ax.grid(False, axis="y")
-    if len(methods) > 1:
-        key(ax, handles=ax.lines[: len(methods)])
+    title = measures.TITLES.get(measure, measure)
+    draw = _dot_plot if len(scenarios) <= MOST_ROWS else _nested_loop_plot
+    ax = draw(rows, scenarios, title, nominal, ax)
+    if (count := rows["method"].nunique()) > 1:
+        key(ax, handles=ax.lines[:count])
     return ax
+
+
+def _dot_plot(
+    rows: pd.DataFrame,
+    scenarios: pd.DataFrame,
+    title: str,
+    nominal: float | None,
+    ax: Axes | None,
+) -> Axes:
+    ax = frame(ax, f"{title}, with its Monte Carlo interval", "")
+    for own, offset, style in _by_method(rows):
+        y = own["_place"] + offset
+        ax.hlines(y, own["low"], own["high"], colors=style["color"])
+        ax.plot(own["value"], y, ms=5, **style)
+    if nominal is not None:
+        ax.axvline(nominal, **dashed())
+    labels = [
+        _text(", ".join(f"{c} = {scenarios[c].iloc[i]}" for c in scenarios))
+        for i in range(len(scenarios))
+    ]
+    ax.set_yticks(range(len(labels)), labels)
+    ax.set_ylim(len(labels) - 0.5, -0.5)
+    ax.grid(False, axis="y")
+    return ax
+
+
+def _nested_loop_plot(
+    rows: pd.DataFrame,
+    scenarios: pd.DataFrame,
+    title: str,
+    nominal: float | None,
+    ax: Axes | None,
+) -> Axes:
+    count = len(scenarios)
+    ax = frame(ax, f"{count:,} scenarios, with Monte Carlo intervals as bands", title)
+    edges = np.arange(count + 1)
+    for own, _, style in _by_method(rows):
+        steps = own.set_index("_place").reindex([*range(count), count - 1])
+        low, high, colour = steps["low"], steps["high"], style["color"]
+        ax.fill_between(edges, low, high, step="post", color=colour, alpha=0.2, lw=0)
+        # Each step is drawn whole, so that one between two gaps still shows.
+        x, y = edges.repeat(2)[1:-1], steps["value"].iloc[:-1].repeat(2)
+        ax.plot(x, y, color=colour, lw=1.1, label=style["label"])
+    if nominal is not None:
+        ax.axhline(nominal, **dashed())
+
+    # The factors take the foot of the axes, where the scale has no ticks.
+    foot = min(0.125 * scenarios.shape[1], 0.55)
+    bottom, top = ax.get_ylim()
+    ax.set_yticks([y for y in ax.get_yticks() if bottom <= y <= top])
+    ax.set(xlim=(0, count), xticks=[], ylim=(top - (top - bottom) / (1 - foot), top))
+    height, where = foot / scenarios.shape[1], ax.get_xaxis_transform()
+    for i, name in enumerate(scenarios):
+        level, names = pd.factorize(scenarios[name], use_na_sentinel=False)
+        base = foot - (i + 0.92) * height
+        stairs = base + 0.35 * height * level / max(len(names) - 1, 1)
+        ax.plot(
+            edges.repeat(2)[1:-1], stairs.repeat(2), color=GREY, lw=1, transform=where
+        )
+        shown = names if len(names) <= 6 else [*names[:3], "…", names[-1]]
+        label = _text(f" {name}: {', '.join(map(str, shown))}")
+        ax.text(0, base + 0.48 * height, label, transform=where, size="small")
+    return ax
+
+
+def _by_method(rows: pd.DataFrame) -> list[tuple[pd.DataFrame, float, dict[str, Any]]]:
+    """Give each method's rows, its offset within a scenario, and its look."""
+    names = rows["method"].unique()
+    looks = zip(names, cycle(SERIES), cycle("osD^v"), strict=False)
+    return [
+        (
+            rows[rows["method"] == name],
+            0.7 * ((i + 0.5) / len(names) - 0.5),
+            {"color": colour, "marker": marker, "ls": "", "label": _text(name)},
+        )
+        for i, (name, colour, marker) in enumerate(looks)
+    ]
 
 
 def _text(label: object) -> str:

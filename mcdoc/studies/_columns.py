@@ -2,13 +2,22 @@
 
 import re
 import unicodedata
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from typing import Any
 
 import numpy as np
 import pandas as pd
 
 from mcdoc import _checks
+from mcdoc.binomial.formulas import z_value
+
+# Other programs' names for a column, without case or punctuation. Such a column is
+# asked about: to ignore it would change the measures in silence.
+SPELLINGS = {
+    "se": "se|stderr(or)?|standarderror",
+    "low": "(ci|conf)?low(er)?(ci|cl)?|lcl|lwr",
+    "high": "(ci|conf)?(high|upper)(ci|cl)?|ucl|upr",
+}
 
 
 def as_table(table: Any) -> pd.DataFrame:
@@ -29,26 +38,6 @@ def as_table(table: Any) -> pd.DataFrame:
     return table
 
 
-def spread_failures(table: pd.DataFrame, by: list[str], estimate: str) -> pd.DataFrame:
-    """Copy a replicate that raised into each group that its outputs would have joined.
-
-    Otherwise grouping by an output, such as the name of a parameter, would put the
-    failures in a group of their own, where they count against nobody.
-    """
-    if "error" not in table or estimate not in table:
-        return table
-    raised = table["error"].notna() & table[estimate].isna()
-    failed, worked = table[raised], table[~raised]
-    outputs = [c for c in by if failed[c].isna().all() and worked[c].notna().all()]
-    if failed.empty or not outputs:
-        return table
-    failed, groups = failed.drop(columns=outputs), worked[by].drop_duplicates()
-    copies = failed.merge(groups, how="cross" if outputs == by else "left")
-    spread = pd.concat([worked, copies], ignore_index=True)
-    spread.attrs = table.attrs
-    return spread
-
-
 def column(table: pd.DataFrame, role: str, name: str) -> "pd.Series[Any]":
     """Fetch the column that an argument names."""
     _checks.choice(role, name, list(table.columns), "the table's columns ")
@@ -57,48 +46,77 @@ def column(table: pd.DataFrame, role: str, name: str) -> "pd.Series[Any]":
 
 def optional(table: pd.DataFrame, role: str, name: str | None) -> str | None:
     """Let a column be absent under its default name, unless it is nearly there."""
-    spellings = {"se", "stderr", "stderror"} if role == "se" else {role}
-    nearly = spellings & {re.sub(r"[\W_]", "", str(c).lower()) for c in table}
-    return None if name == role and not nearly else name
+    if name != role or name in table:
+        return name
+    for other in table:
+        if re.fullmatch(SPELLINGS.get(role, role), _squeezed(other)):
+            raise ValueError(
+                f"The table has no column {role!r}. Did you mean {other!r}? Pass "
+                f"{role}={other!r}, or {role}=None if there is no such column."
+            )
+    return None
 
 
-def estimates(
-    table: pd.DataFrame,
-    truth: float | str,
-    estimate: str,
-    se: str | None,
-    low: str | None,
-    high: str | None,
+def fits(
+    table: pd.DataFrame, names: Mapping[str, str | None], **values: float | str | None
 ) -> pd.DataFrame:
-    """Gather whichever of these there are as floats, under their default names."""
-    if (low is None) != (high is None):
-        raise ValueError(f"Give both low and high, got low={low!r} and high={high!r}.")
-    roles = {"estimate": estimate, "se": optional(table, "se", se)}
-    roles |= {"low": low, "high": high}
-    if isinstance(truth, str):
-        roles["truth"] = truth
-    if estimate not in table and "error" in table and table["error"].notna().all():
+    """Gather the columns in `names` and the numbers or columns in `values`."""
+    names = {**names, **_limits(table, names["low"], names["high"])}
+    names["se"] = optional(table, "se", names["se"])
+    names |= {role: value for role, value in values.items() if isinstance(value, str)}
+    named = {role: name for role, name in names.items() if name is not None}
+    absent = not {named.get("estimate"), named.get("p")} & {*table}
+    if absent and "error" in table and table["error"].notna().all():
         # No replicate returned anything, so the table never got its outputs.
-        table = table.assign(**{n: np.nan for n in (*roles.values(), se) if n})
-        roles["se"] = se
-    found = pd.DataFrame(
-        {role: _numeric(table, role, n) for role, n in roles.items() if n is not None}
-    )
-    if "truth" not in found:
-        found["truth"] = _checks.number("truth", truth)
-    fitted = np.isfinite(found["estimate"])
-    _refuse(fitted & ~np.isfinite(found["truth"]), f"{truth!r} has no finite value")
+        named.setdefault("se", "se")
+        table = table.assign(**{n: np.nan for n in named.values() if n not in table})
+    found = pd.DataFrame({role: _numeric(table, role, n) for role, n in named.items()})
+    for role, value in values.items():
+        if role not in found and value is not None:
+            found[role] = _checks.number(role, value)
+
+    for role in values.keys() & named.keys():
+        unknown = np.isfinite(found[outcome(found)]) & ~np.isfinite(found[role])
+        _refuse(unknown, f"{named[role]!r} has no finite value")
     if "se" in found:
-        _refuse(found["se"] < 0, f"the standard error {se!r} is negative")
+        _refuse(found["se"] < 0, f"the standard error {named['se']!r} is negative")
     if "low" in found:
-        _refuse(found["low"] > found["high"], f"{low!r} is above {high!r}")
+        wrong = found["low"] > found["high"]
+        _refuse(wrong, f"{named['low']!r} is above {named['high']!r}")
+    if "p" in found:
+        wrong = (found["p"] < 0) | (found["p"] > 1)
+        _refuse(wrong, f"the p-value {named['p']!r} is not from 0 to 1")
     return found
+
+
+def outcome(rows: pd.DataFrame) -> str:
+    """Name the column without which a fit gave nothing at all."""
+    return "estimate" if "estimate" in rows else "p"
 
 
 def usable(rows: pd.DataFrame) -> pd.DataFrame:
     """Keep the rows whose fit gave everything. A limit may be infinite."""
-    finite = np.isfinite(rows.filter(["estimate", "se"])).all(axis=1)
+    finite = np.isfinite(rows.filter(["estimate", "se", "p"])).all(axis=1)
     return rows[finite & rows.filter(["low", "high"]).notna().all(axis=1)]
+
+
+def limits(rows: pd.DataFrame, alpha: float) -> tuple[Any, Any]:
+    """Take the limits that are given, or else the estimate give or take z errors."""
+    if "low" in rows:
+        return rows["low"], rows["high"]
+    half = z_value(alpha) * rows["se"]
+    return rows["estimate"] - half, rows["estimate"] + half
+
+
+def factors_of(summary: Any) -> list[str]:
+    """Check for a summary, and name the columns that define its scenarios."""
+    if not (isinstance(summary, pd.DataFrame) and {"method", "measure"} <= {*summary}):
+        raise TypeError(
+            "summary, which comes first, must be what mcdoc.performance returns; "
+            f"got {_checks.show(summary)}."
+        )
+    before = summary.columns[: list(summary).index("method")]
+    return [c for c in before if not str(c).startswith("Unnamed:")]  # a CSV's index
 
 
 def refuse_repeats(table: pd.DataFrame, keys: Sequence[str], remedy: str) -> None:
@@ -138,11 +156,30 @@ def refuse_misspellings(labels: "pd.Series[Any]") -> None:
             )
 
 
-def span(replicates: "pd.Series[Any]") -> int:
-    """Count the data sets. In a study's own table, a gap is a failure filtered out."""
-    if "failed" in replicates.attrs and replicates.dtype.kind == "i":
-        return int(replicates.max() - replicates.min()) + 1
-    return replicates.nunique()
+def _limits(
+    table: pd.DataFrame, low: str | None, high: str | None
+) -> dict[str, str | None]:
+    """Name both limits or neither. Under their default names, None drops both."""
+    if (low, high) in [(None, "high"), ("low", None)]:
+        return {"low": None, "high": None}
+    if (low, high) == ("low", "high") and low in table and high in table:
+        pairs = table[[low, high]].dropna()
+        if len(pairs) >= 10 and (pairs.nunique() == 1).all():
+            raise ValueError(
+                "The columns 'low' and 'high' never vary, so they look like a scenario "
+                "and not like interval limits. If so, pass low=None."
+            )
+    low, high = optional(table, "low", low), optional(table, "high", high)
+    if (low is None) != (high is None):
+        raise ValueError(
+            f"Give both low and high, got low={low!r} and high={high!r}. For no "
+            "limits, pass low=None."
+        )
+    return {"low": low, "high": high}
+
+
+def _squeezed(name: object) -> str:
+    return re.sub(r"[\W_]", "", str(name).lower())
 
 
 def _numeric(table: pd.DataFrame, role: str, name: str) -> "pd.Series[float]":

@@ -1,57 +1,149 @@
-"""Read a study back from its store, once sure that it is still the same study."""
+"""Resume a study from its store and add to it, once sure that it is the same study."""
 
-import builtins
+import sqlite3
+from collections import deque
+from collections.abc import Generator, Iterator
+from concurrent.futures import ThreadPoolExecutor
+from contextlib import suppress
+from dataclasses import replace
+from threading import Event
+from typing import Any
 
-from mcdoc._engine.pool import Pool
-from mcdoc.studies._scenarios import Scenario
-from mcdoc.studies._store import Store
-from mcdoc.studies.replicates import Model, Record, differences, run
+from mcdoc.studies._design import Design
+from mcdoc.studies._fingerprint import changes, fingerprint, steady
+from mcdoc.studies._records import CRASH, Record, difference
+from mcdoc.studies._store import Store, encode
+from mcdoc.studies._trial import check_stored
+from mcdoc.studies._workers import Crew, Result
+
+SAVE_SECONDS = 0.25
 
 
-def resume(
-    store: Store, model: Model, scenarios: list[Scenario], pool: Pool
-) -> list[dict[int, Record]]:
-    """Give each scenario's stored replicates, after replaying a few of them."""
-    stored = [store.records(scenario) for scenario in scenarios]
-    known = [pair for pair in zip(scenarios, stored, strict=True) if pair[1]]
-    known = known or [(s, store.records(s)) for s in store.scenarios()[:1]]
-    samples = [(s, i, records[i]) for s, records in known for i in _to_replay(records)]
-    seed = store.seed
+class Resumed:
+    """A store that has been checked against a design, and so may take its results."""
 
-    def compare(number: int) -> str | None:
-        scenario, index, old = samples[number]
-        changes = differences(old, run(model, scenario, index, seed))
-        for name, (was, now) in changes.items():
-            return (
-                f"for replicate {index} of {scenario.values} the store has "
-                f"{name} = {was!r}, and replicate now gives {now!r}"
-            )
-        return None
-
-    for change in pool.in_order(compare, range(len(samples))):
-        if change:
+    def __init__(
+        self, store: Store, design: Design, crew: Crew, same_model: bool, any_seed: bool
+    ) -> None:
+        if not any_seed and design.seed != store.seed:
             raise ValueError(
-                f"The model has changed: {change}. The store is unchanged. Restore the "
-                "function and its library versions, or start a store with another name."
+                f"{store.path} was started with the seed {store.seed}, got "
+                f"{design.seed}. It is unchanged. Use rng={store.seed}, or a store "
+                "with another name."
             )
-    return stored
+        self.store, self.crew, self.same_model = store, crew, same_model
+        self.design = replace(design, seed=store.seed)
+        self.fingerprint = fingerprint(design.model)
+        self._check()
 
+    def records(self) -> list[dict[int, Record]]:
+        """Give each scenario's stored replicates, less the failures worth retrying."""
+        grid, records, _ = self.contents
+        stored = dict(zip((s.key for s in grid), records, strict=True))
+        return [
+            {i: r for i, r in stored.get(s.key, {}).items() if not self._retries(r)}
+            for s in self.design.grid
+        ]
 
-def _to_replay(records: dict[int, Record]) -> list[int]:
-    """Choose a replicate that worked and one that failed."""
-    worked = [i for i, record in records.items() if not record.error]
-    failed = [
-        i
-        for i, record in records.items()
-        if record.error and not _is_passing(record.error)
-    ]
-    # Yes-or-no outputs often agree by luck, so more of those are needed.
-    telling = worked and records[worked[0]].looks_random()
-    return worked[: 1 if telling else 20] + failed[:1]
+    def saving(
+        self, first: list[Result], rest: Iterator[Result]
+    ) -> Generator[Result, None, None]:
+        """Claim the store with the first results, and save the rest as they pass."""
+        if first:
+            self._claim(first)
+        else:
+            with suppress(sqlite3.OperationalError):  # nothing is lost if read-only
+                self._claim(first)
+        return self._save(rest)
 
+    def _retries(self, record: Record) -> bool:
+        mended = self.same_model and record.error == CRASH
+        return not self.had_results or mended or record.is_passing()
 
-def _is_passing(error: str) -> bool:
-    """Say whether a failure was the machine's, not the model's, so need not recur."""
-    name = error.partition(":")[0]
-    kind = getattr(builtins, name, Exception)
-    return issubclass(kind, OSError | MemoryError) or "Timeout" in name
+    def _check(self) -> None:
+        """Read the store and refuse another model. With no results, none is another."""
+        self.contents = self.store.read()
+        self.had_results = any(
+            record.rows for done in self.contents.records for record in done.values()
+        )
+        if not self.had_results:
+            return
+        design, job = check_stored(self.design, self.contents, self.crew)
+        if self.same_model or not changes(self.contents.fingerprint, self.fingerprint):
+            return
+        # A counter or a cache differs too, but gives itself away by moving in a run.
+        design.run(job)
+        self.fingerprint = steady(self.fingerprint, fingerprint(self.design.model))
+        if names := changes(self.contents.fingerprint, self.fingerprint):
+            raise ValueError(
+                f"The model has changed since {self.store.path} was written, in "
+                f"{names}. The store is unchanged. If the edit cannot alter any "
+                "result, pass same_model=True. If it can, start a store with another "
+                "name."
+            )
+
+    def _claim(self, first: list[Result]) -> None:
+        """Sign the store, unless another run has since it was checked: check again."""
+        while True:
+            with self.store.writing():
+                seen = self.contents.fingerprint, self.had_results
+                if seen == (self.store.fingerprint(), self.store.has_results()):
+                    if not self.had_results:
+                        self.store.clear()
+                    self.store.set_fingerprint(self.fingerprint)
+                    self.store.add_scenarios(self.design.grid)
+                    self._add([self._encode(result) for result in first])
+                    return
+            self._check()
+
+    def _save(self, results: Iterator[Result]) -> Generator[Result, None, None]:
+        """Save from a thread, so that a slow fit cannot hold earlier results back."""
+        queue: deque[tuple[Any, ...]] = deque()
+        done = Event()
+
+        def write() -> None:
+            last = False
+            while not last:
+                last = done.wait(SAVE_SECONDS)
+                if batch := [queue.popleft() for _ in range(len(queue))]:
+                    with self.store.writing():
+                        self._add(batch)
+
+        with ThreadPoolExecutor(1) as thread:
+            writer = thread.submit(write)
+            try:
+                for result in results:
+                    if writer.done():  # a full disk stops the study now, not at its end
+                        break
+                    queue.append(self._encode(result))
+                    yield result
+            finally:
+                done.set()
+                writer.result()
+                self._drop_state()
+
+    def _drop_state(self) -> None:
+        """Take out of the stored fingerprint whatever moved during the run."""
+        kept = steady(self.fingerprint, fingerprint(self.design.model))
+        if kept != self.fingerprint:
+            with suppress(sqlite3.OperationalError), self.store.writing():
+                if self.store.fingerprint() == self.fingerprint:
+                    self.store.set_fingerprint(kept)
+
+    def _encode(self, result: Result) -> tuple[Any, ...]:
+        job, record = result
+        return encode(*self.design.locate(job), record)
+
+    def _add(self, batch: list[tuple[Any, ...]]) -> None:
+        """Add a batch. Two runs may share a store, while their results agree."""
+        # A store that holds only failures is open to any model, so it may have gone.
+        taken = not self.had_results and changes(
+            self.store.fingerprint(), self.fingerprint
+        )
+        clashes = self.store.add(batch)
+        if taken or any(difference(a, b, self.design.timings) for a, b in clashes):
+            raise ValueError(
+                f"Another run is writing to {self.store.path}, with another model. "
+                "Give each model a store of its own."
+            )
+        self.had_results = self.had_results or self.store.has_results()

@@ -3,9 +3,9 @@
 import hashlib
 import json
 import math
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable, Mapping, Sized
 from dataclasses import dataclass
-from itertools import product
+from itertools import islice, product
 from typing import Any
 
 import numpy as np
@@ -13,6 +13,7 @@ import numpy as np
 from mcdoc import _checks
 
 RESERVED = ("replicate", "error")  # columns that a study adds
+MAX_REPLICATES = 10**7  # the table is held in memory
 
 
 @dataclass(frozen=True)
@@ -55,15 +56,19 @@ class Scenario:
         return scenario
 
 
-def expand(scenarios: Any) -> list[Scenario]:
+def expand(scenarios: Any, repeats: int) -> list[Scenario]:
     """List the full grid of a dict of lists, or check a list of dicts."""
     if isinstance(scenarios, Mapping):
-        levels = [list(v) if _is_list(v) else [v] for v in scenarios.values()]
-        rows = [dict(zip(scenarios, row, strict=True)) for row in product(*levels)]
+        levels = [
+            _sized(v, repeats) if _is_list(v) else [v] for v in scenarios.values()
+        ]
+        _check_size(count := math.prod(map(len, levels)), repeats)
+        grid = product(*levels) if count else ()
+        rows = [dict(zip(scenarios, row, strict=True)) for row in grid]
     elif hasattr(scenarios, "columns"):
-        rows = scenarios.to_dict("records")
+        rows = _sized(scenarios, repeats).to_dict("records")
     elif _is_list(scenarios):
-        rows = list(scenarios)
+        rows = list(_sized(scenarios, repeats))
     else:
         raise TypeError(
             "scenarios must be a dict of lists, such as {'n': [10, 50]}, or a list of "
@@ -79,6 +84,22 @@ def expand(scenarios: Any) -> list[Scenario]:
                 "the same draws. For more replicates, raise repeats."
             )
     return list(found.values())
+
+
+def _sized(values: Any, repeats: int) -> Any:
+    """Count values before anything is built from them. An iterator may be endless."""
+    if not isinstance(values, Sized):
+        values = list(islice(values, MAX_REPLICATES // repeats + 1))
+    _check_size(len(values), repeats)
+    return values
+
+
+def _check_size(count: int, repeats: int) -> None:
+    if count * repeats > MAX_REPLICATES:
+        raise ValueError(
+            f"A study holds at most {MAX_REPLICATES:,} replicates, got {count:,} "
+            f"scenarios or more with repeats={repeats:,}. Use fewer, or split it."
+        )
 
 
 def _is_list(value: Any) -> bool:

@@ -2,27 +2,25 @@
 
 import json
 import os
+import re
 import sqlite3
-from collections import deque
-from collections.abc import Callable, Iterator
-from concurrent.futures import ThreadPoolExecutor
+from collections.abc import Iterator
 from contextlib import closing, contextmanager
 from dataclasses import dataclass
 from pathlib import Path
-from threading import Event
-from typing import Any
+from typing import Any, NamedTuple
 
+from mcdoc.studies._fingerprint import Fingerprint
+from mcdoc.studies._records import Record
 from mcdoc.studies._scenarios import Scenario
-from mcdoc.studies.replicates import Record
 
 APPLICATION_ID = int.from_bytes(b"mcdc")
-FORMAT = 1
-SAVE_SECONDS = 0.25
+FORMAT = 2
 
 SCHEMA = (
     f"PRAGMA application_id = {APPLICATION_ID}",
     f"PRAGMA user_version = {FORMAT}",
-    "CREATE TABLE study (seed TEXT NOT NULL)",
+    "CREATE TABLE study (seed TEXT NOT NULL, fingerprint TEXT)",
     "CREATE TABLE scenarios (scenario TEXT PRIMARY KEY, parameters TEXT NOT NULL)",
     """CREATE TABLE replicates (
         scenario TEXT NOT NULL REFERENCES scenarios,
@@ -33,14 +31,37 @@ SCHEMA = (
     ) WITHOUT ROWID""",
 )
 
-# One statement for the whole batch: `executemany` would queue for the GIL after each
-# row. IGNORE lets two runs share a store, since both get the same result.
-INSERT = """INSERT OR IGNORE INTO replicates
+# Format 1 had no fingerprint, and wrote NaN and Infinity as Python does.
+MIGRATION = (
+    "ALTER TABLE study ADD COLUMN fingerprint TEXT",
+    "UPDATE scenarios SET parameters = standard(parameters)",
+    "UPDATE replicates SET outputs = standard(outputs) "
+    "WHERE outputs != standard(outputs)",
+    f"PRAGMA user_version = {FORMAT}",
+)
+
+# One statement for a whole batch: `executemany` would queue for the GIL after each row.
+BATCH = """WITH batch (scenario, replicate, outputs, error) AS (
     SELECT json_extract(value, '$[0]'), json_extract(value, '$[1]'),
            json_extract(value, '$[2]'), json_extract(value, '$[3]')
-    FROM json_each(?)"""
+    FROM json_each(?))"""
+INSERT = f"""{BATCH} INSERT INTO replicates SELECT * FROM batch WHERE true
+    ON CONFLICT (scenario, replicate) DO UPDATE
+    SET outputs = excluded.outputs, error = excluded.error WHERE error IS NOT NULL"""
+CLASHES = f"""{BATCH} SELECT old.outputs, new.outputs
+    FROM batch AS new CROSS JOIN replicates AS old USING (scenario, replicate)
+    WHERE old.outputs != new.outputs AND old.error IS NULL AND new.error IS NULL"""
 
-Save = Callable[[Scenario, int, Record], None]
+STRING_OR_CONSTANT = re.compile(r'"(?:[^"\\]|\\.)*"|NaN|Infinity')
+CONSTANTS = {"NaN": "null", "Infinity": "1e999"}
+
+
+class Contents(NamedTuple):
+    """The scenarios that have any replicate, their records by index, and the model."""
+
+    grid: list[Scenario]
+    records: list[dict[int, Record]]
+    fingerprint: Fingerprint
 
 
 @dataclass(frozen=True)
@@ -48,101 +69,145 @@ class Store:
     """An open store, and the seed that its replicates came from."""
 
     db: sqlite3.Connection
+    path: Path
     seed: int
 
-    def scenarios(self) -> list[Scenario]:
-        """List the scenarios that have any replicate stored."""
-        rows = self.db.execute(
-            "SELECT parameters FROM scenarios AS s WHERE EXISTS "
-            "(SELECT 1 FROM replicates WHERE scenario = s.scenario)"
-        ).fetchall()
-        return [Scenario.of(json.loads(parameters)) for (parameters,) in rows]
+    def read(self) -> Contents:
+        """Read all that is stored, as it stood at one moment."""
+        with self.db:
+            self.db.execute("BEGIN")
+            fingerprint = self.fingerprint()
+            scenarios = self._all("SELECT * FROM scenarios ORDER BY rowid")
+            rows = self._all("SELECT * FROM replicates ORDER BY scenario, replicate")
+        found: dict[str, dict[int, Record]] = {}
+        for key, index, outputs, error in rows:
+            found.setdefault(key, {})[index] = Record(_loads(outputs), error)
+        kept = {key: _loads(values) for key, values in scenarios if key in found}
+        grid = [Scenario.of(values) for values in kept.values()]
+        return Contents(grid, [found[key] for key in kept], fingerprint)
 
-    def records(self, scenario: Scenario) -> dict[int, Record]:
-        """Read a scenario's replicates, by index."""
-        rows = self.db.execute(
-            "SELECT replicate, outputs, error FROM replicates WHERE scenario = ? "
-            "ORDER BY replicate",
-            [_name(scenario)],
-        ).fetchall()
-        return {i: Record(json.loads(outputs), error) for i, outputs, error in rows}
+    def fingerprint(self) -> Fingerprint:
+        """Read the model's fingerprint, which is empty until a run has saved one."""
+        if _pragma(self.db, "user_version") == 1:
+            return {}
+        return json.loads(self._all("SELECT fingerprint FROM study")[0][0] or "{}")
+
+    def has_results(self) -> bool:
+        """Say whether any stored replicate worked."""
+        return bool(self._all("SELECT 1 FROM replicates WHERE error IS NULL LIMIT 1"))
 
     @contextmanager
-    def saving(self, scenarios: list[Scenario]) -> Iterator[Save]:
-        """Save from a thread, so that a slow fit cannot hold earlier results back."""
+    def writing(self) -> Iterator[None]:
+        """Hold the write lock for one transaction, which first migrates the store."""
         with self.db:
             self.db.execute("BEGIN IMMEDIATE")
-            self.db.executemany(
-                "INSERT OR IGNORE INTO scenarios VALUES (?, ?)",
-                [(_name(s), json.dumps(s.values)) for s in scenarios],
-            )
-        queue: deque[tuple[Any, ...]] = deque()
-        done = Event()
+            if _pragma(self.db, "user_version") == 1:
+                self.db.create_function("standard", 1, _standard)
+                for statement in MIGRATION:
+                    self.db.execute(statement)
+            yield
 
-        def write() -> None:
-            last = False
-            while not last:
-                last = done.wait(SAVE_SECONDS)
-                if batch := [queue.popleft() for _ in range(len(queue))]:
-                    self.db.execute(INSERT, [json.dumps(batch)])
+    def set_fingerprint(self, fingerprint: Fingerprint) -> None:
+        """Say which model the store belongs to."""
+        self.db.execute("UPDATE study SET fingerprint = ?", [json.dumps(fingerprint)])
 
-        def save(scenario: Scenario, index: int, record: Record) -> None:
-            if writer.done():  # a full disk stops the study now, not at its end
-                writer.result()
-            queue.append(
-                (_name(scenario), index, json.dumps(record.rows), record.error)
-            )
+    def add_scenarios(self, grid: list[Scenario]) -> None:
+        """Add those that are new."""
+        self.db.executemany(
+            "INSERT OR IGNORE INTO scenarios VALUES (?, ?)",
+            [(_name(scenario), _dumps(scenario.values)) for scenario in grid],
+        )
 
-        with ThreadPoolExecutor(1) as thread:
-            writer = thread.submit(write)
-            try:
-                yield save
-            finally:
-                done.set()
-        writer.result()
+    def add(self, batch: list[tuple[Any, ...]]) -> list[tuple[Record, Record]]:
+        """Add rows from `encode`. Give any result that another run stored otherwise."""
+        text = json.dumps(batch)
+        clashes = self._all(CLASHES, text)
+        self.db.execute(INSERT, [text])
+        return [(Record(_loads(old)), Record(_loads(new))) for old, new in clashes]
+
+    def clear(self) -> None:
+        """Forget the failures."""
+        self.db.execute("DELETE FROM replicates WHERE error IS NOT NULL")
+
+    def _all(self, query: str, *parameters: Any) -> list[Any]:
+        return self.db.execute(query, parameters).fetchall()
+
+
+def encode(scenario: Scenario, index: int, record: Record) -> tuple[Any, ...]:
+    """Make a row of the table of replicates."""
+    return _name(scenario), index, _dumps(record.rows), record.error
 
 
 @contextmanager
-def open_store(store: str | os.PathLike[str], seed: int) -> Iterator[Store]:
-    """Open a store, or start one with `seed`. Any other file is left untouched."""
+def open_store(
+    store: str | os.PathLike[str], seed: int | None = None
+) -> Iterator[Store]:
+    """Open a store, or start one if given a seed. Any other file is left untouched."""
     path = Path(store).expanduser().absolute()
     if path.is_dir() or not path.parent.is_dir():
         raise ValueError(f"store must name a file in a folder that exists, got {path}.")
-    with closing(
-        sqlite3.connect(path, timeout=60, isolation_level=None, check_same_thread=False)
-    ) as db:
-        try:
-            _start_if_empty(db, path, seed)
-            (application,) = db.execute("PRAGMA application_id").fetchone()
-        except sqlite3.DatabaseError as error:
-            if error.sqlite_errorcode != sqlite3.SQLITE_NOTADB:
-                error.add_note(f"This happened on opening the store {path}.")
-                raise
-            application = None
-        if application != APPLICATION_ID:
-            raise ValueError(
-                f"{path} is not an mcdoc store. It is unchanged; choose another name."
+    if seed is None and not path.exists():
+        raise FileNotFoundError(f"There is no store at {path}.")
+    foreign = f"{path} is not an mcdoc store. It is unchanged; choose another name."
+    try:
+        with closing(
+            sqlite3.connect(
+                path, timeout=60, isolation_level=None, check_same_thread=False
             )
-        (version,) = db.execute("PRAGMA user_version").fetchone()
-        if version > FORMAT:
-            raise ValueError(
-                f"{path} has store format {version}, and this mcdoc reads up to "
-                f"{FORMAT}. It is unchanged; upgrade mcdoc to open it."
-            )
-        yield Store(db, int(db.execute("SELECT seed FROM study").fetchone()[0]))
+        ) as db:
+            if seed is not None and _is_new(db, path):
+                _start(db, seed)
+            if _pragma(db, "application_id") != APPLICATION_ID:
+                raise ValueError(foreign)
+            if (version := _pragma(db, "user_version")) > FORMAT:
+                raise ValueError(
+                    f"{path} has store format {version}, and this mcdoc reads up to "
+                    f"{FORMAT}. It is unchanged; upgrade mcdoc to open it."
+                )
+            [(stored,)] = db.execute("SELECT seed FROM study").fetchall()
+            yield Store(db, path, int(stored))
+    except sqlite3.DatabaseError as error:
+        if error.sqlite_errorcode == sqlite3.SQLITE_NOTADB:
+            raise ValueError(foreign) from None
+        raise OSError(
+            f"The store {path} could not be used: {error}. Check that its disk has "
+            "room and that you may write there, then make the same call again."
+        ) from error
 
 
-def _start_if_empty(db: sqlite3.Connection, path: Path, seed: int) -> None:
-    # Look under the write lock, since another run may be starting the same store.
-    db.execute("BEGIN IMMEDIATE")
-    if path.stat().st_size:
-        db.rollback()
-        return
-    for statement in SCHEMA:
-        db.execute(statement)
-    db.execute("INSERT INTO study VALUES (?)", [str(seed)])
-    db.commit()
+def _is_new(db: sqlite3.Connection, path: Path) -> bool:
+    # SQLite reads any one byte as an empty file, since it writes "S" to a new one on
+    # a Mac's FAT drive. Reading first undoes a start that was killed part-way.
+    return not _pragma(db, "page_count") and path.read_bytes()[:1] in (b"", b"S")
+
+
+def _start(db: sqlite3.Connection, seed: int) -> None:
+    with db:
+        db.execute("BEGIN IMMEDIATE")
+        if not _pragma(db, "application_id"):  # another run may have got here first
+            for statement in SCHEMA:
+                db.execute(statement)
+            db.execute("INSERT INTO study (seed) VALUES (?)", [str(seed)])
+
+
+def _pragma(db: sqlite3.Connection, name: str) -> int:
+    return db.execute(f"PRAGMA {name}").fetchall()[0][0]
 
 
 def _name(scenario: Scenario) -> str:
     return f"{scenario.key:032x}"
+
+
+def _dumps(value: Any) -> str:
+    return _standard(json.dumps(value))
+
+
+def _loads(text: str) -> Any:
+    return json.loads(_standard(text))
+
+
+def _standard(text: str) -> str:
+    """Turn Python's JSON into the standard's, where only 1e999 can say infinity."""
+    if "NaN" not in text and "Infinity" not in text:
+        return text
+    return STRING_OR_CONSTANT.sub(lambda x: CONSTANTS.get(x[0], x[0]), text)

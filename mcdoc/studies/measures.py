@@ -1,97 +1,99 @@
-"""The ten performance measures, each with its Monte Carlo standard error.
+"""The performance measures, each with its Monte Carlo standard error.
 
-Throughout, ``b`` holds the estimates, ``s`` their standard errors and ``t`` the truth.
-The functions work on pandas Series, whose ``std`` and ``var`` divide by n - 1.
+Throughout, ``d`` holds the errors, estimate less truth, and ``s`` the standard errors
+that the method reports. They are pandas Series, whose ``std`` and ``var`` divide by
+n - 1.
+
+No error assumes that the estimates are normal. A measure that is a function of means
+moves, to first order, as the mean of one term for each replicate (the delta method).
+Its error is that of this mean.
+
+References
+----------
+The values are defined as in "Introduction to rsimsum", by Alessandro Gasparini:
+https://ellessenne.github.io/rsimsum/articles/A-introduction.html
 """
 
 from typing import Any
 
 import numpy as np
-import pandas as pd
 
-Column = Any  # a Series of floats
+Column = Any  # a Series, with one value for each replicate
 Measure = tuple[float, float]  # the value, and its Monte Carlo standard error
 
-MEASURES = (
-    "bias",
-    "relative_bias",
-    "empirical_se",
-    "mse",
-    "relative_precision",
-    "model_se",
-    "relative_se_error",
-    "coverage",
-    "bias_eliminated_coverage",
-    "power",
-)
-
-
-def averages(rows: pd.DataFrame) -> dict[str, Measure]:
-    """Compute the measures that are means, or functions of means."""
-    b, t = rows["estimate"], rows["truth"]
-    found = {"bias": mean(b - t), "empirical_se": empirical_se(b)}
-    found["mse"] = mean((b - t) ** 2)
-    if (t != 0).all():
-        found["relative_bias"] = mean((b - t) / t)
-    if "se" in rows:
-        found["model_se"] = model_se(rows["se"])
-        found["relative_se_error"] = relative_se_error(b, rows["se"])
-    return found
-
-
-def successes(rows: pd.DataFrame, z: float) -> dict[str, Column]:
-    """Say which rows count towards each of the measures that are shares."""
-    if "low" not in rows and "se" not in rows:
-        return {}
-    b, t, (low, high) = rows["estimate"], rows["truth"], limits(rows, z)
-    return {
-        "coverage": (low <= t) & (t <= high),
-        "bias_eliminated_coverage": (low <= b.mean()) & (b.mean() <= high),
-        "power": abs(b) >= z * rows["se"] if "se" in rows else (low > 0) | (high < 0),
-    }
-
-
-def limits(rows: pd.DataFrame, z: float) -> tuple[Column, Column]:
-    """Take the limits that are given, or else the estimate give or take z errors."""
-    if "low" in rows:
-        return rows["low"], rows["high"]
-    return rows["estimate"] - z * rows["se"], rows["estimate"] + z * rows["se"]
+# Each measure's name in a summary, and its title in a table or figure.
+TITLES = {
+    "bias": "Bias",
+    "relative_bias": "Relative bias",
+    "empirical_se": "Empirical SE",
+    "mse": "MSE",
+    "relative_precision": "Precision gain, per cent",
+    "model_se": "Model SE",
+    "relative_se_error": "Error in SE, per cent",
+    "coverage": "Coverage",
+    "bias_eliminated_coverage": "Bias-eliminated coverage",
+    "power": "Power",
+    "mse_difference": "MSE difference",
+    "coverage_difference": "Coverage difference",
+    "power_difference": "Power difference",
+}
 
 
 def mean(x: Column) -> Measure:
-    """Any average over the replicates."""
-    return x.mean(), x.std() / np.sqrt(len(x))
+    """Any average over the replicates: bias, MSE, or a paired difference."""
+    return x.mean(), _error(x)
 
 
 def share(hits: Column) -> Measure:
-    """Any share of the replicates."""
+    """Any share of the replicates: coverage or power."""
     c = hits.mean()
     return c, np.sqrt(c * (1 - c) / np.float64(len(hits)))
 
 
-def empirical_se(b: Column) -> Measure:
-    """The true spread of the estimates."""
-    return b.std(), b.std() / np.sqrt(2 * (len(b) - 1))
+def empirical_se(d: Column) -> Measure:
+    """The true spread of the estimates about the truth."""
+    return d.std(), d.std() * _error(_relative_squares(d - d.mean())) / 2
 
 
 def model_se(s: Column) -> Measure:
     """The spread that the method itself reports."""
     g = np.sqrt((s**2).mean())
-    return g, np.sqrt((s**2).var() / (4 * len(s) * g**2))
+    return g, g * _error(_relative_squares(s)) / 2
 
 
-def relative_se_error(b: Column, s: Column) -> Measure:
+def relative_se_error(d: Column, s: Column) -> Measure:
     """By what percentage the reported spread is too large."""
-    (g, g_error), (e, e_error) = model_se(s), empirical_se(b)
-    return 100 * (g / e - 1), 100 * g / e * np.hypot(g_error / g, e_error / e)
+    ratio = np.divide(np.sqrt((s**2).mean()), d.std())
+    terms = _relative_squares(s) - _relative_squares(d - d.mean())
+    return 100 * (ratio - 1), 100 * ratio * _error(terms) / 2
 
 
-def relative_precision(b: Column, reference: Column) -> Measure:
-    """The percentage gain in precision over the reference, on the same data sets."""
-    if len(b) < 2:
-        return np.nan, np.nan
-    if b.equals(reference):
-        return 0.0, 0.0
-    ratio = np.divide(reference.var(), b.var())
-    unshared = max(1 - b.corr(reference) ** 2, 0)
-    return 100 * (ratio - 1), 200 * ratio * np.sqrt(unshared / (len(b) - 1))
+def relative_precision(d: Column, other: Column) -> Measure:
+    """The percentage gain in precision over another method, on the same data sets."""
+    ratio = np.divide(other.var(), d.var())
+    terms = _relative_squares(other - other.mean()) - _relative_squares(d - d.mean())
+    return 100 * (ratio - 1), 100 * ratio * _error(terms)
+
+
+def bias_eliminated_coverage(d: Column, low: Column, high: Column) -> Measure:
+    """The share of intervals that hold the bias, with the truth taken from each."""
+    bias, step = d.mean(), d.std() / 4
+    hits = covers(low, high, bias)
+    # The bias is itself estimated, and the coverage moves with it at this rate.
+    rise = covers(low, high, bias + step).mean() - covers(low, high, bias - step).mean()
+    slope = rise / (2 * step) if step else 0
+    return hits.mean(), _error(hits + slope * d)
+
+
+def covers(low: Column, high: Column, value: Column) -> Column:
+    """Say which intervals hold the value. The ends count as inside."""
+    return (low <= value) & (value <= high)
+
+
+def _error(terms: Column) -> float:
+    return terms.std() / np.sqrt(len(terms))
+
+
+def _relative_squares(x: Column) -> Column:
+    """Each replicate's term in the logarithm of a mean square."""
+    return x**2 / ((x**2).mean() or 1)

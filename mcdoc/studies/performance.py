@@ -1,30 +1,44 @@
 """Summarise a simulation study by scenario and method, counting what failed."""
 
 import logging
-from collections.abc import Iterator, Sequence
-from typing import Any
+from collections.abc import Sequence
+from typing import Any, NamedTuple
 
 import numpy as np
 import pandas as pd
 
 from mcdoc import _checks
-from mcdoc.binomial.formulas import z_value
-from mcdoc.binomial.intervals import interval
-from mcdoc.studies import _columns, measures
-
-COLUMNS = ["method", "measure", "value", "mcse", "low", "high", "used", "failed"]
+from mcdoc.binomial.differences import paired
+from mcdoc.binomial.formulas import clopper_pearson, z_value
+from mcdoc.studies import _attempts, _columns, measures
+from mcdoc.studies._attempts import Attempts
+from mcdoc.studies.measures import Column, Measure
 
 log = logging.getLogger("mcdoc")
+
+
+class _Row(NamedTuple):
+    value: float
+    mcse: float
+    low: float
+    high: float
+    used: int
+    failed: int
+
+
+COLUMNS = ["method", "measure", *_Row._fields, "null"]
 
 
 def performance(
     table: pd.DataFrame,
     *,
-    truth: float | str,
+    truth: float | str | None = None,
     estimate: str = "estimate",
     se: str | None = "se",
-    low: str | None = None,
-    high: str | None = None,
+    low: str | None = "low",
+    high: str | None = "high",
+    p: str | None = None,
+    null: float | str = 0,
     method: str | None = "method",
     replicate: str | None = "replicate",
     by: str | Sequence[str] | None = (),
@@ -33,38 +47,49 @@ def performance(
 ) -> pd.DataFrame:
     """Measure how each method performed, with the Monte Carlo error of each measure.
 
-    A fit has failed if its estimate, standard error or limits are missing, or if its
-    replicate has no row for that method, as when the whole replicate raised.
+    A fit has failed if its estimate, standard error, limits or p-value are missing,
+    or if other methods have a row for its replicate and it has none.
 
     Parameters
     ----------
     table : pandas.DataFrame
         One row for each replicate and method: from `study`, R, Stata or anywhere.
-    truth : float or str
-        The true value, or the column that holds it.
+    truth : float or str, optional
+        The true value, or the column that holds it. Without it, `p` gives power alone.
     estimate, se : str
         The columns of estimates and their standard errors. With no standard errors,
         the measures that need them are left out.
-    low, high : str, optional
+    low, high : str
         The columns of interval limits. Without them, an interval is the estimate give
         or take z standard errors.
+    p : str, optional
+        A column of p-values. A test then rejects when that is at most ``1 - level``.
+    null : float or str
+        With no p-values, a test rejects when its interval leaves out this value, or
+        the one in this column. Use 1 for a ratio.
     method, replicate : str
         The columns that name the method and the data set. Under their default names,
         they may be absent.
     by : str or sequence of str
         The columns that define a scenario.
     reference : optional
-        The method against which ``relative_precision`` is measured.
+        The method that the others are compared with, on the same data sets. It adds
+        ``relative_precision``, and the differences in MSE, coverage and power.
     level : float
-        The level for z, and for the Monte Carlo intervals.
+        The level for z, for tests, and for the Monte Carlo intervals.
 
     Returns
     -------
     pandas.DataFrame
         The `by` columns, then ``method``, ``measure``, ``value``, ``mcse``, ``low``,
-        ``high``, ``used`` and ``failed``. For coverage and power, ``low`` and ``high``
-        are Clopper-Pearson limits with the failures counted as misses and as hits.
-        For the other measures they are the value give or take z times ``mcse``.
+        ``high``, ``used``, ``failed`` and ``null``, which is blank where p-values
+        decide. For coverage, power and their differences, ``low`` and ``high`` count
+        the failures in the worst way and in the best. For the other measures they
+        are the value give or take z times ``mcse``.
+
+    References
+    ----------
+    Alessandro Gasparini, [Introduction to rsimsum](https://ellessenne.github.io/rsimsum/articles/A-introduction.html).
 
     Examples
     --------
@@ -72,141 +97,154 @@ def performance(
     >>> import pandas as pd
     >>> fits = pd.DataFrame({"estimate": [0.5, 1, 1.5, 2, None]})
     >>> summary = mcdoc.performance(fits, truth=1)
-    >>> summary.loc[0, ["measure", "value", "used", "failed"]].to_dict()
+    >>> print(summary.loc[0, ["measure", "value", "used", "failed"]].to_dict())
     {'measure': 'bias', 'value': 0.25, 'used': 4, 'failed': 1}
     """
-    table, level = _columns.as_table(table), _checks.proportion("level", level)
-    listed = [by] if isinstance(by, str) else () if by is None else by
-    by = [name for name in listed if name != method]
-    for name in by:
-        _columns.column(table, "by", name)
-        if name in COLUMNS:
-            raise ValueError(f"Rename {name!r} in by: the summary has such a column.")
-    table = _columns.spread_failures(table, by, estimate)
-    if {*table} - {estimate, se, low, high}:  # a failed fit would have kept its labels
+    table = _columns.as_table(table)
+    alpha = float(f"{1 - _checks.proportion('level', level):.12g}")  # not 0.0999...
+    names = {"estimate": estimate, "se": se, "low": low, "high": high, "p": p}
+    if truth is None:
+        if p is None:
+            raise TypeError(
+                "Give truth, as a number or a column. Or, for size and power alone, "
+                "name the column of p-values in p=."
+            )
+        names = dict.fromkeys(names) | {"p": p}
+    by = _factors(table, by, method)
+    table = _attempts.spread_failures(table, by, names["estimate"] or p)
+    if {*table} - {*names.values()}:  # a failed fit would have kept its labels
         table = table.dropna(how="all")  # so these are a spreadsheet's empty lines
-    fits = _columns.estimates(table, truth, estimate, se, low, high)
-    fits = _labelled(fits, table, by, method, replicate, reference)
+    # A factor may be named like a limit, as for a uniform law, and is never one.
+    factors = [c for c in by if c not in (truth, null, estimate, se, p)]
+    fits = _columns.fits(table.drop(columns=factors), names, truth=truth, null=null)
+    fits = _attempts.labelled(fits, table, by, method, replicate, reference)
 
-    unreported = {name: _unreported(fits, name) for name in _methods(fits)}
     rows = []
-    factors = [table[name] for name in by]
-    scenarios = (
-        fits.groupby(factors, dropna=False, observed=True) if by else [((), fits)]
-    )
-    for values, scenario in scenarios:
-        found = list(_scenario(scenario, unreported, reference, level))
-        rows += [(*values, *row) for row in found]
-        worked = {name for name, *_, used, _ in found if used}
-        for name in unreported:
-            if name not in worked:
+    for values, index, methods in _attempts.by_scenario(fits, [table[c] for c in by]):
+        for name, own in methods.items():
+            if own is None or own.rows.empty:
                 where = dict(zip(by, values, strict=True)) | {"method": name}
-                _name_failure(table.loc[scenario.index], where)
+                _name_failure(table.loc[index], where)
+            if own is not None:
+                found = _summarise(own, methods.get(reference), alpha)
+                tested = _tested(own.rows)
+                rows += [(*values, name, k, *row, tested) for k, row in found.items()]
     return pd.DataFrame(rows, columns=[*by, *COLUMNS])
 
 
-def _labelled(
-    fits: pd.DataFrame,
-    table: pd.DataFrame,
-    by: list[str],
-    method: str | None,
-    replicate: str | None,
-    reference: Any,
-) -> pd.DataFrame:
-    """Add each row's method and replicate, and check that they tell the rows apart."""
-    worked = fits["estimate"].notna()
-    if not worked.any() and method not in table:  # failures leave no names either
-        method = None
-    method = _columns.optional(table, "method", method)
-    keys = by if method is None else [*by, method]
-    named = (
-        replicate
-        if reference is not None
-        else _columns.optional(table, "replicate", replicate)
-    )
-    if named is None and reference is not None:
-        raise ValueError("reference needs the replicate column, to pair the methods.")
-
-    fits = fits.assign(method="all")
-    for role, name in [("method", method), ("replicate", named)]:
-        if name is not None:
-            fits[role] = _columns.column(table, role, name)
-            if (blank := fits[role].isna() & worked).any():
-                raise ValueError(
-                    f"Row {blank.idxmax()} has an estimate but no {name!r}."
-                )
-    for key in keys:
-        _columns.refuse_misspellings(table[key])
-    if named is not None:
-        remedy = "List the scenario's columns in by=, and name the method's in method=."
-        _columns.refuse_repeats(table, [*keys, named], remedy)
-    elif replicate is not None:
-        _columns.refuse_factors(table, keys)
-    if reference is not None and worked.any():
-        _checks.choice("reference", reference, _methods(fits), "the methods ")
-    fits.attrs = table.attrs
-    return fits
+def _summarise(own: Attempts, other: Attempts | None, alpha: float) -> dict[str, _Row]:
+    """Give every measure that the columns allow, in the order of their titles."""
+    rows, tried = own.rows, len(own.tried)
+    with np.errstate(divide="ignore", invalid="ignore"):  # too few rows give NaN
+        found = {
+            name: _normal(measure, len(rows), tried, alpha)
+            for name, measure in _averages(rows).items()
+        }
+        for name, hits in _hits(rows, alpha).items():
+            found[name] = _exact(measures.share(hits), len(rows), tried, alpha)
+        if "coverage" in found:
+            low, high = (x - rows["truth"] for x in _columns.limits(rows, alpha))
+            measure = measures.bias_eliminated_coverage(_errors(rows), low, high)
+            found["bias_eliminated_coverage"] = _exact(measure, len(rows), tried, alpha)
+        if other is not None:
+            found |= _comparisons(own, other, alpha)
+    return {name: found[name] for name in measures.TITLES if name in found}
 
 
-def _methods(fits: pd.DataFrame) -> list[Any]:
-    return fits["method"].dropna().drop_duplicates().sort_values().tolist() or ["all"]
+def _errors(rows: pd.DataFrame) -> Column:
+    return rows["estimate"] - rows["truth"]
 
 
-def _scenario(
-    scenario: pd.DataFrame,
-    unreported: dict[Any, list[str]],
-    reference: Any,
-    level: float,
-) -> Iterator[tuple[Any, ...]]:
-    """Yield one row of the summary for each method and measure."""
-    method = scenario["method"]
-    fits = {
-        name: _columns.usable(scenario[method == name].drop(columns=unreported[name]))
-        for name in (_methods(scenario) if method.notna().any() else unreported)
+def _averages(rows: pd.DataFrame) -> dict[str, Measure]:
+    """Compute the measures that are means, or functions of means."""
+    if "estimate" not in rows:
+        return {}
+    d = _errors(rows)
+    found = {
+        "bias": measures.mean(d),
+        "empirical_se": measures.empirical_se(d),
+        "mse": measures.mean(d**2),
     }
-    for name, rows in fits.items():
-        tried = _tried(scenario, name)
-        with np.errstate(divide="ignore", invalid="ignore"):  # too few rows give NaN
-            found = _measures(rows, fits.get(reference), tried, level)
-        for measure in sorted(found, key=measures.MEASURES.index):
-            yield name, measure, *found[measure], tried - found[measure][-1]
+    if (rows["truth"] != 0).all():
+        found["relative_bias"] = measures.mean(d / rows["truth"])
+    if "se" in rows:
+        found["model_se"] = measures.model_se(rows["se"])
+        found["relative_se_error"] = measures.relative_se_error(d, rows["se"])
+    return found
 
 
-def _tried(scenario: pd.DataFrame, name: Any) -> int:
-    """Count the data sets that a method should have a row for."""
-    nameless = scenario["method"].isna()
-    if "replicate" not in scenario:  # as many as the fullest method has
-        return int(nameless.sum() + max(scenario["method"].value_counts(), default=0))
-    if not scenario["replicate"].duplicated().any():  # each has data sets of its own
-        scenario = scenario[nameless | (scenario["method"] == name)]
-    return _columns.span(scenario["replicate"])
+def _hits(rows: pd.DataFrame, alpha: float) -> dict[str, Column]:
+    """Say which intervals cover the truth, and which tests reject."""
+    found = {}
+    if "estimate" in rows and ("low" in rows or "se" in rows):
+        low, high = _columns.limits(rows, alpha)
+        found["coverage"] = measures.covers(low, high, rows["truth"])
+        found["power"] = ~measures.covers(low, high, rows["null"])
+    if "p" in rows:
+        found["power"] = rows["p"] <= alpha
+    return found
 
 
-def _unreported(fits: pd.DataFrame, name: Any) -> list[str]:
-    """List the columns that a method never fills in, which is not a failure."""
-    reported = fits[fits["method"] == name].notna().any()
-    never = [c for c in ("se", "low", "high") if c in reported and not reported[c]]
-    if "low" in never or "high" in never:
-        never += ["low", "high"]
-    return never if reported["estimate"] else []
+def _comparisons(own: Attempts, other: Attempts, alpha: float) -> dict[str, _Row]:
+    """Compare a method with the reference, on the data sets that both were given."""
+    tried = own.tried.intersection(other.tried)
+    both = own.rows.index.intersection(other.rows.index)
+    found = {}
+    if "estimate" in own.rows and "estimate" in other.rows:
+        d, e = _errors(own.rows.loc[both]), _errors(other.rows.loc[both])
+        for name, measure in [
+            ("relative_precision", measures.relative_precision(d, e)),
+            ("mse_difference", measures.mean(d**2 - e**2)),
+        ]:
+            found[name] = _normal(measure, len(both), len(tried), alpha)
+    ours, theirs = _hits(own.rows, alpha), _hits(other.rows, alpha)
+    for name in ours.keys() & theirs.keys():
+        a, b = (hits[name].astype(float).reindex(tried) for hits in (ours, theirs))
+        found[f"{name}_difference"] = _paired(a, b, alpha)
+    if own is other:  # a method is level with itself, whatever failed
+        return {k: _Row(0, 0, 0, 0, *r[4:]) if r.used else r for k, r in found.items()}
+    return found
 
 
-def _measures(
-    rows: pd.DataFrame, reference: pd.DataFrame | None, tried: int, level: float
-) -> dict[str, tuple[float, float, float, float, int]]:
-    """Give each measure's value, error, limits and number of rows used."""
-    z, used = z_value(1 - level), len(rows)
-    found = {name: (*pair, used) for name, pair in measures.averages(rows).items()}
-    if reference is not None:
-        pairs = rows.merge(reference, on="replicate")
-        gain = measures.relative_precision(pairs["estimate_x"], pairs["estimate_y"])
-        found["relative_precision"] = (*gain, len(pairs))
-    full = {k: (x, e, x - z * e, x + z * e, n) for k, (x, e, n) in found.items()}
-    for name, hits in measures.successes(rows, z).items():
-        least = interval(hits.sum(), tried, level=level).low
-        most = interval(hits.sum() + tried - used, tried, level=level).high
-        full[name] = (*measures.share(hits), least, most, used)
-    return full
+def _normal(measure: Measure, used: int, tried: int, alpha: float) -> _Row:
+    value, mcse = measure
+    half = z_value(alpha) * mcse
+    return _Row(value, mcse, value - half, value + half, used, tried - used)
+
+
+def _exact(measure: Measure, used: int, tried: int, alpha: float) -> _Row:
+    """Count the failures as misses for the lower limit, and as hits for the upper."""
+    hits, failed = round(measure[0] * used) if used else 0, tried - used
+    low, _ = clopper_pearson(hits, tried, alpha)
+    _, high = clopper_pearson(hits + failed, tried, alpha)
+    return _Row(*measure, float(low), float(high), used, failed)
+
+
+def _paired(a: Column, b: Column, alpha: float) -> _Row:
+    """Count the failures against `a` for the lower limit, and for it for the upper."""
+    n, differences = len(a), (a - b).dropna()
+    worst, best = a.fillna(0) - b.fillna(1), a.fillna(1) - b.fillna(0)
+    low, _ = paired((worst > 0).sum(), (worst < 0).sum(), n, alpha)
+    _, high = paired((best > 0).sum(), (best < 0).sum(), n, alpha)
+    used = len(differences)
+    return _Row(*measures.mean(differences), low, high, used, n - used)
+
+
+def _tested(rows: pd.DataFrame) -> float:
+    """Give the null that the intervals were tested against, if there is just one."""
+    nulls = rows["null"].unique()
+    return nulls[0] if len(nulls) == 1 and "p" not in rows else np.nan
+
+
+def _factors(
+    table: pd.DataFrame, by: str | Sequence[str] | None, method: str | None
+) -> list[str]:
+    listed = [by] if isinstance(by, str) else () if by is None else by
+    for name in (factors := [name for name in listed if name != method]):
+        _columns.column(table, "by", name)
+        if name in COLUMNS:
+            raise ValueError(f"Rename {name!r} in by: the summary has such a column.")
+    return factors
 
 
 def _name_failure(rows: pd.DataFrame, where: dict[str, Any]) -> None:

@@ -2,22 +2,25 @@
 
 import logging
 import os
-from collections.abc import Iterable, Iterator, Mapping
-from contextlib import ExitStack
+from collections.abc import Iterable, Mapping
+from contextlib import ExitStack, closing
+from itertools import chain
 from typing import Any
 
 import numpy as np
 import pandas as pd
 
 from mcdoc import _checks
-from mcdoc._engine.pool import Pool, Workers, open_pool, progress_bar
+from mcdoc._engine.pool import Workers, progress_bar
 from mcdoc._engine.seeds import Rng, seed_from
-from mcdoc.studies._resume import resume
-from mcdoc.studies._scenarios import Scenario, expand
+from mcdoc.studies._design import EXAMPLE, Design, Model, check_signature
+from mcdoc.studies._records import Record
+from mcdoc.studies._resume import Resumed
+from mcdoc.studies._scenarios import MAX_REPLICATES, expand
 from mcdoc.studies._store import open_store
-from mcdoc.studies.replicates import EXAMPLE, Model, Record, check_signature, run
-
-MAX_REPLICATES = 10**7  # the table is held in memory
+from mcdoc.studies._tidy import tidy
+from mcdoc.studies._trial import check_first, check_settings
+from mcdoc.studies._workers import Crew
 
 log = logging.getLogger("mcdoc")
 
@@ -29,6 +32,8 @@ def study(
     repeats: int,
     rng: Rng,
     store: str | os.PathLike[str] | None = None,
+    timings: str | Iterable[str] = (),
+    same_model: bool = False,
     workers: Workers = 1,
     progress: bool = True,
 ) -> pd.DataFrame:
@@ -42,7 +47,7 @@ def study(
     replicate : callable
         ``replicate(rng, **scenario)`` simulates one data set and analyses it. It
         returns a dict of numbers, strings or booleans, or a list with one dict for
-        each method. If it raises, that replicate becomes a row with its ``error``.
+        each method. If it raises, each method gets a row with the ``error``.
     scenarios : dict of lists, or list of dicts
         Every combination of the lists, or just the scenarios listed. Values are
         numbers, strings, booleans, None or tuples of those.
@@ -53,6 +58,11 @@ def study(
     store : path, optional
         An SQLite file that keeps results as they come. The same call resumes or
         extends it, and refuses it if the seed or the model has changed.
+    timings : str or sequence of str
+        Outputs that may differ between two runs of one replicate, such as its time.
+    same_model : bool
+        Go on although the function's code or settings differ from the store's, or
+        from a worker's. Stored replicates are still replayed, and must agree.
     workers : int or concurrent.futures.Executor
         How many processes to use, with -1 for all cores, or an executor.
     progress : bool
@@ -70,97 +80,61 @@ def study(
     >>> def mean(rng, n):
     ...     return {"estimate": rng.normal(size=n).mean()}
     >>> table = mcdoc.study(mean, {"n": [5, 50]}, repeats=100, rng=1)
-    >>> len(table), list(table.columns)
-    (200, ['n', 'replicate', 'estimate', 'error'])
+    >>> print(len(table), list(table.columns))
+    200 ['n', 'replicate', 'estimate', 'error']
     """
     _checks.function("replicate", replicate, EXAMPLE)
-    grid = expand(scenarios)
+    repeats = _checks.count("repeats", repeats, most=MAX_REPLICATES)
+    grid = expand(scenarios, repeats)
     for scenario in grid:
         check_signature(replicate, scenario)
-    repeats = _checks.count("repeats", repeats, most=MAX_REPLICATES // len(grid))
-    seed, save = seed_from(rng), None
+    design = Design(replicate, grid, seed_from(rng), _names(timings))
     records: list[dict[int, Record]] = [{} for _ in grid]
 
     with ExitStack() as stack:
-        pool = stack.enter_context(open_pool(workers, processes=True))
+        crew, resumed = stack.enter_context(closing(Crew(workers))), None
         if store is not None:
-            file = stack.enter_context(open_store(store, seed))
-            if rng is not None and seed != file.seed:
-                raise ValueError(
-                    f"{store} was started with the seed {file.seed}, got {seed}. It is "
-                    f"unchanged. Use rng={file.seed}, or a store with another name."
-                )
-            seed, records = file.seed, resume(file, replicate, grid, pool)
-            save = stack.enter_context(file.saving(grid))
-        for s, index, record in _run_missing(
-            replicate, grid, records, repeats, seed, pool, progress
-        ):
-            records[s][index] = record
-            if save:
-                save(grid[s], index, record)
+            file = stack.enter_context(open_store(store, design.seed))
+            resumed = Resumed(file, design, crew, same_model, any_seed=rng is None)
+            design, records = resumed.design, resumed.records()
+        jobs = _missing(records, repeats)
+        if jobs and not same_model:
+            check_settings(design, crew, jobs[0])
 
-    table = _tidy(grid, records, repeats)
-    errors = table["error"].dropna()
-    table.attrs.update(seed=seed, failed=len(errors))
-    if len(errors):
+        bar = stack.enter_context(progress_bar(len(jobs), "replicates", progress))
+        rest = stack.enter_context(closing(crew.run(design, jobs)))
+        first = check_first(design, crew, rest)
+        if resumed:
+            rest = stack.enter_context(closing(resumed.saving(first, rest)))
+        for job, record in chain(first, rest):
+            index, s = divmod(job, len(grid))
+            records[s][index] = record
+            bar.update()
+
+    asked = [{i: done[i] for i in range(repeats)} for done in records]
+    table = tidy(grid, asked, design.seed)
+    if failed := table.attrs["failed"]:
         log.warning(
-            f"{len(errors):,} of {repeats * len(grid):,} replicates failed; see the "
-            f"error column. The commonest: {errors.mode()[0]}"
+            f"{failed:,} of {repeats * len(grid):,} replicates failed; see the "
+            f"error column. The commonest: {table['error'].mode()[0]}"
         )
     return table
 
 
-def _run_missing(
-    model: Model,
-    grid: list[Scenario],
-    records: list[dict[int, Record]],
-    repeats: int,
-    seed: int,
-    pool: Pool,
-    progress: bool,
-) -> Iterator[tuple[int, int, Record]]:
-    # Scenarios take turns, which keeps the time left honest when some are slower.
-    missing = np.ones((repeats, len(grid)), dtype=bool)
+def _names(timings: Any) -> frozenset[str]:
+    single = isinstance(timings, str) or not isinstance(timings, Iterable)
+    names = [timings] if single else list(timings)
+    if not all(isinstance(name, str) for name in names):
+        raise TypeError(
+            "timings must name outputs, such as ['seconds']; "
+            f"got {_checks.show(timings)}."
+        )
+    return frozenset(names)
+
+
+def _missing(records: list[dict[int, Record]], repeats: int) -> list[int]:
+    """List the jobs that are still to run, numbered as `Design.job` does."""
+    missing = np.ones((repeats, len(records)), dtype=bool)
     for s, done in enumerate(records):
         missing[[i for i in done if i < repeats], s] = False
-    jobs = np.flatnonzero(missing).tolist()
-
-    def task(job: int) -> Record:
-        index, s = divmod(job, len(grid))
-        return run(model, grid[s], index, seed)
-
-    with progress_bar(len(jobs), "replicates", progress) as bar:
-        for job, record in pool.as_completed(task, jobs):
-            bar.update()
-            index, s = divmod(job, len(grid))
-            yield s, index, record
-
-
-def _tidy(
-    grid: list[Scenario], records: list[dict[int, Record]], repeats: int
-) -> pd.DataFrame:
-    rows = [
-        {**scenario.values, "replicate": i, **row, "error": done[i].error}
-        for scenario, done in zip(grid, records, strict=True)
-        for i in range(repeats)
-        for row in done[i].rows or [{}]
-    ]
-    factors = [name for scenario in grid for name in scenario.values]
-    outputs = (name for row in rows for name in row if name != "error")
-    names = dict.fromkeys([*factors, "replicate", *outputs, "error"])
-    columns = {name: _column([row.get(name) for row in rows]) for name in names}
-    return pd.DataFrame(columns).astype({"error": "string"})
-
-
-def _column(values: list[Any]) -> "pd.Series[Any]":
-    """Choose a type that the gaps left by failed replicates cannot spoil."""
-    kind = pd.api.types.infer_dtype(values)
-    if kind == "boolean" and None in values:  # as objects, ~True would be -2
-        return pd.Series(values, dtype="boolean")
-    if (
-        kind == "integer"
-        and None in values
-        and max(abs(x or 0) for x in values) > 2**53
-    ):
-        return pd.Series(values, dtype=object)  # as floats, they would be rounded
-    return pd.Series(values)
+    return np.flatnonzero(missing).tolist()

@@ -26,7 +26,7 @@ def summary(table, **options):
     )
 
 
-def test_the_ten_measures_agree_with_r(table, r, tmp_path):
+def test_the_measures_agree_with_r(table, r, tmp_path):
     table.to_csv(tmp_path / "fits.csv")
     printed = r("""
         d <- read.csv("fits.csv"); a <- d$estimate[d$method == "a"]
@@ -34,20 +34,29 @@ def test_the_ten_measures_agree_with_r(table, r, tmp_path):
         n <- length(b); t <- 0.5; z <- qnorm(0.975); e <- sd(b); g <- sqrt(mean(s^2))
         average <- function(x) c(mean(x), sd(x) / sqrt(n))
         share <- function(x) c(mean(x), sqrt(mean(x) * (1 - mean(x)) / n))
+        u <- (b - mean(b))^2; v <- (a - mean(a))^2
+        # The delta method for the log of a ratio of means, from their covariances.
+        log_ratio <- function(x, y) {
+          slope <- c(1 / mean(x), -1 / mean(y))
+          sqrt(drop(slope %*% cov(cbind(x, y)) %*% slope) / n)
+        }
+        covered <- function(m) abs(d$estimate - t)[d$method == m] <= z * d$se[d$method == m]
         cat(format(digits = 15, c(
           average(b - t), average((b - t) / t),
-          e, e / sqrt(2 * (n - 1)), average((b - t)^2),
-          100 * (var(a) / e^2 - 1),
-          200 * var(a) / e^2 * sqrt((1 - cor(a, b)^2) / (n - 1)),
+          e, e * sd(u) / mean(u) / sqrt(4 * n), average((b - t)^2),
+          100 * (var(a) / e^2 - 1), 100 * var(a) / e^2 * log_ratio(v, u),
           g, sqrt(var(s^2) / (4 * n * g^2)),
-          100 * (g / e - 1),
-          100 * g / e * sqrt(var(s^2) / (4 * n * g^4) + 1 / (2 * (n - 1))),
-          share(abs(b - t) <= z * s), share(abs(b - mean(b)) <= z * s),
-          share(abs(b) >= z * s))))
-    """)
+          100 * (g / e - 1), 50 * g / e * log_ratio(s^2, u),
+          share(covered("b")), share(abs(b) > z * s),
+          average((b - t)^2 - (a - t)^2), average(covered("b") - covered("a")),
+          mean(abs(b - mean(b)) <= z * s))))
+    """)  # noqa: E501
     ours = summary(table, reference="a").loc["b", ["value", "mcse"]]
+    rest = ours.drop(["bias_eliminated_coverage", "power_difference"]).to_numpy()
     np.testing.assert_allclose(
-        ours.to_numpy().ravel(), np.array(printed.split(), float), rtol=1e-9
+        [*rest.ravel(), ours.loc["bias_eliminated_coverage", "value"]],
+        np.array(printed.split(), float),
+        rtol=1e-9,
     )
 
 
@@ -158,7 +167,11 @@ def test_tables_as_other_programs_save_them(table, tmp_path):
         (lambda t: t.assign(se=-1), {}, "'se' is negative"),
         (lambda t: t.rename(columns={"method": "n"}), {}, "differ in .*'n'.* by="),
         (lambda t: pd.concat([t, t]), {}, "Drop the copies"),
-        (lambda t: t.rename(columns={"se": "std.error"}), {}, "'std.error'; got 'se'"),
+        (lambda t: t.rename(columns={"se": "std.error"}), {}, "Pass se='std.error'"),
+        (lambda t: t.assign(lower=-t["se"], upper=t["se"]), {}, "Pass low='lower'"),
+        (lambda t: t.assign(low=0, high=1), {}, "never vary"),
+        (lambda t: t.assign(p=5), {"p": "p"}, "not from 0 to 1"),
+        (None, {"truth": None}, "Give truth"),
         (
             lambda t: t.set_axis(["i", "dgm", "estimate", "se"], axis=1),
             {},
@@ -181,7 +194,9 @@ def test_failures_are_counted_however_the_table_was_handled(tmp_path):
 
     table = mcdoc.study(fit, {}, repeats=300, rng=1)
     table.astype({"error": object}).fillna({"error": ""}).to_stata(tmp_path / "t.dta")
-    for handled in [table[table["method"] == "a"], pd.read_stata(tmp_path / "t.dta")]:
+    table.to_csv(tmp_path / "t.csv")
+    one = pd.read_csv(tmp_path / "t.csv").query("method == 'a'")
+    for handled in [one, pd.read_stata(tmp_path / "t.dta")]:
         found = mcdoc.performance(handled, truth=0, by=None)
         assert set(found["failed"]) == {table.attrs["failed"]}
 
@@ -192,3 +207,89 @@ def test_dropped_rows_count_even_with_no_replicate_column(table, caplog):
     ragged = pd.concat([table.assign(n=1), table.assign(n=2).query("method == 'a'")])
     mcdoc.performance(ragged, truth=0, by="n")
     assert "No fit worked for n = 2, method = b" in caplog.text
+
+
+def near(found, measure, truth):
+    row = found.loc[("all", measure)]
+    return abs(row["value"] - truth) < 4 * row["mcse"]
+
+
+@pytest.fixture
+def t_tests():
+    x = np.random.default_rng(1).normal(size=(20_000, 5))
+    test = stats.ttest_1samp(x, 0, axis=1)
+    low, high = test.confidence_interval()
+    fits = {"estimate": x.mean(axis=1), "se": stats.sem(x, axis=1)}
+    return pd.DataFrame(fits | {"low": low, "high": high, "p": test.pvalue})
+
+
+def test_limits_or_p_values_decide(t_tests):
+    found = summary(t_tests, truth=0)
+    assert near(found, "power", 0.05) and near(found, "coverage", 0.95)
+    by_z = 2 * stats.t(4).sf(stats.norm.isf(0.025))
+    assert near(summary(t_tests, truth=0, low=None), "power", by_z)
+    assert near(summary(t_tests, truth=0, low=None, p="p"), "power", 0.05)
+    alone = summary(t_tests[["p"]], truth=None, p="p", level=0.9)
+    assert len(alone) == 1 and near(alone, "power", 0.1)
+
+
+def test_a_ratio_is_tested_against_its_own_null(t_tests):
+    found = summary(np.exp(t_tests[["estimate", "low", "high"]]), truth=1, null=1)
+    assert near(found, "power", 0.05) and found.loc[("all", "power"), "null"] == 1
+
+
+def test_ties_at_the_edge():
+    fits = pd.DataFrame({"estimate": [0, 0, 1], "se": [0, 0, 0.1], "p": 0.1})
+    assert summary(fits).loc[("all", "power"), "value"] == 1 / 3
+    assert summary(fits, p="p", level=0.9).loc[("all", "power"), "value"] == 1
+
+
+def test_factors_may_be_named_like_limits(table):
+    both = pd.concat([table.assign(lower=0, upper=h) for h in (1, 2)])
+    found = mcdoc.performance(both, truth=0.5, by=["lower", "upper"])
+    assert list(found["value"]) == 2 * list(summary(table)["value"])
+
+
+def test_spread_is_of_the_errors_when_the_truth_varies():
+    rng = np.random.default_rng(1)
+    truth = rng.normal(0, 5, 5000)
+    fits = pd.DataFrame({"t": truth, "estimate": rng.normal(truth), "se": 1})
+    found = summary(fits, truth="t")
+    assert near(found, "relative_se_error", 0) and near(found, "empirical_se", 1)
+    assert near(found, "bias_eliminated_coverage", 0.95)
+
+
+def test_a_subset_or_a_grouping_by_an_output_makes_no_failures(table):
+    one = mcdoc.study(lambda rng: {"estimate": rng.normal()}, {}, repeats=2000, rng=1)
+    assert not summary(one.sample(200, random_state=1))["failed"].any()
+    for fits in (one, table):
+        fits = fits.assign(large=fits["estimate"] > 0.5)
+        assert not summary(fits, by="large")["failed"].any()
+
+
+def test_paired_limits_have_length_and_allow_for_failures(table):
+    same = pd.concat([table[:200], table[:200].assign(method="b")], ignore_index=True)
+    row = summary(same, reference="a").loc[("b", "coverage_difference")]
+    assert row["value"] == 0 and row["low"] < -3 / 200 and row["high"] > 3 / 200
+    same.loc[200:239, "estimate"] = np.nan
+    row = summary(same, reference="a").loc[("b", "coverage_difference")]
+    assert (row["value"], row["used"], row["failed"]) == (0, 160, 40)
+    assert row["low"] < -0.2
+
+
+@pytest.mark.slow
+def test_each_error_matches_the_spread_between_studies_of_a_skewed_estimator():
+    studies, repeats = 200, 1000
+    x = np.random.default_rng(1).exponential(size=(studies * repeats, 10))
+    study, replicate = np.divmod(np.arange(len(x)), repeats)
+    table = pd.concat(
+        pd.DataFrame({"study": study, "replicate": replicate, "method": n}).assign(
+            estimate=(b := 1 / x[:, :n].mean(axis=1)), se=b / (n + 5) ** 0.5
+        )
+        for n in (8, 10)
+    )
+    found = mcdoc.performance(table, truth=1, null=0.6, by="study", reference=8)
+    for measure, rows in found.query("method == 10").groupby("measure"):
+        ratio = np.sqrt((rows["mcse"] ** 2).mean()) / rows["value"].std()
+        # Four standard errors of a standard deviation, with a kurtosis of up to 4.
+        assert abs(ratio - 1) < 4 * np.sqrt(3 / (4 * studies)), measure

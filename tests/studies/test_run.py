@@ -37,9 +37,10 @@ def test_the_table_is_tidy_and_keeps_its_failures(caplog):
     assert (table.groupby(["n", "sd"])["replicate"].nunique() == 100).all()
     failed = table[table["error"].notna()]
     assert set(failed["error"]) == {"ArithmeticError: no fit"}
-    assert len(table) == 2 * 400 - len(failed)
-    assert table.attrs == {"seed": 1, "failed": len(failed)}
-    assert f"{len(failed)} of 400 replicates failed" in caplog.text
+    assert list(table["method"]) == ["mean", "median"] * 400
+    assert failed[["estimate", "positive"]].isna().all(axis=None)
+    assert table.attrs == {"seed": 1, "failed": len(failed) // 2}
+    assert f"{len(failed) // 2} of 400 replicates failed" in caplog.text
     assert table["positive"].dtype == "boolean"
 
 
@@ -82,8 +83,12 @@ def test_a_timing_may_be_an_output(tmp_path):
         return {"x": rng.random(), "seconds": time.perf_counter()}
 
     for repeats in (5, 10):
-        table = mcdoc.study(timed, {}, repeats=repeats, rng=1, store=tmp_path / "s")
+        table = mcdoc.study(
+            timed, {}, repeats=repeats, rng=1, store=tmp_path / "s", timings="seconds"
+        )
     assert len(table) == 10
+    with pytest.raises(ValueError, match=r"timings=\['seconds'\]"):
+        mcdoc.study(timed, {}, repeats=5, rng=1)
 
 
 @pytest.mark.parametrize(
@@ -110,6 +115,12 @@ def test_a_timing_may_be_an_output(tmp_path):
             "all its randomness",
         ),
         (lambda rng: {"x": np.random.default_rng().random()}, {}, "all its randomness"),
+        (lambda rng: {"hit": np.random.default_rng(4).random() < 0.05}, {}, "never"),
+        (lambda rng: {"hit": stats.norm.rvs() > 1.645}, {}, "never used"),
+        (lambda rng: {"hit": rng.normal() + STRAY.normal() > 2}, {}, "another 'hit'"),
+        (model, dict.fromkeys("abcd", range(100)), "at most 10,000,000"),
+        (model, {"n": range(10**8)}, "at most 10,000,000"),
+        (model, ({"n": n} for n in range(10**8)), "at most 10,000,000"),
     ],
 )
 def test_slips_stop_the_study_at_once(replicate, scenarios, message):
@@ -140,16 +151,15 @@ def test_warnings_made_errors_count_as_failures_on_any_workers():
 
 
 def test_failures_spoil_no_other_row():
-    calls = iter(range(99))
-
     def fit(rng):
-        big, nothing = rng.integers(2**62, 2**63) | 1, np.ma.masked
-        return None if next(calls) == 5 else {"big": big, "nothing": nothing}
+        big = rng.integers(2**62, 2**63) | 1
+        outputs = {"big": big, "masked": np.ma.masked, "na": pd.NA}
+        return None if rng.bit_generator.seed_seq.spawn_key[1] == 5 else outputs
 
     table = mcdoc.study(fit, {}, repeats=9, rng=1)
     assert "must return a dict" in table["error"].dropna().item()
     assert all(big % 2 for big in table["big"].dropna())
-    assert table["nothing"].isna().all()
+    assert table[["masked", "na"]].isna().all(axis=None)
 
 
 def test_replay_takes_a_row_but_not_a_grid():
@@ -160,3 +170,36 @@ def test_replay_takes_a_row_but_not_a_grid():
     assert again[0]["estimate"] == table["estimate"].iloc[0]
     with pytest.raises(ValueError, match="got the grid"):
         mcdoc.replay(model, grid, 0, rng=1)
+
+
+def test_one_scenario_may_have_nothing_random_in_it():
+    def fit(rng, sd):
+        return {"hit": sd > 0 and rng.normal(0, sd) > 1}
+
+    table = mcdoc.study(fit, {"sd": [0, 1]}, repeats=50, rng=1)
+    assert list(table.groupby("sd")["hit"].any()) == [False, True]
+
+
+@pytest.mark.parametrize(
+    "labels",
+    [
+        [{"method": 1}, {"method": 2}],
+        [{"estimator": "a"}, {"estimator": "b"}],
+        [{"trim": 0.1}, {"trim": 0.2}],
+        [{"method": m, "term": t} for m in "ab" for t in "xy"],
+    ],
+)
+def test_a_raised_replicate_keeps_the_labels_and_no_results(labels):
+    def fit(rng, limit):
+        if (x := rng.normal()) > limit:
+            raise RuntimeError
+        result = {"estimate": x, "status": "fine"}
+        return [
+            {**label, **result, "sign": "+-"[int(x > i)]}
+            for i, label in enumerate(labels)
+        ]
+
+    table = mcdoc.study(fit, {"limit": [-99, 1]}, repeats=50, rng=1)
+    assert table[list(labels[0])].to_dict("records") == labels * 100
+    failed = table[table["error"].notna()]
+    assert failed[["estimate", "status", "sign"]].isna().all(axis=None)

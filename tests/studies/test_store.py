@@ -1,3 +1,4 @@
+import os
 import shutil
 import sqlite3
 import time
@@ -47,7 +48,7 @@ def store(tmp_path):
     )
 
 
-def test_a_format_1_store_opens_whole_without_being_run_again(store):
+def test_a_format_1_store_opens_whole(store):
     calls = []
 
     def counting(rng, **scenario):
@@ -55,7 +56,7 @@ def test_a_format_1_store_opens_whole_without_being_run_again(store):
         return model(rng, **scenario)
 
     table = run(store, counting)
-    assert len(calls) == 6  # for each scenario, its first twice and one other
+    assert len(calls) == 42  # each is replayed, and each scenario's first twice
     pd.testing.assert_frame_equal(table, run(None))
     assert set(table["é'\""].dropna()) == {AWKWARD}
     assert set(table["error"].dropna()) == {f"ValueError: {AWKWARD}"}
@@ -92,7 +93,7 @@ def another_database(path):
         (None, {"replicate": changed}, "model has changed.*x = "),
         (None, {"replicate": changed, "scenarios": [{"n": 9}]}, "model has changed"),
         (None, {"replicate": mended}, "model has changed.*error = "),
-        (lambda path: query(path, "PRAGMA user_version = 2"), {}, "format 2"),
+        (lambda path: query(path, "PRAGMA user_version = 3"), {}, "format 3"),
         (lambda path: path.write_text("a,b\n1,2\n" * 99), {}, "not an mcdoc store"),
         (lambda path: path.write_text("\n"), {}, "not an mcdoc store"),
         (another_database, {}, "not an mcdoc store"),
@@ -148,6 +149,7 @@ def test_kill_9_loses_nothing_older_than_a_second(python, tmp_path):
         "replicate": lambda rng: {"x": rng.random()},
         "scenarios": {},
         "repeats": 1000,
+        "same_model": True,
     }
     pd.testing.assert_frame_equal(
         run(tmp_path / "s", **whole, workers=2), run(None, **whole)
@@ -179,5 +181,142 @@ def test_a_passing_fault_does_not_block_a_resume(tmp_path):
             raise ConnectionResetError
         return {"x": rng.random()}
 
-    run(tmp_path / "s", flaky, {})
-    assert run(tmp_path / "s", flaky, {}, repeats=30).attrs["failed"] == 1
+    assert run(tmp_path / "s", flaky, {}).attrs["failed"] == 1
+    assert run(tmp_path / "s", flaky, {}, repeats=30).attrs["failed"] == 0
+
+
+@pytest.mark.parametrize("kind", [FileNotFoundError, RuntimeError])
+def test_after_every_replicate_failed_they_run_again_with_their_streams(tmp_path, kind):
+    def needs_file(rng):
+        if not (tmp_path / "data").exists():
+            raise kind
+        return {"x": rng.random()}
+
+    assert run(tmp_path / "s", needs_file, {}).attrs["failed"] == 20
+    (tmp_path / "data").touch()
+    assert run(tmp_path / "s", needs_file, {}).equals(run(None, needs_file, {}))
+    assert mcdoc.read_study(tmp_path / "s").attrs["failed"] == 0
+
+
+@pytest.mark.parametrize("name", ["time", "wait_seconds"])
+def test_no_name_excuses_an_output(tmp_path, name):
+    run(tmp_path / "s", lambda rng: {name: rng.random()}, {})
+    with pytest.raises(ValueError, match=f"store has {name} = "):
+        run(tmp_path / "s", lambda rng: {name: 5 * rng.random()}, {}, same_model=True)
+
+
+def test_the_replay_is_spread_over_the_store(tmp_path, monkeypatch):
+    def test(rng):  # no fingerprint can see the environment
+        return {"rejects": rng.normal() > float(os.environ["CRITICAL"])}
+
+    monkeypatch.setenv("CRITICAL", "1.96")
+    run(tmp_path / "s", test, {}, repeats=2000)
+    monkeypatch.setenv("CRITICAL", "1.9")
+    with pytest.raises(ValueError, match="store has rejects = False"):
+        run(tmp_path / "s", test, {}, repeats=2001)
+
+
+@pytest.mark.parametrize("scenario", [{"n": 1}, {"n": 2}])
+def test_of_two_models_that_start_together_one_is_refused(tmp_path, scenario):
+    def other(rng, n):
+        return {"x": rng.random() + 1}
+
+    def overtaken(rng, n):  # the other run starts and ends during the first replicate
+        if not (tmp_path / "started").exists():
+            (tmp_path / "started").touch()
+            run(tmp_path / "s", other, [scenario])
+        return {"x": rng.random()}
+
+    with pytest.raises(ValueError, match="model has changed"):
+        run(tmp_path / "s", overtaken, {"n": 1})
+    assert mcdoc.read_study(tmp_path / "s").equals(run(None, other, [scenario]))
+
+
+def test_a_new_store_may_hold_the_byte_s(tmp_path):
+    (tmp_path / "s").write_bytes(b"S")
+    assert run(tmp_path / "s").equals(mcdoc.read_study(tmp_path / "s"))
+
+
+def test_reading_changes_nothing_and_resuming_migrates(store):
+    before, whole = store.read_bytes(), run(None)
+    pd.testing.assert_frame_equal(mcdoc.read_study(store), whole)
+    assert store.read_bytes() == before
+    run(store)
+    assert query(store, "PRAGMA user_version") == [(2,)]
+    assert query(store, "SELECT min(json_valid(outputs)) FROM replicates") == [(1,)]
+    pd.testing.assert_frame_equal(mcdoc.read_study(store), whole)
+    with pytest.raises(FileNotFoundError, match="no store"):
+        mcdoc.read_study(store.with_name("absent"))
+
+
+def test_a_kill_part_way_through_the_migration_loses_nothing(store, python):
+    process = python(f"""
+        import itertools, os
+        from mcdoc.studies import _store
+        calls, standard = itertools.count(), _store._standard
+        _store._standard = lambda x: os.kill(os.getpid(), 9) if next(calls) > 40 else standard(x)
+        with _store.open_store({str(store)!r}) as file:
+            file.db.execute("PRAGMA cache_size = 1")  # so that pages reach the file
+            with file.writing():
+                pass
+    """)  # noqa: E501
+    assert process.wait() == -9
+    assert store.with_name(f"{store.name}-journal").exists()
+    pd.testing.assert_frame_equal(mcdoc.read_study(store), run(None))
+    assert query(store, "PRAGMA user_version") == [(1,)]
+    pd.testing.assert_frame_equal(run(store, repeats=30), run(None, repeats=30))
+
+
+def connecting_with(monkeypatch, pragma):
+    """File permissions do not bind root, so have SQLite itself refuse to write."""
+
+    def connect(*arguments, connect=sqlite3.connect, **options):
+        db = connect(*arguments, **options)
+        db.execute(f"PRAGMA {pragma}")
+        return db
+
+    monkeypatch.setattr(sqlite3, "connect", connect)
+
+
+def test_a_finished_read_only_store_opens_unmigrated(store, monkeypatch):
+    before = store.read_bytes()
+    connecting_with(monkeypatch, "query_only = 1")
+    pd.testing.assert_frame_equal(run(store), run(None))
+    with pytest.raises(OSError, match=r"é\.db could not be used.*readonly"):
+        run(store, repeats=30)
+    assert store.read_bytes() == before
+
+
+def test_a_full_disk_is_named(store, monkeypatch):
+    connecting_with(monkeypatch, "max_page_count = 20")
+    with pytest.raises(OSError, match=r"é\.db could not be used.*full"):
+        run(store, repeats=2000)
+    assert mcdoc.read_study(store)["replicate"].max() >= 19
+
+
+def test_a_store_can_be_read_while_it_is_written(tmp_path):
+    seen = []
+
+    def watching(rng):
+        if rng.bit_generator.seed_seq.spawn_key[1] == 10:
+            time.sleep(0.6)
+            seen.append(mcdoc.read_study(tmp_path / "s"))
+        return {"x": rng.random()}
+
+    table = run(tmp_path / "s", watching, {})
+    assert len(seen[0]) > 0 and seen[0].equals(table.head(len(seen[0])))
+
+
+def test_r_reads_what_is_not_a_number(tmp_path, r):
+    odd = {"nan": float("nan"), "up": float("inf"), "down": -float("inf"), "s": '"NaN'}
+    run(tmp_path / "s", lambda rng, cap: {"x": rng.random()} | odd, {"cap": odd["up"]})
+    [(outputs, nan, cap)] = query(
+        tmp_path / "s",
+        """SELECT outputs, json_extract(outputs, '$[0].nan'),
+                  json_extract(parameters, '$.cap')
+           FROM replicates JOIN scenarios USING (scenario) LIMIT 1""",
+    )
+    assert (nan, cap) == (None, odd["up"])
+    (tmp_path / "outputs.json").write_text(outputs)
+    printed = r('with(jsonlite::fromJSON("outputs.json"), cat(nan, up, down, s))')
+    assert printed == 'NA Inf -Inf "NaN'

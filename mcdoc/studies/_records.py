@@ -1,0 +1,112 @@
+"""What one replicate gave, and whether two runs of it agree."""
+
+import math
+from collections.abc import Collection, Iterator, Mapping
+from typing import Any, NamedTuple
+
+import numpy as np
+
+from mcdoc import _checks
+from mcdoc.studies._scenarios import RESERVED, Scenario
+
+CRASH = "WorkerCrash: this replicate ended the process that ran it"
+
+
+class Record(NamedTuple):
+    """What one replicate gave: its rows, or else the error that it raised."""
+
+    rows: list[dict[str, Any]]
+    error: str | None = None
+
+    @classmethod
+    def of(cls, returned: Any, scenario: Scenario) -> "Record":
+        """Check what a replicate returned."""
+        return cls(_rows(returned, scenario))
+
+    @classmethod
+    def failure(cls, error: Exception) -> "Record":
+        """Keep an exception's type and message."""
+        text = f"{type(error).__name__}: {error}".removesuffix(": ")
+        return cls([], text.encode(errors="backslashreplace").decode())
+
+    @property
+    def kind(self) -> str:
+        """The type of the error. Its message may hold an address, or a time."""
+        return (self.error or "").partition(":")[0]
+
+    def is_passing(self) -> bool:
+        """Say whether a failure was the machine's, and so need not recur."""
+        if not self.error:
+            return False
+        machine = _family(OSError, MemoryError, ImportError)
+        return "Timeout" in self.kind or self.kind in machine
+
+    def looks_random(self, timings: Collection[str]) -> bool:
+        """Say whether an output has too many digits to come up twice by chance."""
+        values = [x for row in self.rows for k, x in row.items() if k not in timings]
+        return any(isinstance(x, float) and len(f"{x:.12g}") > 10 for x in values)
+
+
+class Difference(NamedTuple):
+    """An output on which two runs of one replicate disagree."""
+
+    name: str
+    old: Any
+    new: Any
+
+
+def difference(old: Record, new: Record, timings: Collection[str]) -> Difference | None:
+    """Find an output that changed by more than another processor's rounding."""
+    if old.error or new.error:
+        same = old.kind == new.kind
+        return None if same else Difference("error", old.error, new.error)
+    if len(old.rows) != len(new.rows):
+        return Difference("number of rows", len(old.rows), len(new.rows))
+    for a, b in zip(old.rows, new.rows, strict=True):
+        for name in a | b:
+            if name not in timings and not _same(a.get(name), b.get(name)):
+                return Difference(name, a.get(name), b.get(name))
+    return None
+
+
+def _same(a: Any, b: Any) -> bool:
+    if isinstance(a, float) and isinstance(b, float):
+        return math.isclose(a, b, rel_tol=1e-9)
+    return a == b
+
+
+def _family(*kinds: type) -> Iterator[str]:
+    for kind in kinds:
+        yield kind.__name__
+        yield from _family(*kind.__subclasses__())
+
+
+def _rows(returned: Any, scenario: Scenario) -> list[dict[str, Any]]:
+    rows = returned if isinstance(returned, list | tuple) else [returned]
+    if not rows or not all(isinstance(row, Mapping) for row in rows):
+        raise TypeError(
+            "replicate must return a dict such as {'estimate': 0.5}, or a list with "
+            f"one dict for each method; got {_checks.show(returned)}."
+        )
+    return [{k: _output(k, v, scenario) for k, v in row.items()} for row in rows]
+
+
+def _output(name: Any, value: Any, scenario: Scenario) -> Any:
+    if not isinstance(name, str) or name in RESERVED or name in scenario.values:
+        raise ValueError(
+            f"replicate returned an output named {name!r}. Names must be strings that "
+            "are not 'replicate', 'error' or in the scenario: those are taken."
+        )
+    if isinstance(value, np.generic | np.ndarray) and value.size == 1:
+        value = None if np.ma.is_masked(value) else value.item()
+    # Every kind of missing value becomes None, which is JSON's null in a store.
+    if isinstance(value, float) and math.isnan(value):
+        return None
+    if type(value).__name__ == "NAType":  # pandas.NA, without loading pandas
+        return None
+    if value is None or isinstance(value, int | float | str):
+        return value
+    raise TypeError(
+        f"The output {name!r} must be one number, string, boolean or None; got "
+        f"{_checks.show(value)}. Give each number a name of its own."
+    )

@@ -1,0 +1,79 @@
+"""Lay a study's records out as one table, with a row for each replicate and method."""
+
+from typing import Any
+
+import pandas as pd
+
+from mcdoc.studies._records import Record
+from mcdoc.studies._scenarios import Scenario
+
+Rows = list[dict[str, Any]]
+
+
+def tidy(
+    grid: list[Scenario], records: list[dict[int, Record]], seed: int
+) -> pd.DataFrame:
+    """Make the table. A replicate that raised gets a row for each method."""
+    worked = [[r.rows for r in done.values() if r.rows] for done in records]
+    everywhere = [rows for some in worked for rows in some]
+    rows, failed = [], 0
+    for scenario, done, own in zip(grid, records, worked, strict=True):
+        failed += len(done) - len(own)
+        blanks = _labels(own or everywhere) if len(own) < len(done) else []
+        rows += [
+            {**scenario.values, "replicate": i, **row, "error": record.error}
+            for i, record in done.items()
+            for row in record.rows or blanks
+        ]
+    factors = [name for scenario in grid for name in scenario.values]
+    outputs = (name for some in everywhere for row in some for name in row)
+    names = dict.fromkeys([*factors, "replicate", *outputs, "error"])
+    columns = {name: _column([row.get(name) for row in rows]) for name in names}
+    table = pd.DataFrame(columns).astype({"error": "string"})
+    table.attrs.update(seed=seed, failed=failed)
+    return table
+
+
+def _labels(worked: list[Rows]) -> Rows:
+    """Give a full replicate's rows, with only the outputs that name them.
+
+    Those are ``method``, and any that differs between the rows but never between
+    replicates. A number counts only if no text tells the rows apart.
+    """
+    first: Rows = max(worked, key=len, default=[{}])
+    full = [rows for rows in worked if len(rows) == len(first)]
+
+    def values(name: str, rows: Rows) -> set[Any]:
+        return {row.get(name) for row in rows}
+
+    fixed = [
+        name
+        for name in first[0]
+        if name == "method" or len(values(name, first)) > 1
+        if all(values(name, rows) == values(name, first) for rows in full)
+    ]
+    names = [n for n in fixed if n == "method" or isinstance(first[0][n], str)]
+    if len(_distinct(first, names)) < len(first) and len(full) > 1:
+        names = fixed
+    return _distinct(first, names)
+
+
+def _distinct(rows: Rows, names: list[str]) -> Rows:
+    found = dict.fromkeys(tuple(row.get(name) for name in names) for row in rows)
+    return [dict(zip(names, values, strict=True)) for values in found]
+
+
+def _column(values: list[Any]) -> "pd.Series[Any]":
+    """Choose a type that the gaps left by failed replicates cannot spoil."""
+    kind = pd.api.types.infer_dtype(values)
+    if kind == "empty":
+        return pd.Series(values, dtype=float)
+    if kind == "boolean" and None in values:  # as objects, ~True would be -2
+        return pd.Series(values, dtype="boolean")
+    if (
+        kind == "integer"
+        and None in values
+        and max(abs(x or 0) for x in values) > 2**53
+    ):
+        return pd.Series(values, dtype=object)  # as floats, they would be rounded
+    return pd.Series(values)

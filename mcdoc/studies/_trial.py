@@ -1,0 +1,135 @@
+"""Run replicates a second time, to see that a store or a worker has this model."""
+
+import time
+from collections.abc import Iterator
+from contextlib import closing
+from dataclasses import replace
+
+import numpy as np
+
+from mcdoc.studies._design import Design
+from mcdoc.studies._fingerprint import Fingerprint, changes, fingerprint, steady
+from mcdoc.studies._records import CRASH, Record, difference
+from mcdoc.studies._store import Contents
+from mcdoc.studies._workers import Crew, Result
+
+REPLAY_SECONDS = 2.0
+FIRST_SECONDS, MOST_FIRST = 1.0, 300
+
+WORKER_ADVICE = (
+    "A worker imports your modules afresh, so it misses a value that was set after "
+    "import. Put the value in the scenario, or in functools.partial."
+)
+
+
+def check_stored(design: Design, contents: Contents, crew: Crew) -> tuple[Design, int]:
+    """Replay stored replicates until time is up. Give one job that worked."""
+    asked = {scenario.key for scenario in design.grid}
+    known = list(zip(contents.grid, contents.records, strict=True))
+    # Other scenarios are replayed only if they must be: the function may not take them.
+    shared = [(scenario, done) for scenario, done in known if scenario.key in asked]
+    worked = [(s, done) for s, done in known if any(r.rows for r in done.values())]
+    if not any(scenario.key in asked for scenario, _ in worked):
+        shared.append(worked[0])
+    design = replace(design, grid=[scenario for scenario, _ in shared])
+    stored = {
+        design.job(s, i): record
+        for s, (_, done) in enumerate(shared)
+        for i, record in done.items()
+        if record.error != CRASH and not record.is_passing()
+    }
+    required = {
+        design.job(s, i)
+        for s, (_, done) in enumerate(shared)
+        for i in _fewest(done, design.timings)
+    }
+    spread = np.random.default_rng(0).permutation(list(stored)).tolist()
+    jobs = [*sorted(required), *(job for job in spread if job not in required)]
+
+    with closing(crew.run(design, jobs)) as results:
+        for seconds, (job, record) in _timed(results, crew):
+            if change := difference(stored[job], record, design.timings):
+                raise ValueError(
+                    f"The model has changed: for {design.describe(job)} the store has "
+                    f"{change.name} = {change.old!r}, and replicate now gives "
+                    f"{change.new!r}. The store is unchanged. Restore the function and "
+                    "its library versions, or start a store with another name."
+                )
+            required.discard(job)
+            if seconds > REPLAY_SECONDS and not required:
+                break
+    return design, next(job for job in jobs if stored[job].rows)
+
+
+def check_settings(design: Design, crew: Crew, job: int) -> None:
+    """Compare fingerprints with a worker, since yes-or-no outputs agree by luck."""
+
+    def now(_: int) -> Fingerprint:
+        return fingerprint(design.model)
+
+    def through_a_run(_: int) -> Fingerprint:
+        before = now(0)
+        design.run(job)
+        return steady(before, now(0))
+
+    if crew.is_here:
+        return
+    for look in (now, through_a_run):  # the second leaves out counters and caches
+        [there] = crew.pool.in_order(look, range(1))
+        if not (names := changes(look(0), there)):
+            return
+    raise ValueError(
+        f"The workers have another model: it differs in {names}. {WORKER_ADVICE} If "
+        "the difference cannot alter any result, pass same_model=True."
+    )
+
+
+def check_first(design: Design, crew: Crew, results: Iterator[Result]) -> list[Result]:
+    """Take the first results, and repeat them here before any is kept."""
+    first: list[Result] = []
+    for seconds, (job, record) in _timed(results, crew):
+        first.append((job, record))
+        start = time.perf_counter()
+        if crew.is_here:
+            if _is_telling(record, design.timings):
+                break
+            if job >= len(design.grid):  # the rest have been run twice already
+                design.check_repeats(job, record)
+        elif record.error != CRASH and (change := design.rerun(job, record)):
+            design.check_repeats(job, design.run(job))
+            raise ValueError(
+                f"The workers have another model: for {design.describe(job)} a worker "
+                f"gives {change.name} = {change.old!r}, and this process gives "
+                f"{change.new!r}. {WORKER_ADVICE}"
+            )
+        seconds += time.perf_counter() - start
+        if seconds > FIRST_SECONDS or len(first) == MOST_FIRST:
+            break
+    return first
+
+
+def _fewest(records: dict[int, Record], timings: frozenset[str]) -> list[int]:
+    """Choose what is replayed however long it takes: a success and a failure."""
+    worked = [i for i, record in records.items() if record.rows]
+    failed = [
+        i
+        for i, record in records.items()
+        if record.error not in (None, CRASH) and not record.is_passing()
+    ]
+    # Yes-or-no outputs often agree by luck, so more of those are needed.
+    telling = worked and records[worked[0]].looks_random(timings)
+    return worked[: 1 if telling else 20] + failed[:1]
+
+
+def _is_telling(record: Record, timings: frozenset[str]) -> bool:
+    """Say whether one repeat is enough: whether no output can well agree by luck."""
+    coarse = any(isinstance(x, bool) for row in record.rows for x in row.values())
+    return record.looks_random(timings) and not coarse
+
+
+def _timed(results: Iterator[Result], crew: Crew) -> Iterator[tuple[float, Result]]:
+    """Give each result with the time so far, less the workers' start."""
+    start = time.perf_counter() if crew.is_here else None
+    for result in results:
+        start = start or time.perf_counter()
+        yield time.perf_counter() - start, result

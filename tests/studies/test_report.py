@@ -1,0 +1,56 @@
+import matplotlib.pyplot as plt
+import numpy as np
+import pandas as pd
+import pytest
+
+import mcdoc
+
+
+def summary(value, mcse, low=np.nan, high=np.nan, failed=0):
+    names = {"method": "a", "measure": "bias", "failed": failed}
+    return pd.DataFrame(
+        [names | {"value": value, "mcse": mcse, "low": low, "high": high}]
+    )
+
+
+@pytest.mark.parametrize(
+    ("row", "text"),
+    [
+        ((0.94612, 0.00714), "0.9461 (0.0071)"),
+        ((0.5, 0.0996), "0.50 (0.10)"),
+        ((-0.00001, 0.02), "0.000 (0.020)"),
+        ((12345.6, 234), "12350 (230)"),
+        ((3.21e-12, 4.5e-13), "32.1e-13 (4.5e-13)"),
+        ((1, 0, 0.9963, 1), "1.00000 (0.00000)"),
+        ((0, 0, 0, 0), "0"),
+        ((2.5, np.nan), "2.5"),
+        ((np.nan, np.nan), ""),
+    ],
+)
+def test_a_value_stops_where_its_error_does(row, text):
+    assert mcdoc.report(summary(*row)).to_dict("records") == [
+        {"method": "a", "Bias": text}
+    ]
+
+
+def test_failures_are_shown_and_a_raw_table_is_refused():
+    assert mcdoc.report(summary(1, 0.1, failed=1200))["Failed"].item() == "1,200"
+    with pytest.raises(TypeError, match="performance returns"):
+        mcdoc.report(pd.DataFrame({"estimate": [1]}))
+
+
+def test_72_scenarios_are_all_drawn_and_no_text_overlaps():
+    def fit(rng, **factors):
+        return [{"method": m, "estimate": rng.normal()} for m in "ab"]
+
+    grid = {"n": [10, 50, 200], "law": list("wxyz"), "rho": [0, 0.5, 0.9], "k": [1, 2]}
+    found = mcdoc.performance(
+        mcdoc.study(fit, grid, repeats=3, rng=1), truth=0, by=list(grid)
+    )
+    assert mcdoc.report(found).shape == (144, 8)
+    ax = mcdoc.plot.performance(found, "bias", nominal=0)
+    values = found.query("measure == 'bias' and method == 'a'")["value"]
+    np.testing.assert_array_equal(ax.lines[0].get_ydata()[::2], values)
+    plt.gcf().canvas.draw()
+    boxes = [x.get_window_extent() for x in [*ax.texts, *ax.get_yticklabels()]]
+    assert len(ax.texts) == 4 and all(box.count_overlaps(boxes) == 1 for box in boxes)
