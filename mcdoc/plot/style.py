@@ -33,9 +33,12 @@ def dashed() -> dict[str, Any]:
     return {"color": plt.rcParams["text.color"], "linestyle": "--", "linewidth": 1.1}
 
 
-def key(ax: Axes, columns: int = 3, **options: Any) -> None:
+def key(ax: Axes, columns: int = 3, handles: Any = None, **options: Any) -> None:
     """Put the legend above the axes, where it can hide no data."""
-    ax.legend(
+    handles = handles or ax.get_legend_handles_labels()[0]
+    legend = ax.legend(
+        handles,
+        [""] * len(handles),
         loc="lower left",
         bbox_to_anchor=(0, 1),
         ncols=columns,
@@ -47,3 +50,6 @@ def key(ax: Axes, columns: int = 3, **options: Any) -> None:
         handletextpad=0.5,
         **options,
     )
+    # Set last, since matplotlib 3.9 drops an entry whose label starts with "_".
+    for text, handle in zip(legend.get_texts(), handles, strict=True):
+        text.set_text(handle.get_label())
