@@ -29,9 +29,9 @@ class Problem:
     --------
     >>> import mcdoc
     >>> problem = mcdoc.problems.two_normals()
-    >>> result = mcdoc.probability(problem.event, problem.inputs, draws=10**5, rng=1)
-    >>> abs(result.estimate - problem.exact) < 4 * result.se
-    True
+    >>> result = mcdoc.probability(problem.event, problem.inputs, draws=10**6, rng=1)
+    >>> print(f"simulated {result.estimate:.2f}, exact {problem.exact:.6f}")
+    simulated 0.24, exact 0.240902
     """
 
     event: Callable[..., Any]

@@ -42,9 +42,10 @@ def interval_length(
 
     Examples
     --------
+    >>> import matplotlib.pyplot as plt
     >>> import mcdoc
-    >>> len(mcdoc.plot.interval_length(method="wald").lines)
-    9
+    >>> ax = mcdoc.plot.interval_length(method="wald")
+    >>> plt.show()
     """
     return _curves(
         lambda p, n: planning.interval_length(p, n, level=level, method=method),
@@ -67,9 +68,10 @@ def standard_error(
 
     Examples
     --------
+    >>> import matplotlib.pyplot as plt
     >>> import mcdoc
-    >>> mcdoc.plot.standard_error([0.1, 0.5]).get_ylabel()
-    'Standard error'
+    >>> ax = mcdoc.plot.standard_error([0.01, 0.1, 0.5])
+    >>> plt.show()
     """
     return _curves(planning.standard_error, p, draws, "Standard error", ax)
 
@@ -97,9 +99,10 @@ def coverage(
 
     Examples
     --------
+    >>> import matplotlib.pyplot as plt
     >>> import mcdoc
-    >>> mcdoc.plot.coverage(0.2, range(20, 100), method=["wald", "wilson"]).get_xlabel()
-    'Draws, N (true probability 0.2)'
+    >>> ax = mcdoc.plot.coverage(0.2, range(20, 100), method=["wald", "wilson"])
+    >>> plt.show()
     """
     ps, ns = _checks.proportions("p", p), _checks.counts("draws", draws)
     if ps.ndim + ns.ndim != 1:
@@ -131,10 +134,13 @@ def _curves(
     sizes = _checks.rising_counts("draws", draws)
     curves = formula(estimates[:, None], sizes)
     ax = frame(ax, "Draws, N", ylabel)
-    colours = ordered(len(curves))
-    for estimate, curve, colour in zip(estimates, curves, colours, strict=True):
+    # Neighbours on an ordered scale are close in colour, so they differ in dashes too.
+    styles = zip(ordered(len(curves)), cycle(["-", "--", ":"]))
+    for estimate, curve, (colour, dashes) in zip(
+        estimates, curves, styles, strict=True
+    ):
         label = np.format_float_positional(estimate, 10, min_digits=2)
-        ax.plot(sizes, curve, color=colour, linewidth=1.4, label=label)
+        ax.plot(sizes, curve, dashes, color=colour, linewidth=1.4, label=label)
     ax.set_xlim(left=0)
     ax.set_ylim(bottom=0)
     ax.legend(title="Estimate", loc="upper right", frameon=False, ncols=3)

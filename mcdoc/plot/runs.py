@@ -40,12 +40,13 @@ def running_estimate(
 
     Examples
     --------
+    >>> import matplotlib.pyplot as plt
     >>> import mcdoc
     >>> from scipy import stats
-    >>> stops = [10, 30, 100, 300, 1000]
+    >>> stops = range(10, 2001, 10)
     >>> run = mcdoc.convergence(lambda x: x > 0, stats.norm(), draws=stops, rng=1)
-    >>> mcdoc.plot.running_estimate(run, exact=0.5).get_xscale()
-    'log'
+    >>> ax = mcdoc.plot.running_estimate(run, exact=0.5)
+    >>> plt.show()
     """
     draws, hits = _counts(runs)
     level = _checks.proportion("level", level)
@@ -79,10 +80,16 @@ def error(runs: Runs, exact: float, *, ax: Axes | None = None) -> Axes:
 
     Examples
     --------
+    >>> import matplotlib.pyplot as plt
     >>> import mcdoc
-    >>> run = [mcdoc.Proportion(7, 20), mcdoc.Proportion(93, 200)]
-    >>> mcdoc.plot.error(run, 0.5).get_yscale()
-    'log'
+    >>> from scipy import stats
+    >>> normal, stops = stats.norm(), [10, 30, 100, 300, 1000, 3000]
+    >>> runs = [
+    ...     mcdoc.convergence(lambda x: x > 1, normal, draws=stops, rng=seed)
+    ...     for seed in range(20)
+    ... ]
+    >>> ax = mcdoc.plot.error(runs, exact=normal.sf(1))
+    >>> plt.show()
     """
     draws, hits = _counts(runs)
     errors = abs(hits / draws - _checks.proportion("exact", exact))

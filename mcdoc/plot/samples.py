@@ -35,11 +35,12 @@ def histogram(
 
     Examples
     --------
+    >>> import matplotlib.pyplot as plt
     >>> import mcdoc
     >>> from scipy import stats
     >>> values = stats.norm().rvs(1000, random_state=1)
-    >>> mcdoc.plot.histogram(values, stats.norm().pdf).get_ylabel()
-    'Density'
+    >>> ax = mcdoc.plot.histogram(values, stats.norm().pdf)
+    >>> plt.show()
     """
     sample = _checks.numbers("values", values)
     if sample.ndim != 1 or not sample.size or not np.isfinite(sample).all():
@@ -87,10 +88,10 @@ def needles(
 
     Examples
     --------
+    >>> import matplotlib.pyplot as plt
     >>> import mcdoc
-    >>> ax = mcdoc.plot.needles(20, rng=1)
-    >>> sum(len(group.get_segments()) for group in ax.collections)
-    20
+    >>> ax = mcdoc.plot.needles(200, rng=1)
+    >>> plt.show()
     """
     drops = _checks.count("drops", drops, most=100_000)
     half = _checks.positive("length", length) / _checks.positive("spacing", spacing) / 2

@@ -1,11 +1,15 @@
+from itertools import pairwise
+
 import matplotlib.pyplot as plt
 import numpy as np
 import pytest
+from numpy.testing import assert_allclose
 from scipy import stats
 
 import mcdoc
 
 RUN = [mcdoc.Proportion(3, 10), mcdoc.Proportion(45, 100)]
+OTHER = [mcdoc.Proportion(5, 10), mcdoc.Proportion(62, 100)]
 
 
 def replicate(rng, kind):
@@ -80,4 +84,56 @@ def test_the_zip_plot_puts_the_misses_on_top():
 
 def test_every_method_is_in_the_key():
     legend = mcdoc.plot.performance(SUMMARY, "bias").get_legend()
-    assert len(legend.get_texts()) == 2
+    assert {text.get_text() for text in legend.get_texts()} == {"_a", r"\$b^\$"}
+
+
+def drawn(ax, label):
+    """Give the x and y of the line, or the corners of the band, with this label."""
+    (artist,) = [x for x in [*ax.lines, *ax.collections] if x.get_label() == label]
+    if artist in ax.lines:
+        return np.array(artist.get_data(), dtype=float)
+    return np.unique(artist.get_paths()[0].vertices, axis=0)
+
+
+def test_one_run_is_drawn_in_its_own_interval():
+    ax = mcdoc.plot.running_estimate(RUN, exact=0.5, level=0.9)
+    assert_allclose(drawn(ax, "Estimate"), [[10, 100], [0.3, 0.45]])
+    assert_allclose(drawn(ax, "Exact")[1], 0.5)
+    corners = [
+        (n, limit)
+        for k, n in [(3, 10), (45, 100)]
+        for limit in stats.binomtest(k, n).proportion_ci(0.9)
+    ]
+    assert_allclose(drawn(ax, "90% interval"), corners)
+
+
+def test_many_runs_are_drawn_in_a_band_round_the_truth():
+    ax = mcdoc.plot.running_estimate([RUN, OTHER], exact=0.5)
+    estimates = [line.get_ydata() for line in ax.lines[:2]]
+    assert_allclose(estimates, [[0.3, 0.45], [0.5, 0.62]])
+    corners = [(10, 0.2), (10, 0.8), (100, 0.4), (100, 0.6)]  # from binomial tables
+    assert_allclose(drawn(ax, "95% band"), corners)
+
+
+def test_errors_are_drawn_with_their_root_mean_square_and_standard_error():
+    ax = mcdoc.plot.error([RUN, OTHER], 0.5)
+    errors = [line.get_ydata() for line in ax.lines[:2]]
+    assert_allclose(errors, [[0.2, 0.05], [np.nan, 0.12]])  # log axes have no zero
+    assert_allclose(drawn(ax, "Root mean square")[1] ** 2, [0.02, 0.00845])
+    assert_allclose(drawn(ax, "Standard error"), [[10, 100], [0.025**0.5, 0.05]])
+    assert ax.get_xscale() == ax.get_yscale() == "log"
+
+
+def test_a_histogram_is_a_density_even_when_its_bins_leave_values_out():
+    ax = mcdoc.plot.histogram([0.5, 1.5, 2.5, 2.5, 9], np.square, bins=[0, 1, 3])
+    heights, edges, _ = ax.patches[0].get_data()
+    assert_allclose(heights, [1 / 5, 3 / 5 / 2])
+    assert_allclose(edges, [0, 1, 3])
+    x, y = drawn(ax, "Exact density")
+    assert (x[0], x[-1]) == (0, 3)
+    assert_allclose(y, x**2)
+
+
+def test_neighbouring_curves_differ_in_more_than_colour():
+    styles = [line.get_linestyle() for line in mcdoc.plot.standard_error().lines]
+    assert all(a != b for a, b in pairwise(styles))
