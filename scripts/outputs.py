@@ -38,7 +38,9 @@ class Outputs:
     def table(self, name: str, rows: Any, formats: Iterable[str]) -> None:
         """Save a table in full as CSV, and for the page with a format per column."""
         frame, specs = pd.DataFrame(rows), list(formats)
-        frame.to_csv(self.folder / f"{name}.csv", index=False, lineterminator="\n")
+        # Without the byte-order mark, Excel reads "±" as "Â±".
+        path = self.folder / f"{name}.csv"
+        frame.to_csv(path, index=False, lineterminator="\n", encoding="utf-8-sig")
         lines = [
             list(frame.columns),
             ["--:" if spec else ":--" for spec in specs],

@@ -13,14 +13,14 @@ def make(out: Outputs) -> None:
     q = np.sqrt(abs(out.rng("draws").standard_normal(10**6)))
     mean = problems.root_normal_moment(1)
     variance = problems.root_normal_moment(2) - mean**2
-    rows: list[tuple[str, float, float, float]] = [
-        (f"{m:,}", q[:m].mean(), q[:m].var(ddof=1), np.quantile(q[:m], 0.2))
+    rows: list[tuple[int | str, float, float, float]] = [
+        (m, q[:m].mean(), q[:m].var(ddof=1), np.quantile(q[:m], 0.2))
         for m in (100, 10_000, 10**6)
     ]
     rows.append(("Exact", mean, variance, problems.root_normal_quantile(0.2)))
     names = ["m", "Mean", "Variance", "0.2 quantile"]
     table = [dict(zip(names, row, strict=True)) for row in rows]
-    out.table("table", table, ["s", ".6f", ".6f", ".6f"])
+    out.table("table", table, [",", ".6f", ".6f", ".6f"])
 
     _, axes = plt.subplots(3, sharex=True, figsize=(5.3, 5.6))
     for ax, m in zip(axes, (100, 10_000, 10**6), strict=True):
