@@ -135,7 +135,7 @@ def _curves(
     curves = formula(estimates[:, None], sizes)
     ax = frame(ax, "Draws, N", ylabel)
     # Neighbours on an ordered scale are close in colour, so they differ in dashes too.
-    styles = zip(ordered(len(curves)), cycle(["-", "--", ":"]))
+    styles = zip(ordered(len(curves)), cycle(["-", "--"]))
     for estimate, curve, (colour, dashes) in zip(
         estimates, curves, styles, strict=True
     ):

@@ -21,22 +21,26 @@ def make(out: Outputs) -> None:
     errors = np.array([step.estimate for step in run]) - exact
     low, high = np.array([step.interval() for step in run]).T
     out.table(
-        "table",
+        "estimates",
         {
             "m": STOPS,
             "1/m": [step.resolution for step in run],
             "Estimate": [step.estimate for step in run],
             "95% low": low,
             "95% high": high,
-            "Error": errors,
-            "Error in SEs": errors / se,
         },
-        [",", ".0e", ".6f", ".6f", ".6f", "+.6f", "+.2f"],
+        [".0e", ".0e", ".6f", ".6f", ".6f"],
+    )
+    # A table of its own, so that a phone shows every column.
+    out.table(
+        "errors",
+        {"m": STOPS, "Error": errors, "SE": se, "Error in SEs": errors / se},
+        [".0e", "+.6f", ".6f", "+.2f"],
     )
 
     lecture_z = (np.array(LECTURE) - exact) / se
     audit = {"m": STOPS, "Estimate": LECTURE, "SE": se, "Error in SEs": lecture_z}
-    out.table("audit", audit, [",", ".4f", ".7f", "+.2f"])
+    out.table("audit", audit, [".0e", ".4f", ".7f", "+.2f"])
 
     q = np.linspace(0, 2.2, 221)
     density = mcdoc.problems.root_normal_density(q)

@@ -1,15 +1,21 @@
 """Note 6: what each further repetition buys."""
 
+from collections.abc import Callable
+from functools import partial
+
+import matplotlib.pyplot as plt
 import numpy as np
+from matplotlib.axes import Axes
 from scipy import stats
 
 import mcdoc
+from mcdoc.plot.style import frame
 from scripts.outputs import Outputs
 
 
 def make(out: Outputs) -> None:
-    out.figure("length", mcdoc.plot.interval_length(method="wald"))
-    out.figure("se", mcdoc.plot.standard_error())
+    out.figure("length", _close_ups(partial(mcdoc.plot.interval_length, method="wald")))
+    out.figure("se", _close_ups(mcdoc.plot.standard_error))
 
     def length(p: float, n: int) -> float:
         return mcdoc.interval_length(p, n, method="wald")
@@ -50,10 +56,50 @@ def make(out: Outputs) -> None:
         powers=[min(powers), max(powers)],
         power_1000=_power(1000, "clopper-pearson"),
         to_detect=mcdoc.draws_to_detect(0.95, 0.93),
-        worst_case=mcdoc.draws_needed(abs_error=0.01),
-        worst_case_wald=mcdoc.draws_needed(abs_error=0.01, method="wald"),
+        many=_against_wald(0.5, 0.01),
+        few=_against_wald(0.05, 0.05),
+        top_gap=1 - length(0.45, 500) / length(0.5, 500),
         exercise=mcdoc.draws_needed(0.95, abs_error=0.01, method="wald"),
     )
+
+
+def _close_ups(plot: Callable[..., Axes]) -> Axes:
+    """Draw the nine curves, and below them their ends, large enough to label."""
+    _, panels = plt.subplot_mosaic(
+        [["full", "full"], ["lower", "upper"]],
+        figsize=(5.3, 6),
+        height_ratios=[5, 4],
+        gridspec_kw={"wspace": 0.1, "hspace": 0.08},
+    )
+    curves = plot(ax=panels["full"]).lines
+    for name, title, chosen, start in [
+        ("lower", "The lower five", curves[4:], 800),
+        ("upper", "The top four", curves[:4], 980),
+    ]:
+        ax = frame(panels[name], "Draws, N", "")
+        for curve in chosen:
+            points = np.asarray(curve.get_xydata())
+            n, y = points[points[:, 0] >= start].T
+            ax.plot(n, y, color=curve.get_color(), ls=curve.get_linestyle(), lw=1.8)
+            label = str(curve.get_label())
+            ax.annotate(
+                label,
+                (n[-1], y[-1]),
+                (4, 0),
+                textcoords="offset points",
+                va="center",
+                weight="bold",
+            )
+        ax.set(title=title, xticks=np.linspace(start, 1000, 3), xmargin=0)
+        ax.locator_params(axis="y", nbins=4)
+    return panels["full"]
+
+
+def _against_wald(p: float, margin: float) -> dict[str, float]:
+    """Compare the N that the default interval needs with Wald's."""
+    valid = mcdoc.draws_needed(p, abs_error=margin)
+    wald = mcdoc.draws_needed(p, abs_error=margin, method="wald")
+    return {"valid": valid, "wald": wald, "extra": valid / wald - 1}
 
 
 def _power(n: int, method: str) -> float:
