@@ -13,12 +13,13 @@ jobs:
     container: python:3.13-bookworm # .ci/run takes Chromium and R from Debian
     timeout-minutes: 60
     steps:
-      - uses: actions/checkout@v5
+      - uses: actions/checkout@v7
       - run: bash .ci/run
         env:
-          # Only the 404 page and the sitemap need to know where the site lives.
+          REPO_URL: ${{ github.server_url }}/${{ github.repository }}
+          # For the 404 page, the sitemap, and the install command without JavaScript.
           SITE_URL: https://${{ github.repository_owner }}.github.io/${{ github.event.repository.name }}/
-      - uses: actions/upload-pages-artifact@v4
+      - uses: actions/upload-pages-artifact@v5
         with:
           path: site
 
@@ -35,4 +36,4 @@ jobs:
       url: ${{ steps.deploy.outputs.page_url }}
     steps:
       - id: deploy
-        uses: actions/deploy-pages@v4
+        uses: actions/deploy-pages@v5
