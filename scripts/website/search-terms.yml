@@ -1,0 +1,90 @@
+# Like the index of a book: the words that people use, by the place that teaches them.
+# Search finds a section by its heading, bold terms and text without any entry here.
+# List what those leave out, and list a term to settle which of two places comes first.
+
+notes/estimating/: Monte Carlo, Monte Carlo method, Monte Carlo simulation, introduction, basics, tutorial
+notes/estimating/#the-four-steps: algorithm, indicator function, indicator variable, empirical probability,
+  relative frequency, crude Monte Carlo, naive Monte Carlo, hit or miss
+notes/estimating/#buffons-needle: estimate pi
+
+notes/why-it-converges/: convergence
+notes/why-it-converges/#the-theorem: LLN, WLLN, weak law of large numbers, strong law, consistency,
+  consistent estimator, convergence in probability, proof, Bernoulli
+notes/why-it-converges/#how-far-off-is-it: SE, unbiased, Chebyshev's inequality, Monte Carlo error,
+  Monte Carlo standard error, MCSE, simulation error, variance of the estimate, accuracy, uncertainty
+notes/why-it-converges/#the-square-root-rate: CLT, central limit theorem, normal approximation,
+  rate of convergence, convergence rate, square root law, sqrt n, asymptotic normality
+notes/why-it-converges/#where-it-breaks: Cauchy, heavy tails, fat tails, infinite variance, does not converge
+
+notes/convergence-table/#one-run-to-a-billion: check a simulation, validate, verify, z-score
+notes/convergence-table/#the-exact-value: analytic solution, closed form, CDF, PDF, erf, change of variables
+
+notes/rare-events/: rare event, small probability, low probability, tail probability
+notes/rare-events/#absolute-and-relative-error: relative error, absolute error, coefficient of variation, percentage error
+notes/rare-events/#what-no-hits-tells-you: rule of three, rule of 3, zero failures, no failures, zero events, zero hits,
+  zero successes, upper bound, one-sided bound, success run, reliability demonstration
+
+notes/beyond-probabilities/#mean-variance-and-quantile: mean, expected value, expectation, variance,
+  standard deviation, quantile, percentile, median, value at risk
+notes/beyond-probabilities/#how-good-are-they: standard error of the mean, SEM, confidence interval for a mean,
+  confidence interval for a quantile, order statistics
+notes/beyond-probabilities/#the-whole-density: histogram, hist, density estimate
+
+notes/how-many/: how many simulations are enough, how many runs, how many samples, how many trials, how many draws,
+  how many iterations, how many replications, how many repetitions, number of simulations, number of runs,
+  number of samples, number of trials, number of iterations, number of replications, number of repetitions,
+  replications, iterations, repetitions, replicates, reps, nsim
+notes/how-many/#work-out-your-own: calculator
+notes/how-many/#precision-against-cost: Wald, margin of error, error bars, half-width, interval width, precision
+notes/how-many/#from-a-target-to-n: sample size, sample size formula, sample size calculation, required sample size, choose N
+notes/how-many/#the-usual-advice-and-its-limits: rule of thumb, is 1000 enough, statistical power, power analysis,
+  diminishing returns, justify to a reviewer
+
+notes/intervals/: confidence interval, CI, binomial confidence interval, confidence interval for a proportion
+notes/intervals/#how-wald-fails: negative lower limit, interval below zero
+notes/intervals/#the-repairs: Wilson score interval, exact binomial interval, Clopper-Pearson, log odds, logit,
+  credible interval, binom.test, prop.test
+notes/intervals/#true-coverage: coverage, coverage probability, nominal coverage, undercoverage
+notes/intervals/#which-to-use-when: which interval, best interval, Blaker, mid-p, arcsine, continuity correction
+
+notes/seeds/#what-a-generator-is: RNG, PRNG, random number generator, pseudorandom, linear congruential generator
+notes/seeds/#setting-the-seed: seed, random seed, set.seed, default_rng, random state, reproducible, reproducibility,
+  different results each run
+notes/seeds/#many-workers: parallel random numbers, independent streams, spawn
+
+notes/comparing-estimators/#three-measures: bias, MSE, RMSE, mean squared error, bias-variance trade-off
+notes/comparing-estimators/#dividing-by-n-or-by-n-1: Bessel's correction, ddof, sample variance
+
+notes/bootstrap/: bootstrap, resampling
+notes/bootstrap/#by-hand: sampling with replacement, bootstrap confidence interval, bootstrap standard error
+notes/bootstrap/#two-kinds-of-error: how many resamples, how many bootstrap samples
+
+notes/permutation-tests/: randomisation test, hypothesis test, significance test, Monte Carlo test, nonparametric test
+notes/permutation-tests/#shuffle-the-labels: p-value, null hypothesis, null distribution
+notes/permutation-tests/#the-p-value-has-an-error-of-its-own: how many permutations, how many shuffles
+
+revise/sheet/: cheat sheet, formula sheet, summary of the notes
+revise/mistakes/: pitfalls, common mistakes, gotchas
+revise/cards/: flashcards, flash cards, quiz, Anki
+revise/exercises/: exam questions, practice problems, past papers, worked solutions
+revise/notation/#notation: symbols, glossary
+revise/notation/#r-to-python: R equivalents, R versus Python, translate R to NumPy, rnorm, runif, rpois
+
+guides/start/: getting started, quick start
+guides/start/#install: installation, pip install, download, set up, wheel, requirements
+guides/start/#open-a-notebook: Jupyter, Colab, ipynb
+guides/start/#describe-the-inputs: input distributions, correlated inputs, dependent variables, joint distribution
+guides/start/#copy-the-source: source code, GitHub, licence, license
+
+guides/stopping/: stopping rule, when to stop, stopping criterion, convergence criterion, sequential sampling,
+  early stopping, optional stopping
+guides/importance/: importance sampling, failure probability, probability of failure, structural reliability
+guides/importance/#a-shaft-in-a-bore: tolerance analysis, tolerance stack-up
+guides/speed/: speed up, slow, vectorise
+guides/speed/#use-every-core: parallel, multiprocessing, multicore, threads
+guides/speed/#write-one-draw-as-a-loop: Numba, JIT, compile
+guides/speed/#use-many-machines: Dask, cluster, HPC, Slurm, distributed
+guides/studies/: simulation study, scenarios, parameter grid
+guides/studies/#keep-the-results: resume, checkpoint, save results
+guides/studies/#when-fits-fail: non-convergence, failed fits, missing results
+guides/studies/#the-measures: performance measures, type I error, empirical standard error, rsimsum

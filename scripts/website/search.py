@@ -1,0 +1,99 @@
+"""Hooks that write the search index for docs/assets/js/search-worker.js."""
+
+import json
+import re
+from importlib.resources import files as package_files
+from pathlib import Path
+from typing import Any
+
+import yaml
+from bs4 import BeautifulSoup, Tag
+from mkdocs.config.defaults import MkDocsConfig
+from mkdocs.plugins import event_priority
+from mkdocs.structure.files import File, Files
+from mkdocs.structure.pages import Page
+
+TERMS = Path(__file__).with_name("search-terms.yml")
+LUNR = package_files("mkdocs") / "contrib/search/templates/search/lunr.js"
+# What teaches a topic comes before what practises it, or only lists it.
+WEIGHTS = {
+    r"^guides/": 0.8,
+    r"^(revise|notebooks)/": 0.5,
+    r"^reference/": 0.35,
+    r"#(recall|common-mistakes)$": 0.4,
+}
+NOT_PROSE = re.compile(r"(?s)<(math|noscript|pre|script|svg)\b.*?</\1>")
+FURNITURE = ".admonition-title, .download, .explorer, .headerlink, details.source"
+BLOCKS = "h1, h2, h3, p, li, summary, .formula, td:not([style*=right])"
+# Every page loads the index, so an API entry gives its summary and its arguments only.
+API_BLOCKS = "h1, h1 + p, h2, h3, .doc-contents > p:first-child, li > b"
+
+Section = dict[str, Any]
+_index: list[Section] = []
+
+
+def on_files(files: Files, config: MkDocsConfig) -> Files:
+    """Start afresh, and serve the search library that comes with MkDocs."""
+    _index.clear()
+    files.append(File.generated(config, "assets/js/lunr.js", abs_src_path=str(LUNR)))
+    return files
+
+
+@event_priority(-60)  # once each formula has its plain form
+def on_page_content(html: str, page: Page, **_: object) -> str:
+    """Index a page. One that only repeats others is found by its opening alone."""
+    if page.file.inclusion.is_in_nav():
+        found = _sections(html, page.url, str(page.title))
+        _index.extend(found[:1] if page.meta.get("search") else found)
+    return html
+
+
+def on_post_page(output: str, **_: object) -> str:
+    """Swap the theme's worker, which neither stems a query nor matches a phrase."""
+    theirs = r"assets/javascripts/workers/search\.\w+\.min\.js"
+    return re.sub(theirs, "assets/js/search-worker.js", output)
+
+
+@event_priority(-100)  # to replace the index that the theme has written
+def on_post_build(config: MkDocsConfig) -> None:
+    """Give each section its weight and its listed terms, and write the index."""
+    terms = listed_terms()
+    for section in _index:
+        place = section["location"]
+        weights = [weight for rule, weight in WEIGHTS.items() if re.search(rule, place)]
+        section.update(boost=min(weights, default=1), listed=terms.get(place, []))
+    index = {"config": {}, "docs": _index}
+    Path(config.site_dir, "search/search_index.json").write_text(
+        json.dumps(index, ensure_ascii=False, separators=(",", ":")), "utf-8"
+    )
+
+
+def listed_terms() -> dict[str, list[str]]:
+    """Read the terms that are listed for each place."""
+    listed = yaml.safe_load(TERMS.read_text("utf-8"))
+    return {place: terms.split(", ") for place, terms in listed.items()}
+
+
+def _sections(html: str, url: str, title: str) -> list[Section]:
+    """Cut a page at its headings, into plain text with a line for each paragraph."""
+    soup = BeautifulSoup(NOT_PROSE.sub("", html), "html.parser")
+    for tag in soup.select(FURNITURE):
+        tag.extract()
+    found: list[Section] = [{"location": url, "title": title, "text": "", "bold": []}]
+    for block in soup.select(API_BLOCKS if "doc-object" in html else BLOCKS):
+        text = _text(block)
+        if block.name in ("h2", "h3") and block.has_attr("id"):
+            place = f"{url}#{block['id']}"
+            found.append({"location": place, "title": text, "text": "", "bold": []})
+        elif text and block.name != "h1" and not block.p:
+            # A displayed formula, and what follows it, may be in mid-sentence.
+            runs_on = block.name == "div" or (block.name == "p" and text[0].islower())
+            found[-1]["text"] += (" " if runs_on else "\n") + text
+            if not block.find_parent(class_=["revision", "recall"]):
+                # A page puts a term in bold where it defines it.
+                found[-1]["bold"] += [_text(term) for term in block.select("strong")]
+    return found
+
+
+def _text(tag: Tag) -> str:
+    return " ".join(tag.get_text().split())
