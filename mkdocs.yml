@@ -1,6 +1,7 @@
 site_name: mcdoc
 site_description: Learn Monte Carlo estimation, and find out how many simulations are enough.
 site_url: !ENV [SITE_URL, ""]
+repo_url: !ENV [REPO_URL, ""]
 copyright: Every number, table and figure here is computed from a seed when the site is built.
 strict: true
 
@@ -46,6 +47,7 @@ nav:
           - reference/api/studies.md
           - reference/api/plot.md
           - reference/api/problems.md
+          - reference/api/source.md
       - reference/store.md
       - reference/benchmark.md
       - reference/contributing.md
@@ -79,19 +81,21 @@ extra_css:
   - assets/css/theme.css
   - assets/css/content.css
   - assets/css/controls.css
+  - assets/css/source.css
   - assets/css/print.css
 
 hooks:
   - scripts/website/hooks.py
+  - scripts/website/package.py
+  - scripts/website/references.py
+  - scripts/website/search.py
 
 watch:
   - mcdoc
   - scripts
 
 plugins:
-  - search:
-      # Also split at dots, brackets, dashes and curly quotes, but not at underscores.
-      separator: '[\s\-–,:;!?=\[\]()"“”’/]+|\.(?!\d)'
+  - search
   - mkdocs-jupyter:
       # The hooks execute the notebooks, and keep the outputs while the code is the same.
       include: ["*/build/notebooks/*.ipynb"]
@@ -114,7 +118,6 @@ plugins:
             show_root_heading: true
             show_bases: false
             show_labels: false
-            show_source: false
 
 markdown_extensions:
   - admonition

@@ -12,6 +12,7 @@ from mkdocs.exceptions import PluginError
 
 from scripts import regenerate, typeset
 from scripts.freshness import environment
+from scripts.website import package
 from scripts.website.figures import link
 
 
@@ -40,6 +41,7 @@ JINJA = jinja2.Environment(
     loader=jinja2.FileSystemLoader(Path(__file__).parent),
 )
 JINJA.filters.update(f=typeset.show, tex=typeset.tex)
+JINJA.globals.update(package=package)
 
 
 def generate(pages: list[str]) -> list[str]:
@@ -60,8 +62,8 @@ def load(topic: str) -> SimpleNamespace:
     found = json.loads((folder / "values.json").read_text("utf-8"))
     found |= {path.stem: link(path) for path in folder.glob("*.svg")}
     for path in folder.glob("*.md"):
-        download = f"[Download as CSV](/data/{topic}/{path.stem}.csv)\n{{.download}}"
-        found[path.stem] = f"{path.read_text('utf-8')}\n\n{download}"
+        download = f"[Download as CSV](/{_place(path.with_suffix('.csv'))})"
+        found[path.stem] = f"{path.read_text('utf-8')}\n\n{download}\n{{.download}}"
     return SimpleNamespace(**found)
 
 
@@ -69,7 +71,14 @@ def downloads(topic: str) -> dict[str, Path]:
     """List a topic's CSV and data files, by their place in the site."""
     folder = regenerate.GENERATED / topic
     paths = [*folder.glob("*.csv"), *folder.glob("*.data.json")]
-    return {f"data/{topic}/{path.name}": path for path in sorted(paths)}
+    return {_place(path): path for path in sorted(paths)}
+
+
+def _place(path: Path) -> str:
+    """A saved table leaves its folder behind, so its name has to say its topic."""
+    topic = path.parent.name
+    name = f"{topic}-{path.name}" if path.suffix == ".csv" else path.name
+    return f"data/{topic}/{name}"
 
 
 def fill(markdown: str, page: str, **names: Any) -> str:

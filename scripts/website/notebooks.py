@@ -12,6 +12,7 @@ from nbclient import NotebookClient
 from nbclient.exceptions import CellExecutionError
 
 from scripts.freshness import digest, environment
+from scripts.website import package
 from scripts.website.figures import link
 
 KERNEL = {"name": "python3", "display_name": "Python 3", "language": "python"}
@@ -19,11 +20,21 @@ SVG_FIGURES = [
     "--InlineBackend.figure_formats=svg",
     "--InlineBackend.print_figure_kwargs={'metadata': {'Date': None}}",
 ]
+# Not a code cell, so that "Run all" installs nothing behind the reader's back.
+INSTALL = """\
+This notebook needs `mcdoc`, on Python 3.11 or later. To install it, run this once in a
+cell of its own:
+
+```text
+{command}
+```"""
 
 
 def read(source: Path) -> Any:
     """Read a script as the notebook that a reader downloads."""
     notebook = jupytext.read(source, fmt="py:percent")
+    install = INSTALL.format(command=package.install("%pip"))
+    notebook.cells.insert(1, nbformat.v4.new_markdown_cell(install))
     notebook.metadata = nbformat.from_dict({"kernelspec": KERNEL})
     for number, cell in enumerate(notebook.cells):
         cell.id, cell.metadata = f"cell-{number}", {}  # the default ids are random

@@ -1,0 +1,88 @@
+"""The API pages: examples to paste, source to copy, and parameters said once."""
+
+import inspect
+import pkgutil
+
+import matplotlib.pyplot as plt
+import pytest
+from bs4 import BeautifulSoup
+
+import mcdoc
+from scripts.freshness import ROOT
+
+SITE = ROOT / "site"
+ENTRIES = {
+    line.removeprefix("::: "): path.stem
+    for path in sorted(ROOT.glob("docs/reference/api/*.md"))
+    for line in path.read_text("utf-8").splitlines()
+    if line.startswith("::: ")
+}
+
+
+@pytest.fixture(scope="module")
+def entries():
+    pages = {
+        page: parse(SITE / "reference/api" / page) for page in set(ENTRIES.values())
+    }
+    return {name: pages[page].find(id=name).parent for name, page in ENTRIES.items()}
+
+
+def parse(folder):
+    return BeautifulSoup((folder / "index.html").read_bytes(), "html.parser")
+
+
+def test_every_public_name_has_an_entry():
+    public = {f"mcdoc.{name}" for name in mcdoc.__all__}
+    public |= {f"mcdoc.plot.{name}" for name in mcdoc.plot.__all__}
+    assert public - set(ENTRIES) == {"mcdoc.plot", "mcdoc.problems"}
+
+
+@pytest.mark.parametrize("name", ENTRIES)
+def test_an_example_prints_or_plots_when_pasted(
+    entries, name, capsys, monkeypatch, tmp_path
+):
+    shown = []
+    monkeypatch.setattr(plt, "show", lambda: shown.extend(plt.gcf().axes))
+    monkeypatch.chdir(tmp_path)
+    for example in entries[name].select(".language-pycon code"):
+        for left_behind in example.select(".gp, .go"):  # as the copy button does
+            left_behind.decompose()
+        exec(example.text, {"__name__": "__main__"})
+        assert capsys.readouterr().out.strip() or shown
+
+
+@pytest.mark.parametrize("name", ENTRIES)
+def test_an_entry_shows_its_source_and_leads_to_its_whole_file(entries, name):
+    call = pkgutil.resolve_name(name)
+    (source,) = entries[name].select("details.source")
+    assert source.select_one("pre code").text.strip() == inspect.getsource(call).strip()
+    whole = parse(SITE / "reference/api" / ENTRIES[name] / source.a["href"])
+    assert whole.select_one("pre code").text == inspect.getsource(
+        inspect.getmodule(call)
+    )
+
+
+def test_the_copy_buttons_copy_what_can_be_pasted(visit, capsys):
+    page = visit(
+        "reference/api/problems/", permissions=["clipboard-read", "clipboard-write"]
+    )
+
+    def copy(selector):
+        page.locator(selector).first.get_by_title("Copy to clipboard").click()
+        return page.evaluate("navigator.clipboard.readText()")
+
+    page.locator("details.source summary").first.click()
+    assert copy("details.source") == inspect.getsource(mcdoc.problems.Problem).strip()
+    exec(copy(".language-pycon"), {})
+    assert capsys.readouterr().out == "simulated 0.24, exact 0.240902\n"
+
+
+def test_a_parameter_is_listed_once_and_links_to_where_it_is_explained(entries):
+    referring = []
+    for name, entry in entries.items():
+        for listing in entry.select("ul"):
+            names = [code.text for code in listing.select("li > b > code")]
+            assert len(names) == len(set(names)), name
+        referring += [x for x in entry.select("li p") if x.text.startswith("As for ")]
+    ours = [x for x in referring if not x.code.text.startswith(("numpy.", "scipy."))]
+    assert ours and not [x.text for x in ours if not x.select("a[href*='#mcdoc.']")]

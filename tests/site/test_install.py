@@ -1,0 +1,102 @@
+"""A visitor who has only the site can install the package."""
+
+import json
+import os
+import subprocess
+import tarfile
+import venv
+import zipfile
+
+import nbformat
+import pytest
+from bs4 import BeautifulSoup
+from playwright.sync_api import expect
+
+from scripts.freshness import ROOT
+from scripts.website import package
+
+DOWNLOADS = ROOT / "site/downloads"
+CLIPBOARD = ["clipboard-read", "clipboard-write"]
+
+
+def copy(block):
+    block.get_by_title("Copy to clipboard").click()
+    return block.page.evaluate("navigator.clipboard.readText()")
+
+
+def commands(visit, address):
+    page = visit("guides/start/", permissions=CLIPBOARD)
+    expect(page.locator(".install code").first).to_contain_text(address)
+    return [copy(block) for block in page.locator(".install .highlight").all()]
+
+
+def test_the_commands_carry_the_address_that_the_site_is_served_from(visit, address):
+    assert commands(visit, address) == [
+        f'python -m pip install "mcdoc{extras} @ {address}downloads/{package.WHEEL}"'
+        for extras in ("", "[fast,dask]")
+    ]
+
+
+def test_without_javascript_the_command_still_names_the_wheel(visit):
+    page = visit("guides/start/", java_script_enabled=False)
+    assert package.WHEEL in page.locator(".install code").first.inner_text()
+    link = page.get_by_role("link", name="wheel", exact=True)
+    assert page.request.get(link.evaluate("a => a.href")).body().startswith(b"PK")
+
+
+def test_the_built_command_says_as_much_as_the_build_knows(monkeypatch):
+    monkeypatch.setenv("SITE_URL", "https://example.org/notes")
+    wheel = f"https://example.org/notes/downloads/{package.WHEEL}"
+    assert package.install("pip", "[fast]") == f'pip install "mcdoc[fast] @ {wheel}"'
+    monkeypatch.delenv("SITE_URL")
+    advice, command = package.install("pip").splitlines()
+    assert "save the wheel" in advice and command == f'pip install "./{package.WHEEL}"'
+
+
+@pytest.mark.parametrize("name", [x.stem for x in ROOT.glob("docs/notebooks/*.py")])
+def test_a_notebook_says_how_to_install_on_the_page_and_once_saved(
+    visit, address, name
+):
+    command = f'%pip install "mcdoc @ {address}downloads/{package.WHEEL}"'
+    page = visit(f"notebooks/{name}/")
+    expect(page.locator("article pre").first).to_have_text(command)
+    with page.expect_download() as download:
+        page.locator("a[download][href^='blob:']").click()
+    assert download.value.suggested_filename == f"{name}.ipynb"
+    notebook = json.loads(download.value.path().read_text("utf-8"))
+    nbformat.validate(notebook)
+    assert f"```text\n{command}\n```" in notebook["cells"][1]["source"]
+
+
+def test_the_downloads_hold_the_package_and_are_the_same_on_any_day(
+    tmp_path, monkeypatch
+):
+    sources = {x.relative_to(ROOT).as_posix() for x in ROOT.glob("mcdoc/**/*.py")}
+    with zipfile.ZipFile(DOWNLOADS / package.WHEEL) as wheel:
+        assert {name for name in wheel.namelist() if name.endswith(".py")} == sources
+    with tarfile.open(DOWNLOADS / package.ARCHIVE) as archive:
+        names = {name.partition("/")[2] for name in archive.getnames()}
+    assert names >= sources | {"LICENSE", "pyproject.toml"}
+
+    monkeypatch.setenv("SOURCE_DATE_EPOCH", "1700000000")
+    package.build(tmp_path)
+    for name in (package.WHEEL, package.ARCHIVE):
+        assert (tmp_path / name).read_bytes() == (DOWNLOADS / name).read_bytes()
+
+
+@pytest.mark.slow
+def test_the_command_installs_what_the_home_page_needs(visit, address, tmp_path):
+    venv.create(tmp_path / "env", with_pip=True)
+    variables = {k: v for k, v in os.environ.items() if k != "PYTHONPATH"}
+    variables["PATH"] = f"{tmp_path / 'env/bin'}{os.pathsep}{variables['PATH']}"
+
+    def shell(command):
+        return subprocess.check_output(
+            command, shell=True, cwd=tmp_path, env=variables, text=True
+        )
+
+    shell(commands(visit, address)[0])
+    home = BeautifulSoup((ROOT / "site/index.html").read_bytes(), "html.parser")
+    (tmp_path / "example.py").write_text(home.select_one(".language-python code").text)
+    assert shell("python example.py") == home.select_one(".output code").text
+    assert str(tmp_path) in shell("python -c 'import mcdoc; print(mcdoc.__file__)'")
