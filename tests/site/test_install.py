@@ -3,6 +3,7 @@
 import json
 import os
 import subprocess
+import sys
 import tarfile
 import venv
 import zipfile
@@ -82,6 +83,23 @@ def test_the_downloads_hold_the_package_and_are_the_same_on_any_day(
     package.build(tmp_path)
     for name in (package.WHEEL, package.ARCHIVE):
         assert (tmp_path / name).read_bytes() == (DOWNLOADS / name).read_bytes()
+
+
+def test_the_link_to_the_repository_is_not_one_that_the_theme_looks_up(tmp_path):
+    (tmp_path / "docs").mkdir()
+    (tmp_path / "docs/index.md").write_text("# Page")
+    (tmp_path / "mkdocs.yml").write_text(
+        f"INHERIT: {ROOT / 'mkdocs.yml'}\nnav: []\nhooks: []\nplugins: []\nwatch: []\n"
+        f"theme: {{ custom_dir: {ROOT / 'scripts/website/overrides'} }}"
+    )
+    repository = "https://github.com/example/mcdoc"
+    command = [sys.executable, "-m", "mkdocs", "build"]
+    subprocess.check_call(
+        command, cwd=tmp_path, env=os.environ | {"REPO_URL": repository}
+    )
+    html = BeautifulSoup((tmp_path / "site/index.html").read_bytes(), "html.parser")
+    assert html.select(f"header a[href='{repository}']")
+    assert not html.select("[data-md-component=source]")  # which calls GitHub's API
 
 
 @pytest.mark.slow
