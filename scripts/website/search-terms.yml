@@ -7,7 +7,7 @@ notes/estimating/#the-four-steps: algorithm, indicator function, indicator varia
   relative frequency, crude Monte Carlo, naive Monte Carlo, hit or miss
 notes/estimating/#buffons-needle: estimate pi
 
-notes/why-it-converges/: convergence
+notes/why-it-converges/: convergence, why it works
 notes/why-it-converges/#the-theorem: LLN, WLLN, weak law of large numbers, strong law, consistency,
   consistent estimator, convergence in probability, proof, Bernoulli
 notes/why-it-converges/#how-far-off-is-it: SE, unbiased, Chebyshev's inequality, Monte Carlo error,
@@ -17,6 +17,7 @@ notes/why-it-converges/#the-square-root-rate: CLT, central limit theorem, normal
 notes/why-it-converges/#where-it-breaks: Cauchy, heavy tails, fat tails, infinite variance, does not converge
 
 notes/convergence-table/#one-run-to-a-billion: check a simulation, validate, verify, z-score
+notes/convergence-table/#common-mistakes: significant digits, significant figures, decimal places
 notes/convergence-table/#the-exact-value: analytic solution, closed form, CDF, PDF, erf, change of variables
 
 notes/rare-events/: rare event, small probability, low probability, tail probability
@@ -40,7 +41,7 @@ notes/how-many/#from-a-target-to-n: sample size, sample size formula, sample siz
 notes/how-many/#the-usual-advice-and-its-limits: rule of thumb, is 1000 enough, statistical power, power analysis,
   diminishing returns, justify to a reviewer
 
-notes/intervals/: confidence interval, CI, binomial confidence interval, confidence interval for a proportion
+notes/intervals/: interval, confidence interval, 95% confidence interval, CI, binomial confidence interval, confidence interval for a proportion
 notes/intervals/#how-wald-fails: negative lower limit, interval below zero
 notes/intervals/#the-repairs: Wilson score interval, exact binomial interval, Clopper-Pearson, log odds, logit,
   credible interval, binom.test, prop.test
@@ -66,14 +67,15 @@ notes/permutation-tests/#the-p-value-has-an-error-of-its-own: how many permutati
 revise/sheet/: cheat sheet, formula sheet, summary of the notes
 revise/mistakes/: pitfalls, common mistakes, gotchas
 revise/cards/: flashcards, flash cards, quiz, Anki
-revise/exercises/: exam questions, practice problems, past papers, worked solutions
+revise/exercises/: exam, exam questions, practice problems, past papers, worked solutions
 revise/notation/#notation: symbols, glossary
-revise/notation/#r-to-python: R equivalents, R versus Python, translate R to NumPy, rnorm, runif, rpois
+revise/notation/#r-to-python: R code, R equivalents, R versus Python, translate R to NumPy, rnorm, runif, rpois
 
 guides/start/: getting started, quick start
 guides/start/#install: installation, pip install, download, set up, wheel, requirements
 guides/start/#open-a-notebook: Jupyter, Colab, ipynb
 guides/start/#describe-the-inputs: input distributions, correlated inputs, dependent variables, joint distribution
+guides/start/#find-the-right-call: API, functions
 guides/start/#copy-the-source: source code, GitHub, licence, license
 
 guides/stopping/: stopping rule, when to stop, stopping criterion, convergence criterion, sequential sampling,
@@ -84,7 +86,7 @@ guides/speed/: speed up, slow, vectorise
 guides/speed/#use-every-core: parallel, multiprocessing, multicore, threads
 guides/speed/#write-one-draw-as-a-loop: Numba, JIT, compile
 guides/speed/#use-many-machines: Dask, cluster, HPC, Slurm, distributed
-guides/studies/: simulation study, scenarios, parameter grid
+guides/studies/: study, simulation study, scenarios, parameter grid
 guides/studies/#keep-the-results: resume, checkpoint, save results
 guides/studies/#when-fits-fail: non-convergence, failed fits, missing results
 guides/studies/#the-measures: performance measures, type I error, empirical standard error, rsimsum

@@ -19,11 +19,11 @@ LUNR = package_files("mkdocs") / "contrib/search/templates/search/lunr.js"
 WEIGHTS = {
     r"^guides/": 0.8,
     r"^(revise|notebooks)/": 0.5,
-    r"^reference/": 0.35,
+    r"^(reference/|#)": 0.25,  # the second is a section of the home page
     r"#(recall|common-mistakes)$": 0.4,
 }
 NOT_PROSE = re.compile(r"(?s)<(math|noscript|pre|script|svg)\b.*?</\1>")
-FURNITURE = ".admonition-title, .download, .explorer, .headerlink, details.source"
+FURNITURE = ".admonition-title, .download, .headerlink, [data-search-exclude]"
 BLOCKS = "h1, h2, h3, p, li, summary, .formula, td:not([style*=right])"
 # Every page loads the index, so an API entry gives its summary and its arguments only.
 API_BLOCKS = "h1, h1 + p, h2, h3, .doc-contents > p:first-child, li > b"
@@ -44,7 +44,8 @@ def on_page_content(html: str, page: Page, **_: object) -> str:
     """Index a page. One that only repeats others is found by its opening alone."""
     if page.file.inclusion.is_in_nav():
         found = _sections(html, page.url, str(page.title))
-        _index.extend(found[:1] if page.meta.get("search") else found)
+        repeats = page.meta.get("search", {}).get("exclude")
+        _index.extend(found[:1] if repeats else found)
     return html
 
 
@@ -84,7 +85,12 @@ def _sections(html: str, url: str, title: str) -> list[Section]:
         text = _text(block)
         if block.name in ("h2", "h3") and block.has_attr("id"):
             place = f"{url}#{block['id']}"
-            found.append({"location": place, "title": text, "text": "", "bold": []})
+            name = (
+                block["id"]
+                if "doc-heading" in block.get_attribute_list("class")
+                else text
+            )
+            found.append({"location": place, "title": name, "text": "", "bold": []})
         elif text and block.name != "h1" and not block.p:
             # A displayed formula, and what follows it, may be in mid-sentence.
             runs_on = block.name == "div" or (block.name == "p" and text[0].islower())

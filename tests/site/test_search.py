@@ -34,6 +34,7 @@ RESEARCHER = {
     "replications": "notes/how-many/",
     "iterations": "notes/how-many/",
     "how many simulations do I need": "notes/how-many/",
+    "number of Monte Carlo samples": "notes/how-many/",
     "margin of error": "notes/how-many/#precision-against-cost",
     "confidence intervals": "notes/intervals/",
     "Clopper-Pearson": "notes/intervals/#the-repairs",
@@ -94,6 +95,10 @@ def test_an_excerpt_is_whole_sentences_with_the_words_marked(search):
         assert re.fullmatch(r"[A-Z].{30,600}[.?]", excerpt.inner_text())
         marked = " ".join(excerpt.locator("mark").all_inner_texts())
         assert query.split()[-1].lower() in marked.lower()
+
+
+def test_a_word_that_a_result_lacks_is_shown_as_missing(search):
+    expect(search("bootstrap zzzzqq").last.locator("del")).to_have_text("zzzzqq")
 
 
 def test_odd_queries_find_nothing_and_break_nothing(search):

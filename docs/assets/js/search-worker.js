@@ -70,16 +70,16 @@ function mark(text, stems) {
   );
 }
 
-/** Quote whole sentences, from the first of those that hold the most of the query. */
+/** Quote whole sentences, from the one that holds most of the query to its paragraph's end. */
 function excerpt(text, stems) {
-  const sentences = text.split(/\n|(?<=[.?!]) (?=\p{Lu})/u).filter((part) => /[.?!]”?$/.test(part));
+  const sentences = text.split(/(?=\n)|(?<=[.?!]) (?=\p{Lu})/u).filter((part) => /[.?!]”?$/.test(part));
   const held = sentences.map((sentence) => {
     const own = words(sentence).map(stem);
     return stems.filter((wanted) => own.includes(wanted)).length;
   });
   let quoted = "";
   for (const sentence of sentences.slice(held.indexOf(Math.max(...held)))) {
-    if (quoted && quoted.length + sentence.length > EXCERPT) break;
+    if (quoted && (sentence[0] === "\n" || quoted.length + sentence.length > EXCERPT)) break;
     quoted += ` ${sentence}`;
   }
   return quoted && `<p>${mark(quoted.trim(), stems)}</p>`;
@@ -89,25 +89,30 @@ function excerpt(text, stems) {
 function search(query) {
   if (!words(query).length) return [];
   index ??= build(); // not before, since most visits never search
-  const stems = words(query).map(understand);
+  // The whole site is about Monte Carlo, so those two words count only as part of a name.
+  const topic = words(query.replace(/monte.carlo/gi, ""));
+  const asked = topic.length ? topic : words(query);
+  const stems = asked.map(understand);
   const hits = index.query((clauses) => {
     clauses.term([...stems, ...pairs(stems)]);
-    clauses.term(whole(stems), { boost: 2 });
+    clauses.term([...new Set([whole(stems), whole(words(query).map(understand))])], { boost: 2 });
   });
   for (const hit of hits) {
-    const share = stems.filter((wanted) => wanted in hit.matchData.metadata).length / stems.length;
-    hit.score *= share ** 2;
+    hit.missing = asked.filter((_, i) => !(stems[i] in hit.matchData.metadata));
+    hit.score *= (1 - hit.missing.length / asked.length) ** 2;
+    if (sections.get(hit.ref).title === query.trim()) hit.score *= 2; // `quantile`, not `Quantile`
   }
-  const item = (location, score) => {
+  const item = ({ ref: location, score = 0, missing = [] }) => {
     const { title, text } = sections.get(location);
-    return { location, score, title: mark(title, stems), text: excerpt(text, stems), terms: {} };
+    const terms = Object.fromEntries(missing.map((word) => [word, false])); // shown struck out
+    return { location, score, terms, title: mark(title, stems), text: excerpt(text, stems) };
   };
   const pages = new Map();
-  for (const { ref, score } of hits.sort((a, b) => b.score - a.score).slice(0, 40)) {
-    pages.set(pageOf(ref), [...(pages.get(pageOf(ref)) ?? []), item(ref, score)]);
+  for (const hit of hits.sort((a, b) => b.score - a.score).slice(0, 40)) {
+    pages.set(pageOf(hit.ref), [...(pages.get(pageOf(hit.ref)) ?? []), item(hit)]);
   }
   return [...pages].map(([page, items]) =>
-    items.some(({ location }) => location === page) ? items : [...items, item(page, 0)],
+    items.some(({ location }) => location === page) ? items : [...items, item({ ref: page })],
   );
 }
 
