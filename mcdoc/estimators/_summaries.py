@@ -1,0 +1,131 @@
+"""What is kept of a chunk's values. Each is made by ``of``, and merged by ``+``."""
+
+import math
+from dataclasses import dataclass, replace
+from typing import Any, Generic, TypeVar
+
+import numpy as np
+from numpy.typing import NDArray
+
+from mcdoc._checks import Floats
+
+T = TypeVar("T")
+
+
+@dataclass(frozen=True)
+class Count:
+    """So many hits in so many draws."""
+
+    hits: int
+    draws: int
+
+    @classmethod
+    def of(cls, hits: NDArray[np.bool_]) -> "Count":
+        """Count a chunk."""
+        return cls(int(np.count_nonzero(hits)), len(hits))
+
+    def __add__(self, other: "Count") -> "Count":
+        return Count(self.hits + other.hits, self.draws + other.draws)
+
+
+@dataclass(frozen=True)
+class Moments:
+    """A sample's size, mean, spread and shape. `sd` has the divisor `size`.
+
+    Powers are taken of standardised values only, so they cannot overflow or vanish.
+    """
+
+    size: int
+    mean: float
+    sd: float
+    skewness: float
+    kurtosis: float
+    least: float
+    greatest: float
+
+    @classmethod
+    def of(cls, values: Floats) -> "Moments":
+        """Describe a chunk."""
+        size, least, greatest = len(values), float(values.min()), float(values.max())
+        if max(-least, greatest) > 1e150:
+            raise ValueError(
+                "A value is infinite, or too large to square: "
+                f"{max(least, greatest, key=abs):g}. It has no usable mean."
+            )
+        if least == greatest:
+            return cls(size, least, 0.0, 0.0, 0.0, least, greatest)
+        with np.errstate(under="ignore"):
+            mean = float(values.sum() / size)
+            z = (values - mean) / (greatest - least)
+            squares = z * z
+            m2 = float(squares.sum() / size)
+            m3, m4 = (float(np.einsum("i,i", squares, x) / size) for x in (z, squares))
+        sd = math.sqrt(m2) * (greatest - least)
+        return cls(size, mean, sd, m3 / m2**1.5, m4 / m2**2, least, greatest)
+
+    @property
+    def se(self) -> float:
+        """The standard error of the mean; infinite for a single value."""
+        return self.sd / math.sqrt(self.size - 1) if self.size > 1 else math.inf
+
+    def scaled(self, factor: float) -> "Moments":
+        """Describe the same values times a factor that is not negative."""
+        names = "mean", "sd", "least", "greatest"
+        changes: dict[str, Any] = {x: factor * getattr(self, x) for x in names}
+        return replace(self, **changes)
+
+    def __add__(self, other: "Moments") -> "Moments":
+        size, gap = self.size + other.size, other.mean - self.mean
+        a, b = self.size / size, other.size / size
+        sd = math.hypot(a**0.5 * self.sd, b**0.5 * other.sd, (a * b) ** 0.5 * gap)
+        skewness = kurtosis = 0.0
+        for part, share, shift in (
+            [(self, a, -b * gap), (other, b, a * gap)] if sd else []
+        ):
+            # Each part's third and fourth moments, about the pooled mean.
+            s, d = part.sd / sd, shift / sd
+            m2, m3, m4 = s**2, s**3 * part.skewness, s**4 * part.kurtosis
+            skewness += share * (m3 + 3 * m2 * d + d**3)
+            kurtosis += share * (m4 + 4 * m3 * d + 6 * m2 * d**2 + d**4)
+        ends = min(self.least, other.least), max(self.greatest, other.greatest)
+        return Moments(size, self.mean + b * gap, sd, skewness, kurtosis, *ends)
+
+
+@dataclass(frozen=True)
+class LogWeights:
+    """Importance weights, with 0 for a miss: a weight of 1e-400 is no float."""
+
+    KEPT = 1000
+
+    hits: int
+    largest: Floats  # the logs of the `KEPT` largest, in rising order
+    moments: Moments  # of the weights over the largest one
+
+    @classmethod
+    def of(cls, log_weights: Floats) -> "LogWeights":
+        """Describe a chunk, from logs that are ``-inf`` for a miss."""
+        hits = log_weights[log_weights > -np.inf]
+        largest = np.sort(hits)[-cls.KEPT :].copy()
+        with np.errstate(under="ignore"):
+            weights = np.exp(log_weights - (largest[-1] if len(hits) else 0))
+        return cls(len(hits), largest, Moments.of(weights))
+
+    @property
+    def log_scale(self) -> float:
+        """The log of the largest weight."""
+        return float(self.largest[-1]) if self.hits else -math.inf
+
+    def __add__(self, other: "LogWeights") -> "LogWeights":
+        largest = np.sort(np.concatenate([self.largest, other.largest]))[-self.KEPT :]
+        top = largest[-1] if len(largest) else 0
+        a, b = (x.moments.scaled(math.exp(x.log_scale - top)) for x in (self, other))
+        return LogWeights(self.hits + other.hits, largest, a + b)
+
+
+class Each(dict[Any, T], Generic[T]):
+    """A summary for each of several outputs of the same draws."""
+
+    def __add__(self: "Each[Any]", other: "Each[Any]") -> "Each[T]":
+        if self.keys() != other.keys():
+            raise ValueError("function must return the same outputs every time.")
+        return Each({name: self[name] + other[name] for name in self})
