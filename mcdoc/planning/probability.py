@@ -29,8 +29,8 @@ def standard_error(p: ArrayLike, draws: ArrayLike) -> Any:
     Examples
     --------
     >>> import mcdoc
-    >>> mcdoc.standard_error(0.5, [100, 10_000])
-    array([0.05 , 0.005])
+    >>> print(mcdoc.standard_error(0.5, [100, 10_000]))
+    [0.05  0.005]
     """
     ps, ns = _checks.proportions("p", p), _checks.counts("draws", draws)
     return plain(np.sqrt(ps * (1 - ps) / ns))
@@ -60,8 +60,8 @@ def interval_length(
     Examples
     --------
     >>> import mcdoc
-    >>> mcdoc.interval_length([0.1, 0.5], 500, method="wald").round(4)
-    array([0.0526, 0.0877])
+    >>> print(mcdoc.interval_length([0.1, 0.5], 500, method="wald").round(4))
+    [0.0526 0.0877]
     """
     ps, ns = _checks.proportions("p", p), _checks.counts("draws", draws)
     low, high = broadcast_limits(ps * ns, ns, alpha_for(level, method), method)
@@ -105,9 +105,9 @@ def draws_needed(
     Examples
     --------
     >>> import mcdoc
-    >>> mcdoc.draws_needed(abs_error=0.01)
+    >>> print(mcdoc.draws_needed(abs_error=0.01))
     9701
-    >>> mcdoc.draws_needed(1e-5, hits=100)
+    >>> print(mcdoc.draws_needed(1e-5, hits=100))
     10000000
     """
     name, target = _checks.one_target(
@@ -170,7 +170,7 @@ def draws_to_detect(
     Examples
     --------
     >>> import mcdoc
-    >>> mcdoc.draws_to_detect(0.95, 0.93)
+    >>> print(mcdoc.draws_to_detect(0.95, 0.93))
     1551
     """
     nominal = _checks.proportion("nominal", nominal)
