@@ -4,11 +4,10 @@ from importlib import import_module
 from typing import TYPE_CHECKING
 
 from mcdoc.binomial.intervals import Interval, coverage, interval
-from mcdoc.estimators.expectation import expectation
+from mcdoc.estimators.expectation import Mean, expectation
 from mcdoc.estimators.importance import Weighted, importance
-from mcdoc.estimators.probability import convergence, probability
-from mcdoc.estimators.quantile import quantile
-from mcdoc.estimators.results import Mean, Proportion, Quantile
+from mcdoc.estimators.probability import Proportion, convergence, probability
+from mcdoc.estimators.quantile import Quantile, quantile
 from mcdoc.estimators.stopping import Stopped, probability_within
 from mcdoc.inputs.mixture import Mixture
 from mcdoc.inputs.one_draw import sampler

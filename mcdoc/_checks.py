@@ -2,6 +2,7 @@
 
 import reprlib
 from collections.abc import Collection
+from contextlib import suppress
 from difflib import get_close_matches
 from typing import Any
 
@@ -49,6 +50,8 @@ def counts(
 
 def count(name: str, value: float, *, least: int = 1, most: int = MAX_DRAWS) -> int:
     """Check one whole number."""
+    if type(value) is int and least <= value <= most:  # NumPy would slow a short run
+        return value
     return int(_single(name, counts(name, value, least=least, most=most)))
 
 
@@ -103,6 +106,34 @@ def positive(name: str, value: float) -> float:
     if (single := number(name, value)) <= 0:
         raise ValueError(f"{name} must be above 0, got {single:g}.")
     return single
+
+
+def sample(name: str, value: Any, *, least: int = 1) -> Floats:
+    """Check a list, array or Series of numbers or booleans, with none missing."""
+    if hasattr(value, "columns"):
+        raise TypeError(
+            f"{name} must be one column, such as table[{show(value.columns[0])}]; got "
+            "a whole table."
+        )
+    array = np.asarray(value)
+    if array.dtype == object and not any(isinstance(x, str) for x in array.flat):
+        with suppress(TypeError, ValueError):  # such as Decimals, or numbers with gaps
+            array = array.astype(float)
+    if array.ndim != 1 or array.dtype.kind not in "biuf":
+        raise TypeError(
+            f"{name} must be a flat list of numbers or booleans, with no text and "
+            f"nothing missing; got {show(value)}."
+        )
+    missing = np.isnan(array) | np.ma.getmask(value if np.ma.isMA(value) else array)
+    if missing.any():
+        raise ValueError(
+            f"{name} has NaN or a missing value in {missing.sum():,} of its places, "
+            f"first at {missing.argmax():,}. Find out why: dropping them can bias the "
+            "answer."
+        )
+    if len(array) < least:
+        raise ValueError(f"{name} must hold at least {least} values, got {len(array)}.")
+    return array.astype(float, copy=False)
 
 
 def choice(name: str, value: object, options: Collection[Any], what: str = "") -> None:

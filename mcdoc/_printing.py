@@ -4,8 +4,8 @@ import math
 from decimal import Context, Decimal
 from typing import Any
 
-GUARANTEED = "coverage guaranteed"
-APPROXIMATE = "coverage approximate, for many draws"
+GUARANTEED = "coverage guaranteed for independent draws"
+APPROXIMATE = "coverage approximate, for independent draws"
 
 _WIDE = Context(prec=1000)  # rounding must not run out of digits at any scale
 
@@ -23,18 +23,38 @@ def headline(
     """Give all three numbers down to the second digit of the interval's half-length."""
     values = [Decimal(x) for x in (estimate, low, high)]
     finite = [x for x in values if x.is_finite()] or [Decimal(0)]
-    half = (max(finite) - min(finite)) / 2
-    last = half.adjusted() - 1 if half else finite[0].adjusted() - 5
-    centre, lower, upper = (_rounded(x, last) for x in values)
+    if half := (max(finite) - min(finite)) / 2:
+        centre, lower, upper = (_rounded(x, half.adjusted() - 1) for x in values)
+    else:
+        centre, lower, upper = map(in_full, values)
     return f"{centre} ({percent(level)} interval {lower} to {upper})"
 
 
-def bound(low: float, high: float, level: float) -> str:
-    """With no hits or no misses, one limit is the whole finding."""
-    last = math.floor(math.log10(high - low)) - 1
+def in_full(value: float | Decimal) -> str:
+    """Write all the digits of a number that has no error to round to."""
+    return repr(float(value)).removesuffix(".0")
+
+
+def share(estimate: float, low: float, high: float, level: float) -> str:
+    """Give a probability. With no hits or no misses, one limit is the whole finding."""
+    if 0 < estimate < 1:
+        return headline(estimate, low, high, level)
+    last = Decimal(high - low).adjusted() - 1
     lower, upper = _rounded(Decimal(low), last), _rounded(Decimal(high), last)
-    finding = f"below {upper}" if low == 0 else f"above {lower}"
+    finding = f"below {upper}" if estimate == 0 else f"above {lower}"
     return f"{finding} ({percent(level)} interval {lower} to {upper})"
+
+
+def why_open(low: float, high: float, cause: str) -> str:
+    """Add a line on why a limit is infinite, if one is."""
+    sides = [x for x, limit in [("lower", low), ("upper", high)] if math.isinf(limit)]
+    return f"\nNo {' or '.join(sides)} limit: {cause}" if sides else ""
+
+
+def target(reached: bool, draws: int) -> str:
+    """Say how a run that chose when to stop came to its end."""
+    status = "reached after" if reached else "NOT reached within max_draws, after"
+    return f"target {status} {counted(draws, 'draw')}"
 
 
 def percent(share: float) -> str:

@@ -48,6 +48,9 @@ class Pool:
 
     def in_order(self, task: Callable[[int], T], indices: range) -> Iterator[T]:
         """Yield ``task(i)`` in the order of `indices`, whichever finishes first."""
+        if self.executor is None:
+            yield from map(task, indices)
+            return
         early: dict[int, T] = {}
         due = indices.start
         for index, result in self.as_completed(task, indices):

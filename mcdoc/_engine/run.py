@@ -1,83 +1,140 @@
-"""One seeded run: draw its chunks on the workers, and hand back results in order."""
+"""The one loop behind every estimator: draw a chunk, evaluate it, summarise it."""
 
+import operator
+import time
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass
-from functools import cache
+from functools import cache, partial, reduce
 from typing import Any, TypeVar
 
 import numpy as np
 from tqdm import tqdm
 
 from mcdoc import _checks
-from mcdoc._engine.chunks import Chunk, chunks_for, first_draw
+from mcdoc._engine.audit import Arrays, Audit, Trace, Tracer
+from mcdoc._engine.chunks import Chunk
 from mcdoc._engine.pool import Pool, Workers, open_pool, progress_bar
 from mcdoc._engine.seeds import Rng, seed_from, stream
-from mcdoc.inputs.one_draw import PythonLoop
-from mcdoc.inputs.samplers import Inputs, Sampler, as_sampler
+from mcdoc._engine.sizes import Sizes, largest_for
+from mcdoc._guards import independence, neighbours
+from mcdoc._guards import workers as same_everywhere
+from mcdoc.inputs.samplers import Source
 
 T = TypeVar("T")
+Evaluate = Callable[
+    [Chunk], Any
+]  # gives an array with a value a draw, or a dict of them
 
 
 @dataclass(frozen=True)
 class Run:
-    """The draws that a seed stands for. Chunk ``i`` has a stream of its own."""
+    """The draws that a seed stands for. Each chunk has a stream of its own."""
 
-    sampler: Sampler
+    evaluate: Evaluate
+    source: Source
     seed: int
-    largest: int
+    sizes: Sizes
     pool: Pool
+    audit: Audit
     bar: "tqdm[Any]"
+
+    def total(self, summarise: Callable[[Any], T], draws: int, stage: int = 0) -> T:
+        """Summarise each chunk's values, and merge the summaries with ``+``."""
+        summaries = self.map(lambda values, _: summarise(values), draws, stage)
+        return reduce(operator.add, summaries)
 
     def map(
         self,
-        summarise: Callable[[Chunk], T],
+        summarise: Callable[[Any, int], T],
         draws: int,
-        *,
+        stage: int = 0,
         start: int = 0,
-        key: tuple[int, ...] = (),
     ) -> Iterator[T]:
-        """Yield a summary of each chunk, from the edge `start` up to `draws`.
+        """Yield ``summarise(values, draws before them)`` for each chunk, in order.
 
-        Another `key` gives an independent sequence of draws from the same seed.
+        Each `stage` is an independent sequence of draws. `start` is a chunk's edge.
         """
         # The task is sent to workers, so it must not hold `self`, with its pool.
-        sampler, seed, largest = self.sampler, self.seed, self.largest
+        evaluate, sample, seed = self.evaluate, self.source.sample, self.seed
+        sizes, tracer = self.sizes, self.audit.tracer
+        chunks = range(sizes.chunks_for(start), sizes.chunks_for(draws))
+        traced = chunks[: self.audit.wanted]
 
-        def task(i: int) -> tuple[int, T]:
+        def task(i: int) -> tuple[T, int, Any]:
             _reuse_memory()
-            first = first_draw(i, largest)
-            size = min(first_draw(i + 1, largest), draws) - first
-            return size, summarise(Chunk(first, sampler(stream(seed, *key, i), size)))
+            began, first = time.perf_counter(), sizes.start(i)
+            size = min(sizes.start(i + 1), draws) - first
+            inputs = sample(stream(seed, stage, i), size)
+            values = evaluate(Chunk(inputs, neighbours.draws_to_try(first, size)))
+            seconds = time.perf_counter() - began
+            trace = tracer(inputs, _arrays(values), seconds) if i in traced else None
+            return summarise(values, first), size, trace
 
-        chunks = range(chunks_for(start, largest), chunks_for(draws, largest))
-        for size, summary in self.pool.in_order(task, chunks):
+        def redo(i: int) -> Trace:
+            return task(i)[2]
+
+        for i, done in zip(chunks, self.pool.in_order(task, chunks), strict=True):
+            summary, size, trace = done
+            if trace:
+                self.audit.add(trace, partial(redo, i))
             self.bar.update(size)
             yield summary
-
-    def edge(self, draws: int) -> int:
-        """Round a number of draws up to the end of a chunk."""
-        return first_draw(chunks_for(draws, self.largest), self.largest)
 
 
 @contextmanager
 def start_run(
-    inputs: Inputs,
+    evaluate: Evaluate,
+    source: Source,
     draws: int | None,
     rng: Rng,
     workers: Workers,
-    chunk: int,
+    chunk: int | None,
     progress: bool,
 ) -> Iterator[Run]:
-    """Check what all estimators share, and keep the workers for the block."""
-    largest = _checks.count("chunk", chunk)
-    sampler = as_sampler(inputs, largest)
-    # NumPy and compiled code release the GIL, so threads do; a Python loop does not.
+    """Check what all estimators share, and keep the workers for the block.
+
+    With no number of `draws`, the run is one that decides when to stop.
+    """
+    seed = seed_from(rng)
+    largest = largest_for(source.numbers)
+    if chunk is not None:
+        largest = _checks.count("chunk", chunk)
+    # Many small chunks cost time. They are for the reader's own samplers, which may
+    # be slow and whose chunks are compared, and for stopping near any point.
+    few_chunks = source.independent and draws is not None
+    sizes = Sizes(8192, 1, largest) if few_chunks else Sizes(8, 8, largest)
     with (
-        open_pool(workers, processes=isinstance(inputs, PythonLoop)) as pool,
+        open_pool(workers, processes=source.holds_gil) as pool,
         progress_bar(draws, "draws", progress) as bar,
     ):
-        yield Run(sampler, seed_from(rng), largest, pool, bar)
+        audit = Audit(_try_out(evaluate, source, pool))
+        yield Run(evaluate, source, seed, sizes, pool, audit, bar)
+        audit.close()
+
+
+def _try_out(evaluate: Evaluate, source: Source, pool: Pool) -> Tracer:
+    """Do a first piece of work here and on a worker, and take marks from it."""
+    on_workers = pool.executor is not None
+    if source.independent and not on_workers:
+        return Tracer([], on_workers)
+    sample, size = source.sample, len(source.trial[0])
+
+    def on_a_worker(_: int) -> same_everywhere.Checksum:
+        inputs = sample(stream(0), size)
+        return same_everywhere.checksum([*inputs, *_arrays(evaluate(Chunk(inputs)))])
+
+    outputs = _arrays(evaluate(Chunk(source.trial)))
+    if on_workers:
+        (there,) = pool.in_order(on_a_worker, range(1))
+        here = same_everywhere.checksum([*source.trial, *outputs])
+        same_everywhere.check(here, there)
+    marks = [] if source.independent else list(map(independence.marks, outputs))
+    return Tracer(marks, on_workers)
+
+
+def _arrays(values: Any) -> Arrays:
+    return list(values.values()) if isinstance(values, dict) else [values]
 
 
 @cache

@@ -40,8 +40,13 @@ def stream(seed: int, *key: int) -> np.random.Generator:
     )
 
 
+def numbers_drawn(rng: np.random.Generator) -> int:
+    """Count the 64-bit numbers that a stream has given. SFC64 keeps a counter."""
+    state: Any = rng.bit_generator.state
+    return int(state["state"]["state"][3]) - 13  # it starts at 1, and seeding takes 12
+
+
 def was_used(rng: np.random.Generator) -> bool:
     """Say whether anything has drawn from a stream, or spawned from it."""
     seeds: Any = rng.bit_generator.seed_seq
-    fresh = np.random.SFC64(seeds).random_raw()
-    return seeds.n_children_spawned > 0 or rng.bit_generator.random_raw() != fresh
+    return numbers_drawn(rng) > 0 or seeds.n_children_spawned > 0

@@ -17,6 +17,8 @@ MAX_COVERAGE_VARIANCE = 10**7
 class Interval(NamedTuple):
     """The limits of an interval: floats, or arrays if the arguments were.
 
+    Multiplying by a number scales both.
+
     Attributes
     ----------
     low, high : float or ndarray
@@ -25,6 +27,25 @@ class Interval(NamedTuple):
 
     low: Any
     high: Any
+
+    def __mul__(self, factor: Any) -> "Interval":
+        """Scale the limits, where a plain tuple would repeat them."""
+        ends = np.multiply.outer(
+            [self.low, self.high], _checks.number("factor", factor)
+        )
+        return Interval(*map(plain, np.sort(ends, axis=0)))
+
+    def __rmul__(self, factor: Any) -> "Interval":
+        return self * factor
+
+    def __add__(self, other: Any) -> Any:
+        """Refuse to join two intervals into a tuple of four."""
+        if isinstance(other, Interval):
+            raise TypeError(
+                "Intervals do not add. For the error of a sum, estimate the sum "
+                "itself; for a difference, see mcdoc.compare."
+            )
+        return tuple(self) + other
 
 
 def interval(
@@ -96,8 +117,8 @@ def coverage(
     Examples
     --------
     >>> import mcdoc
-    >>> mcdoc.coverage(0.005, [591, 592], method="wald").round(3)
-    array([0.945, 0.792])
+    >>> print(mcdoc.coverage(0.005, [591, 592], method="wald").round(3))
+    [0.945 0.792]
     """
     ps, ns = _checks.proportions("p", p), _checks.counts("draws", draws)
     alpha = alpha_for(level, method)

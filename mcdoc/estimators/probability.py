@@ -1,29 +1,120 @@
-"""Estimate a probability: draw, check the event, count."""
+"""Estimate a probability: draw, check the event, count.
+
+References
+----------
+SciPy's ``stats.binomtest(k, n).proportion_ci(method="exact")`` gives the same
+interval, and credits it to Clopper and Pearson, Biometrika 26 (1934), 404-413.
+"""
 
 from bisect import bisect_right
-from collections.abc import Callable
+from dataclasses import dataclass
 from typing import Any
 
 import numpy as np
+import scipy
 from numpy.typing import ArrayLike
 
-from mcdoc import _checks
-from mcdoc._engine.chunks import CHUNK, Chunk
+from mcdoc import _checks, _printing
+from mcdoc._engine.chunks import Function
 from mcdoc._engine.pool import Workers
 from mcdoc._engine.run import start_run
 from mcdoc._engine.seeds import Rng
-from mcdoc.estimators.results import Proportion
-from mcdoc.inputs.samplers import Inputs
+from mcdoc._printing import counted
+from mcdoc.binomial import intervals
+from mcdoc.binomial.intervals import Interval
+from mcdoc.estimators._summaries import Count
+from mcdoc.inputs.samplers import Inputs, as_source
+
+
+def kernel(hits: float, draws: float, alpha: float = 0.05) -> tuple[float, ...]:
+    """Give the share of hits, its standard error, and Clopper and Pearson's limits.
+
+    >>> print(np.round(kernel(hits=23, draws=1000), 4))
+    [0.023  0.0047 0.0146 0.0343]
+    """
+    estimate, misses = hits / draws, draws - hits
+    se = float(np.sqrt(estimate * (1 - estimate) / draws))
+
+    def too_few(p: float) -> float:  # P(this many hits or more), less alpha / 2
+        return scipy.special.betainc(hits, misses + 1, p) - alpha / 2
+
+    def too_many(p: float) -> float:  # P(this many hits or fewer), less alpha / 2
+        return scipy.special.betaincc(hits + 1, misses, p) - alpha / 2
+
+    solve = {"a": 0, "b": 1, "xtol": 1e-45, "maxiter": 1000}
+    low = scipy.optimize.brentq(too_few, **solve) if hits else 0.0
+    high = scipy.optimize.brentq(too_many, **solve) if misses else 1.0
+    return estimate, se, low, high
+
+
+@dataclass(frozen=True)
+class Proportion(_printing.Printed):
+    """An estimated probability: so many hits in so many draws.
+
+    Attributes
+    ----------
+    hits, draws : int
+        How often the event happened, and in how many draws.
+    seed : int or None
+        Pass it as `rng` to repeat the run.
+
+    Examples
+    --------
+    >>> import mcdoc
+    >>> print(mcdoc.Proportion(hits=23, draws=1000))
+    0.0230 (95% interval 0.0146 to 0.0343)
+    23 hits in 1,000 draws; Clopper-Pearson
+    coverage guaranteed for independent draws
+    """
+
+    hits: int
+    draws: int
+    seed: int | None = None
+
+    def __post_init__(self) -> None:
+        object.__setattr__(self, "hits", _checks.count("hits", self.hits, least=0))
+        object.__setattr__(self, "draws", _checks.count("draws", self.draws))
+        if self.hits > self.draws:
+            _checks.tally(self.hits, self.draws)
+
+    @property
+    def estimate(self) -> float:
+        """The share of draws that were hits."""
+        return self.hits / self.draws
+
+    @property
+    def se(self) -> float:
+        """The estimated standard error. With few hits, trust `interval` instead."""
+        return kernel(self.hits, self.draws)[1]
+
+    @property
+    def resolution(self) -> float:
+        """The step between possible estimates, ``1 / draws``."""
+        return 1 / self.draws
+
+    def interval(
+        self, level: float = 0.95, method: str = "clopper-pearson"
+    ) -> Interval:
+        """Find a confidence interval, by any method of `mcdoc.interval`."""
+        return intervals.interval(self.hits, self.draws, level=level, method=method)
+
+    def __str__(self) -> str:
+        estimate, _, low, high = kernel(self.hits, self.draws)
+        return (
+            f"{_printing.share(estimate, low, high, 0.95)}\n"
+            f"{counted(self.hits, 'hit')} in {counted(self.draws, 'draw')}; "
+            f"Clopper-Pearson\n{_printing.GUARANTEED}"
+        )
 
 
 def probability(
-    event: Callable[..., Any],
+    event: Function,
     inputs: Inputs,
     *,
     draws: float,
     rng: Rng = None,
     workers: Workers = 1,
-    chunk: int = CHUNK,
+    chunk: int | None = None,
     progress: bool = True,
 ) -> Proportion:
     """Estimate the probability of an event by the share of draws in which it happens.
@@ -32,7 +123,8 @@ def probability(
     ----------
     event : callable
         Takes one array for each input and returns True or False for each draw. It
-        sees a chunk of draws at a time, so no draw's answer may depend on the others.
+        sees a chunk of draws at a time, and is refused if a draw's answer depends on
+        the others.
     inputs : distribution, list of distributions, or callable
         A SciPy distribution such as ``stats.norm()`` or ``stats.Normal()``; a list of
         independent ones; or, for any joint law, a function ``(rng, size)`` that
@@ -44,9 +136,10 @@ def probability(
     workers : int or concurrent.futures.Executor
         How many threads to use, with -1 for all cores, or an executor such as Dask's.
         The answer does not depend on it.
-    chunk : int
-        The most draws held at once by a worker, 131,072 by default. Lower it if one
-        draw is a large array. Like the seed, it decides which numbers are drawn.
+    chunk : int, optional
+        The most draws held at once by a worker. The default is 131,072, or fewer if
+        a draw is large. Lower it if `event` is slow or builds large arrays. Like the
+        seed, it decides which numbers are drawn.
     progress : bool
         Show a bar after two seconds, on a terminal or in a notebook.
 
@@ -60,24 +153,26 @@ def probability(
     >>> import mcdoc
     >>> from scipy import stats
     >>> result = mcdoc.probability(lambda x: x > 1, stats.norm(), draws=10**6, rng=1)
-    >>> round(result.estimate, 2)
+    >>> print(f"{result.estimate:.2f}")
     0.16
     """
     _checks.function("event", event, "lambda x: x > 1")
-    draws = _checks.count("draws", draws)
-    with start_run(inputs, draws, rng, workers, chunk, progress) as run:
-        hits = sum(run.map(lambda part: np.count_nonzero(part.hits(event)), draws))
-    return Proportion(int(hits), draws, run.seed)
+    draws, source = _checks.count("draws", draws), as_source(inputs)
+    with start_run(
+        lambda part: part.hits(event), source, draws, rng, workers, chunk, progress
+    ) as run:
+        count = run.total(Count.of, draws)
+    return Proportion(count.hits, count.draws, run.seed)
 
 
 def convergence(
-    event: Callable[..., Any],
+    event: Function,
     inputs: Inputs,
     *,
     draws: ArrayLike,
     rng: Rng = None,
     workers: Workers = 1,
-    chunk: int = CHUNK,
+    chunk: int | None = None,
     progress: bool = True,
 ) -> list[Proportion]:
     """Follow the estimate of a probability through the checkpoints of a single run.
@@ -101,22 +196,22 @@ def convergence(
     >>> import mcdoc
     >>> from scipy import stats
     >>> run = mcdoc.convergence(lambda x: x > 1, stats.norm(), draws=[10, 1000], rng=1)
-    >>> [step.resolution for step in run]
+    >>> print([step.resolution for step in run])
     [0.1, 0.001]
     """
     _checks.function("event", event, "lambda x: x > 1")
-    stops = _checks.rising_counts("draws", draws)
+    stops, source = _checks.rising_counts("draws", draws), as_source(inputs)
 
-    def count(part: Chunk) -> tuple[int, list[int]]:
-        """Count the chunk's hits: all of them, and up to each checkpoint within it."""
-        hits, end = part.hits(event), part.start + part.size
-        within = stops[bisect_right(stops, part.start) : bisect_right(stops, end)]
-        so_far = [int(np.count_nonzero(hits[: stop - part.start])) for stop in within]
-        return int(np.count_nonzero(hits)), so_far
+    def count(hits: Any, start: int) -> tuple[Count, list[Count]]:
+        """Count a chunk's hits: all of them, and up to each checkpoint within it."""
+        first, last = (bisect_right(stops, x) for x in (start, start + len(hits)))
+        return Count.of(hits), [Count.of(hits[: n - start]) for n in stops[first:last]]
 
-    before, totals = 0, []
-    with start_run(inputs, stops[-1], rng, workers, chunk, progress) as run:
-        for hits, so_far in run.map(count, stops[-1]):
-            totals += [before + k for k in so_far]
-            before += hits
-    return [Proportion(k, n, run.seed) for k, n in zip(totals, stops, strict=True)]
+    before, counts = Count(0, 0), []
+    with start_run(
+        lambda part: part.hits(event), source, stops[-1], rng, workers, chunk, progress
+    ) as run:
+        for whole, parts in run.map(count, stops[-1]):
+            counts += [before + part for part in parts]
+            before += whole
+    return [Proportion(count.hits, count.draws, run.seed) for count in counts]

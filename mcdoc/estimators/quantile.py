@@ -1,30 +1,123 @@
-"""Estimate a quantile: draw, apply a function, sort."""
+"""Estimate a quantile: draw, apply a function, sort.
 
-from collections.abc import Callable
-from typing import Any
+References
+----------
+SciPy's ``stats.quantile_test(x, p=q).confidence_interval()`` gives the same interval.
+"""
+
+from dataclasses import dataclass, field
 
 import numpy as np
+import scipy
 
-from mcdoc import _checks
-from mcdoc._engine.chunks import CHUNK
+from mcdoc import _checks, _printing
+from mcdoc._engine.chunks import Function
 from mcdoc._engine.pool import Workers
 from mcdoc._engine.run import start_run
 from mcdoc._engine.seeds import Rng
-from mcdoc.estimators.results import Quantile
-from mcdoc.inputs.samplers import Inputs
+from mcdoc.binomial.intervals import Interval
+from mcdoc.inputs.samplers import Inputs, as_source
 
 MAX_QUANTILE_DRAWS = 10**8
 
 
+def kernel(
+    ordered: "np.typing.NDArray[np.floating]", q: float, alpha: float = 0.05
+) -> tuple[float, ...]:
+    """Give a quantile of sorted values, and two of them that enclose the true one.
+
+    The number of values below the true quantile is binomial, whatever their law, and
+    that gives the two ranks. A limit is infinite if there are too few values to set it.
+
+    >>> print(kernel(np.arange(1, 101), 0.5))
+    (50.0, 40.0, 61.0)
+    """
+    n = len(ordered)
+    # 0.07 * 100 is a hair over 7 in floating point, and must not go up to 8.
+    middle = max(np.ceil(round(q * n, 6)), 1)
+    first = scipy.stats.binom.ppf(alpha / 2, n, q)
+    last = scipy.stats.binom.isf(alpha / 2, n, q) + 1
+    return tuple(
+        -np.inf if rank < 1 else np.inf if rank > n else float(ordered[int(rank) - 1])
+        for rank in (middle, first, last)
+    )
+
+
+@dataclass(frozen=True, eq=False)
+class Quantile(_printing.Printed):
+    """An estimated quantile.
+
+    Attributes
+    ----------
+    q : float
+        The share of the distribution at or below the quantile.
+    values : ndarray
+        All the simulated values, sorted. Built by hand, they may be in any order.
+    seed : int or None
+        Pass it as `rng` to repeat the run.
+
+    Examples
+    --------
+    >>> import mcdoc
+    >>> print(mcdoc.Quantile(0.5, [7, 2, 9, 4, 1, 8, 3]).estimate)
+    4.0
+    """
+
+    q: float
+    values: _checks.Floats = field(repr=False)
+    seed: int | None = None
+
+    def __post_init__(self) -> None:
+        values = _checks.sample("values", self.values)
+        # A run's own values are sorted and locked already, and may be too large to
+        # copy.
+        if values.flags.writeable or values.base is not None or _unsorted(values):
+            values = np.sort(values)
+            values.flags.writeable = False
+        object.__setattr__(self, "q", _checks.proportion("q", self.q))
+        object.__setattr__(self, "values", values)
+
+    @property
+    def draws(self) -> int:
+        """The number of values."""
+        return len(self.values)
+
+    @property
+    def estimate(self) -> float:
+        """The least value with a share `q` of the values at or below it."""
+        return kernel(self.values, self.q)[0]
+
+    def interval(self, level: float = 0.95) -> Interval:
+        """Find two of the values that enclose the quantile, whatever the distribution.
+
+        A limit is infinite if there are too few draws to set it.
+        """
+        alpha = 1 - _checks.proportion("level", level)
+        return Interval(*kernel(self.values, self.q, alpha)[1:])
+
+    def __str__(self) -> str:
+        estimate, low, high = kernel(self.values, self.q)
+        cause = "too few finite values lie beyond this quantile. Make more draws."
+        return (
+            f"{_printing.headline(estimate, low, high, 0.95)}\n"
+            f"{self.q:.12g} quantile of {_printing.counted(self.draws, 'draw')}; order "
+            f"statistics\n{_printing.GUARANTEED}{_printing.why_open(low, high, cause)}"
+        )
+
+
+def _unsorted(values: _checks.Floats) -> bool:
+    return bool((values[1:] < values[:-1]).any())
+
+
 def quantile(
-    function: Callable[..., Any],
+    function: Function,
     inputs: Inputs,
     q: float,
     *,
     draws: float,
     rng: Rng = None,
     workers: Workers = 1,
-    chunk: int = CHUNK,
+    chunk: int | None = None,
     progress: bool = True,
 ) -> Quantile:
     """Estimate a quantile of a function of random inputs.
@@ -52,7 +145,7 @@ def quantile(
     >>> import mcdoc
     >>> from scipy import stats
     >>> result = mcdoc.quantile(abs, stats.norm(), 0.95, draws=10**6, rng=1)
-    >>> round(result.estimate, 1)
+    >>> print(f"{result.estimate:.1f}")
     2.0
     """
     _checks.function("function", function, "lambda x: x**2")
@@ -60,11 +153,18 @@ def quantile(
     draws = _checks.count(
         "draws, which quantile keeps in memory,", draws, most=MAX_QUANTILE_DRAWS
     )
-    values, filled = np.empty(draws), 0
-    with start_run(inputs, draws, rng, workers, chunk, progress) as run:
-        for numbers in run.map(lambda part: part.numbers(function).copy(), draws):
-            values[filled : filled + len(numbers)] = numbers
-            filled += len(numbers)
+    values, source = np.empty(draws), as_source(inputs)
+    with start_run(
+        lambda part: part.numbers(function),
+        source,
+        draws,
+        rng,
+        workers,
+        chunk,
+        progress,
+    ) as run:
+        for numbers, start in run.map(lambda *chunk: chunk, draws):
+            values[start : start + len(numbers)] = numbers
     values.sort()
     values.flags.writeable = False
     return Quantile(q, values, run.seed)

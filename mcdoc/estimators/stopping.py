@@ -2,21 +2,23 @@
 
 import itertools
 import math
-from collections.abc import Callable
 from dataclasses import dataclass
-from functools import partial
-from typing import Any
+from functools import lru_cache, partial
 
 import numpy as np
 
 from mcdoc import _checks, _printing
-from mcdoc._engine.chunks import CHUNK
+from mcdoc._engine.chunks import Function
 from mcdoc._engine.pool import Workers
 from mcdoc._engine.run import Run, start_run
 from mcdoc._engine.seeds import Rng, stream
+from mcdoc.binomial.formulas import clopper_pearson
 from mcdoc.binomial.intervals import Interval
+from mcdoc.estimators._summaries import Count
 from mcdoc.estimators.stopping_rules import counted_rule, staged_rule
-from mcdoc.inputs.samplers import Inputs
+from mcdoc.inputs.samplers import Inputs, as_source
+
+limits = lru_cache(maxsize=2**16)(clopper_pearson)  # runs share most of their plans
 
 
 @dataclass(frozen=True)
@@ -45,23 +47,33 @@ class Stopped(_printing.Printed):
     level: float
     seed: int
 
-    def interval(self) -> Interval:
+    def __post_init__(self) -> None:
+        for name in ("estimate", "low", "high"):
+            value = _checks.proportion(name, getattr(self, name), ends=True)
+            object.__setattr__(self, name, value)
+        object.__setattr__(self, "draws", _checks.count("draws", self.draws))
+        _checks.proportion("level", self.level)
+        if not self.low <= self.estimate <= self.high:
+            raise ValueError("estimate must lie between low and high.")
+
+    def interval(self, level: float | None = None) -> Interval:
         """Give the interval. Its level is the run's, which decided when to stop."""
-        return Interval(float(self.low), float(self.high))
+        if level not in (None, self.level):
+            raise ValueError(
+                f"This run stopped by a rule for level={self.level}, and holds for "
+                f"that alone. Run it again with level={level}."
+            )
+        return Interval(self.low, self.high)
 
     def __str__(self) -> str:
-        finding = (
-            _printing.bound(self.low, self.high, self.level)
-            if self.estimate in (0, 1)
-            else _printing.headline(self.estimate, self.low, self.high, self.level)
+        return (
+            f"{_printing.share(self.estimate, self.low, self.high, self.level)}\n"
+            f"{_printing.target(self.reached, self.draws)}\n{_printing.GUARANTEED}"
         )
-        status = "reached after" if self.reached else "NOT reached in max_draws ="
-        draws = _printing.counted(self.draws, "draw")
-        return f"{finding}\ntarget {status} {draws}; {_printing.GUARANTEED}"
 
 
 def probability_within(
-    event: Callable[..., Any],
+    event: Function,
     inputs: Inputs,
     *,
     abs_error: float | None = None,
@@ -70,7 +82,7 @@ def probability_within(
     max_draws: float = 10**9,
     rng: Rng = None,
     workers: Workers = 1,
-    chunk: int = CHUNK,
+    chunk: int | None = None,
     progress: bool = True,
 ) -> Stopped:
     """Draw until the estimate of a probability is as precise as you ask.
@@ -105,46 +117,37 @@ def probability_within(
     >>> run = mcdoc.probability_within(
     ...     lambda x: x > 3, stats.norm(), rel_error=0.1, rng=1
     ... )
-    >>> run.reached, round(run.estimate, 3)
-    (True, 0.001)
+    >>> print(f"{run.estimate:.3f}", run.reached)
+    0.001 True
     """
     _checks.function("event", event, "lambda x: x > 1")
     name, error = _checks.one_target(abs_error=abs_error, rel_error=rel_error)
     error, level = _checks.proportion(name, error), _checks.proportion("level", level)
-    most = _checks.count("max_draws", max_draws)
-    with start_run(inputs, None, rng, workers, chunk, progress) as run:
+    most, source = _checks.count("max_draws", max_draws), as_source(inputs)
+    with start_run(
+        lambda part: part.hits(event), source, None, rng, workers, chunk, progress
+    ) as run:
         if name == "abs_error":
-            outcome = staged_rule(_stages(run, event), error, 1 - level, most)
+            stages = itertools.count()
+
+            def fresh_hits(draws: int) -> int:
+                return run.total(Count.of, draws, next(stages)).hits
+
+            outcome = staged_rule(fresh_hits, limits, error, 1 - level, most)
         else:
-            draw_until = partial(_draw_until, run, event, most)
+            draw_until = partial(_draw_until, run, most)
             gamma = stream(run.seed).standard_gamma
-            outcome = counted_rule(draw_until, gamma, error, 1 - level)
+            outcome = counted_rule(draw_until, gamma, limits, error, 1 - level)
     return Stopped(*outcome, level=level, seed=run.seed)
 
 
-def _stages(run: Run, event: Callable[..., Any]) -> Callable[[int], int]:
-    stage = itertools.count()
-
-    def fresh_hits(draws: int) -> int:
-        counts = run.map(
-            lambda part: np.count_nonzero(part.hits(event)), draws, key=(next(stage),)
-        )
-        return int(sum(counts))
-
-    return fresh_hits
-
-
-def _draw_until(
-    run: Run, event: Callable[..., Any], max_draws: int, wanted: int
-) -> tuple[int, int]:
+def _draw_until(run: Run, max_draws: int, wanted: int) -> tuple[int, int]:
     """Draw up to hit number `wanted`, in waves that are unlikely to pass it."""
     hits = draws = 0
     while draws < max_draws:
         rate = min((math.sqrt(hits) + 2) ** 2 / max(draws, 1), 1)  # p is likely lower
-        end = min(run.edge(draws + math.ceil((wanted - hits) / rate)), max_draws)
-        for places in run.map(
-            lambda part: part.start + np.flatnonzero(part.hits(event)), end, start=draws
-        ):
+        end = min(run.sizes.edge(draws + math.ceil((wanted - hits) / rate)), max_draws)
+        for places in run.map(lambda x, at: at + np.flatnonzero(x), end, start=draws):
             if hits + len(places) >= wanted:
                 return wanted, int(places[wanted - hits - 1]) + 1
             hits += len(places)

@@ -1,60 +1,69 @@
 """Two rules for when to stop drawing, each valid for every probability.
 
-A rule sees only counts of hits, through a function that it is given. The site's guide
-to stopping has the proofs.
+These are the kernels of `probability_within`. A rule sees only counts of hits, and is
+given ``limits(hits, draws, alpha)``: any guaranteed interval, such as Clopper and
+Pearson's. It returns the estimate, its limits, the draws, and whether it met the
+target. The site's guide to stopping has the proofs.
+
+References
+----------
+Mark Huber's gamma Bernoulli approximation scheme, arXiv:1309.5413.
 """
 
 import math
+from bisect import bisect_left
 from collections.abc import Callable
-from functools import lru_cache
-from typing import NamedTuple
 
 from scipy.special import gammainc, gammaincc
 
-from mcdoc.binomial.formulas import clopper_pearson
-from mcdoc.planning.probability import least
+Limits = Callable[[float, float, float], tuple[float, float]]
+Outcome = tuple[float, float, float, int, bool]
 
 # The share of the chance of error that a rule keeps back for whatever comes next: a
 # further stage, or the interval that is given if the draws run out.
 RESERVE = 0.05
 
 
-class Outcome(NamedTuple):
-    """Where a rule stopped, and what it concluded."""
-
-    estimate: float
-    low: float
-    high: float
-    draws: int
-    reached: bool
-
-
 def staged_rule(
-    fresh_hits: Callable[[int], int], error: float, alpha: float, max_draws: int
+    fresh_hits: Callable[[int], int],
+    limits: Limits,
+    error: float,
+    alpha: float,
+    max_draws: int,
 ) -> Outcome:
     """Reach an absolute error: size each stage from the last, and draw it afresh.
 
     ``fresh_hits(n)`` counts the hits in `n` new draws. A stage's size is fixed before
     it starts, so its interval is valid, and the stages' alphas add up to `alpha`.
     """
-    worst_case = _size_at(0.5, error, alpha)
-    size = min(math.ceil(1.2 * worst_case ** (2 / 3)), max_draws // 10)
+
+    def size_at(p: float, alpha: float) -> int:
+        aim = 0.995 * error  # the margin makes another stage rare
+        sizes = range(min(int(math.log(2 / alpha) / aim**2), max_draws) + 1)
+        return bisect_left(
+            sizes, True, 1, key=lambda n: limits(p * n, n, alpha)[1] - p <= aim
+        )
+
+    size = min(math.ceil(1.2 * size_at(0.5, alpha) ** (2 / 3)), max_draws // 10)
     hits, used = fresh_hits(size) if size else 0, size  # the pilot
     stages = []
     while used < max_draws:
+        # Of the values that the last stage leaves plausible, take the nearest to 1/2.
+        hardest = limits(min(hits, size - hits), size, 0.1)[1] if size else 0.5
         spend, alpha = (1 - RESERVE) * alpha, RESERVE * alpha
-        size = min(_size_at(_hardest_p(hits, size), error, spend), max_draws - used)
+        size = min(size_at(min(hardest, 0.5), spend), max_draws - used)
         hits, used = fresh_hits(size), used + size
-        low, high = _limits(hits, size, spend)
+        low, high = limits(hits, size, spend)
         if max(hits / size - low, high - hits / size) <= error:
-            return Outcome(hits / size, low, high, used, reached=True)
-        stages.append(Outcome(hits / size, low, high, max_draws, reached=False))
-    return min(stages, key=lambda stage: stage.high - stage.low)
+            return hits / size, low, high, used, True
+        stages.append((hits / size, low, high, max_draws, False))
+    return min(stages, key=lambda stage: stage[2] - stage[1])
 
 
 def counted_rule(
     draw_until: Callable[[int], tuple[int, int]],
     gamma: Callable[[int], float],
+    limits: Limits,
     error: float,
     alpha: float,
 ) -> Outcome:
@@ -66,16 +75,19 @@ def counted_rule(
     wanted = hits_needed(error, (1 - RESERVE) * alpha)
     hits, draws = draw_until(wanted)
     if hits < wanted:
-        low, high = _limits(hits, draws, RESERVE * alpha)
-        return Outcome(hits / draws, low, high, draws, reached=False)
+        return hits / draws, *limits(hits, draws, RESERVE * alpha), draws, False
     # Give each draw an exponential duration. The time to the last hit, times p, is
     # then Gamma(wanted) whatever p is.
     estimate = min((wanted - 1) / gamma(draws), 1.0)
-    low, high = estimate / (1 + error), min(estimate / (1 - error), 1.0)
-    return Outcome(estimate, low, high, draws, reached=True)
+    return (
+        estimate,
+        estimate / (1 + error),
+        min(estimate / (1 - error), 1.0),
+        draws,
+        True,
+    )
 
 
-@lru_cache
 def hits_needed(error: float, alpha: float) -> int:
     """Find the least k for which (k - 1) / Gamma(k) is within `error` of 1."""
 
@@ -84,22 +96,4 @@ def hits_needed(error: float, alpha: float) -> int:
         too_low = gammaincc(k, (k - 1) / (1 - error))
         return too_high + too_low <= alpha
 
-    return least(enough)
-
-
-def _hardest_p(hits: int, draws: int) -> float:
-    """Of the values that the last stage leaves plausible, take the nearest to 1/2."""
-    if not draws:
-        return 0.5
-    _, high = _limits(min(hits, draws - hits), draws, 0.1)
-    return min(high, 0.5)
-
-
-@lru_cache(maxsize=4096)
-def _size_at(p: float, error: float, alpha: float) -> int:
-    """Size a stage for a p of at most 1/2, where the upper limit is the far one."""
-    # The margin makes another stage rare. It has no part in the guarantee.
-    return least(lambda n: clopper_pearson(p * n, n, alpha)[1] - p <= 0.995 * error)
-
-
-_limits = lru_cache(maxsize=2**16)(clopper_pearson)
+    return bisect_left(range(10**16), True, 1, key=enough)

@@ -14,6 +14,7 @@ from numba.core.errors import NumbaError
 from numba.extending import overload
 
 from mcdoc._engine.seeds import stream
+from mcdoc._guards import compiling
 
 
 def compile_loop(
@@ -37,6 +38,7 @@ def compile_loop(
     items = [np.asarray(item) for item in (example if several else [example])]
     if any(item.dtype.kind not in "biufc" for item in items):
         raise TypeError(f"draw_one must return numbers or booleans, got {example!r}.")
+    compiling.check(draw, draw_one)
 
     def fill(rng: np.random.Generator, start: int, stop: int, out: Any) -> None:
         for i in range(start, stop):
@@ -88,13 +90,18 @@ def _put_for_types(out: Any, i: Any, value: Any) -> Any:
     def one(out: Any, i: Any, value: Any) -> None:
         out[i] = value
 
+    def row(out: Any, i: Any, value: Any) -> None:
+        if np.shape(value) != out.shape[1:]:  # a row of one would be repeated to fit
+            raise ValueError("draw_one must return arrays of one shape every time.")
+        out[i] = value
+
     def first_then_rest(out: Any, i: Any, value: Any) -> None:
-        out[0][i] = value[0]
+        _put(out[0], i, value[0])
         _put(out[1:], i, value[1:])
 
     def nothing(out: Any, i: Any, value: Any) -> None:
         pass
 
     if isinstance(out, numba.types.Array):
-        return one
+        return one if out.ndim == 1 else row
     return first_then_rest if len(out) else nothing

@@ -1,5 +1,7 @@
 """One way to draw from, and to weigh by, each kind of SciPy distribution."""
 
+import math
+import threading
 from collections.abc import Sequence
 from typing import Any
 
@@ -9,14 +11,34 @@ from numpy.typing import NDArray
 
 from mcdoc import _checks
 
+_ONE_AT_A_TIME = threading.RLock()
+
+
+def is_law(law: Any) -> bool:
+    """Say whether this can be drawn from as SciPy's distributions are."""
+    return hasattr(law, "rvs") or hasattr(law, "icdf")
+
+
+def is_scipys(law: Any) -> bool:
+    """Say whether SciPy does the drawing, and not an object with its own ``rvs``."""
+    if not hasattr(law, "rvs"):
+        return True
+    return is_a(law, "rv_frozen", "rv_generic", "multi_rv_frozen")
+
+
+def is_a(law: Any, *kinds: str) -> bool:
+    """Test a class by name, for the classes that SciPy does not export."""
+    return any(cls.__name__ in kinds for cls in type(law).__mro__)
+
 
 def check(name: str, law: Any, also: str = "") -> None:
     """Refuse anything but a SciPy distribution whose parameters are set."""
     kind = law.__name__ if isinstance(law, type) else type(law).__name__
-    if not (hasattr(law, "rvs") or hasattr(law, "icdf")):
+    if not is_law(law):
         raise TypeError(
             f"{name} must be a SciPy distribution such as stats.norm(), a list of "
-            f"them{also}; got {_checks.show(law)}."
+            f"them{also}; got {_checks.show(law)}. For draws that you already have, "
+            "see mcdoc.summarise."
         )
     family = kind.removesuffix("_gen")
     if isinstance(law, type) or getattr(scipy.stats, family, None) is law:
@@ -32,32 +54,72 @@ def draw(law: Any, rng: np.random.Generator, size: int) -> NDArray[Any]:
         return law.sample(size, rng=rng)
     if size == 1:  # multivariate laws drop an axis of length 1
         return draw(law, rng, 2)[:1]
-    if _is(law, "multivariate_normal_frozen") and 1 < law.cov_object.rank == law.dim:
+    if is_a(law, "rv_frozen"):  # its parameters may be arrays
+        shape = np.broadcast(0, *law.args, *law.kwds.values()).shape
+        return law.rvs(size=(size, *shape), random_state=rng)
+    if (root := cholesky(law)) is not None:
         # SciPy's own factorisation is not unique, and differs from one CPU to another.
-        return rng.multivariate_normal(law.mean, law.cov, size, method="cholesky")
-    if _is(law, "rv_frozen") and np.ndim(edge := law.support()[0]):  # array parameters
-        return law.rvs(size=(size, *edge.shape), random_state=rng)
-    return law.rvs(size=size, random_state=rng)
+        return law.mean + rng.standard_normal((size, law.dim)) @ root.T
+    if is_scipys(law):
+        return law.rvs(size=size, random_state=rng)
+    with _ONE_AT_A_TIME:  # such an object may keep the generator while it draws
+        return law.rvs(size=size, random_state=rng)
+
+
+def cholesky(law: Any) -> _checks.Floats | None:
+    """Factor the covariance of a multivariate normal, unless it is singular.
+
+    SciPy judges that by the covariance, so unlike units can make it drop a variable.
+    """
+    if not is_a(law, "multivariate_normal_frozen") or law.dim == 1:
+        return None
+    try:
+        root = np.linalg.cholesky(law.cov)
+    except np.linalg.LinAlgError:
+        return None
+    return root if (np.diag(root) ** 2 > 1e-12 * np.diag(law.cov)).all() else None
 
 
 def is_discrete(law: Any) -> bool:
     """Say whether the law has masses rather than a density."""
     if hasattr(law, "rvs"):
         return hasattr(law, "logpmf")
-    return _is(law, "DiscreteDistribution")
+    return is_a(law, "DiscreteDistribution")
+
+
+def is_circular(law: Any) -> bool:
+    """SciPy's von Mises draws angles from -pi to pi, but its density never ends."""
+    return is_a(law, "rv_frozen") and law.dist.name == "vonmises"
+
+
+def support(law: Any) -> tuple[Any, Any]:
+    """Find where a univariate law's draws can lie."""
+    return (-math.pi, math.pi) if is_circular(law) else law.support()
 
 
 def log_density(laws: Sequence[Any], values: Sequence[NDArray[Any]]) -> _checks.Floats:
     """The log of the joint density, or mass, of independent laws at each draw."""
     total = np.zeros(len(values[0]))
     for law, x in zip(laws, values, strict=True):
-        if _is(law, "dirichlet_frozen"):  # alone in wanting its draws in columns
-            x = x.T
-        logs = law.logpmf(x) if is_discrete(law) else law.logpdf(x)
-        total += np.reshape(logs, (len(total), -1)).sum(axis=1)
+        total += np.reshape(log_each(law, x), (len(total), -1)).sum(axis=1)
     return total
 
 
-def _is(law: Any, kind: str) -> bool:
-    """Test a class by name, for the classes that SciPy does not export."""
-    return any(cls.__name__ == kind for cls in type(law).__mro__)
+def log_each(law: Any, x: NDArray[Any]) -> _checks.Floats:
+    """The log density of one law at each draw, and each variable of an array."""
+    if (root := cholesky(law)) is not None:
+        z = scipy.linalg.solve_triangular(root, (x - law.mean).T, lower=True)
+        scale = np.log(math.sqrt(2 * math.pi) * np.diag(root)).sum()
+        return -0.5 * np.sum(z**2, axis=0) - scale
+    spread = getattr(law, "cov_object", getattr(law, "shape_info", None))
+    if spread is not None and spread.rank < law.dim:
+        raise ValueError(
+            "A distribution with a singular covariance has no density to weigh by. "
+            "Draw only the variables that are free, and work out the rest in event. "
+            "If their scales differ vastly, change their units."
+        )
+    if is_a(law, "dirichlet_frozen", "wishart_frozen", "invwishart_frozen"):
+        x = np.moveaxis(x, 0, -1)  # these want their draws on the last axis
+    if is_circular(law):
+        return np.where(abs(x) <= math.pi, law.logpdf(x), -np.inf)
+    return law.logpmf(x) if is_discrete(law) else law.logpdf(x)

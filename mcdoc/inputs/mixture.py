@@ -28,8 +28,8 @@ class Mixture:
     >>> import mcdoc
     >>> from scipy import stats
     >>> both_tails = mcdoc.Mixture([stats.norm(-5), stats.norm(5)])
-    >>> both_tails.weights
-    array([0.5, 0.5])
+    >>> print(both_tails.weights)
+    [0.5 0.5]
     """
 
     def __init__(
@@ -70,6 +70,8 @@ class Mixture:
     def log_density(self, values: Values) -> _checks.Floats:
         """Compute the log of the whole mixture's density at each draw."""
         logs = [distributions.log_density(laws, values) for laws in self.components]
+        if len(logs) == 1:
+            return logs[0]
         return logsumexp(logs, b=self.weights[:, None], axis=0)
 
 

@@ -1,12 +1,16 @@
 """Write one draw as a plain loop, and get a sampler that makes many."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
+from copy import deepcopy
 from dataclasses import dataclass
 from typing import Any
 
 import numpy as np
+from numpy.typing import NDArray
 
 from mcdoc import _checks
+
+SCALARS = (int, float, str, np.generic)
 
 
 @dataclass(frozen=True)
@@ -16,10 +20,42 @@ class PythonLoop:
     draw_one: Callable[[np.random.Generator], Any]
 
     def __call__(self, rng: np.random.Generator, size: int) -> Any:
-        draws = [self.draw_one(rng) for _ in range(size)]
+        draws = [_kept(self.draw_one(rng)) for _ in range(size)]
+        if len({len(x) if isinstance(x, tuple) else None for x in draws}) > 1:
+            raise _unlike(draws)
         if size and isinstance(draws[0], tuple):
-            return tuple(np.array(column) for column in zip(*draws, strict=True))
-        return np.array(draws)
+            return tuple(map(_stacked, zip(*draws, strict=True)))
+        return _stacked(draws)
+
+
+def _kept(value: Any) -> Any:
+    """Copy whatever the next draw could refill."""
+    if isinstance(value, SCALARS):
+        return value
+    return tuple(map(_kept, value)) if isinstance(value, tuple) else deepcopy(value)
+
+
+def _stacked(draws: Sequence[Any]) -> NDArray[Any]:
+    """Make one array of the draws, unless NumPy would have to change them."""
+    try:
+        array = np.array(draws)
+    except ValueError:
+        raise _unlike(draws) from None
+    if array.dtype.kind in "SU" and (array != np.array(draws, dtype=object)).any():
+        raise _unlike(draws)
+    return array
+
+
+def _unlike(draws: Sequence[Any]) -> ValueError:
+    kinds = {
+        (isinstance(x, str), np.array(x, dtype=object).shape): _checks.show(x)
+        for x in draws
+    }
+    return ValueError(
+        "draw_one must return values of one kind and shape every time, got "
+        f"{' and '.join(list(kinds.values())[:2])}. For a result such as 'never', "
+        "return a number such as np.inf. Reduce or pad an array whose length varies."
+    )
 
 
 def sampler(
@@ -35,7 +71,8 @@ def sampler(
     jit : bool
         Compile `draw_one` with Numba, from the extra ``fast``. It may then use
         numbers, NumPy arrays, `rng`, and other compiled functions; global variables
-        are read once, now. Without `jit`, ``workers`` are processes.
+        are read once, now. It is refused if a few uncompiled draws raise or come out
+        differently. Without `jit`, ``workers`` are processes.
 
     Returns
     -------
@@ -51,8 +88,9 @@ def sampler(
     ...         rolls += 1
     ...     return rolls
     >>> rolls = mcdoc.sampler(rolls_to_first_six)
-    >>> round(mcdoc.expectation(lambda n: n, rolls, draws=10_000, rng=1).estimate)
-    6
+    >>> result = mcdoc.expectation(lambda n: n, rolls, draws=10_000, rng=1)
+    >>> print(f"{result.estimate:.0f} rolls on average")
+    6 rolls on average
     """
     _checks.function("draw_one", draw_one, "lambda rng: rng.normal()")
     if not jit:
@@ -63,7 +101,7 @@ def sampler(
         )
     except ImportError as error:
         raise ImportError(
-            "jit=True needs Numba, which comes with the extra 'fast'. In your clone "
-            'of mcdoc, run: pip install ".[fast]"'
+            "jit=True needs Numba, which comes with mcdoc's extra [fast]. To add it, "
+            "run: pip install numba"
         ) from error
     return compile_loop(draw_one)

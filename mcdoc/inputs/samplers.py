@@ -2,12 +2,14 @@
 
 from collections.abc import Callable
 from functools import partial
-from typing import Any
+from typing import Any, NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
 
-from mcdoc._engine.seeds import stream, was_used
+from mcdoc._engine.seeds import numbers_drawn, stream, was_used
+from mcdoc._engine.sizes import largest_for
+from mcdoc._guards import nans
 from mcdoc.inputs import distributions
 from mcdoc.inputs.one_draw import PythonLoop
 
@@ -16,15 +18,33 @@ Values = tuple[NDArray[Any], ...]
 Sampler = Callable[[np.random.Generator, int], Values]
 
 
-def as_sampler(inputs: Inputs, chunk: int) -> Sampler:
-    """Make a sampler that returns a tuple of arrays, one row a draw."""
-    if callable(inputs) and not (hasattr(inputs, "rvs") or hasattr(inputs, "icdf")):
-        sampler = partial(_call, inputs)
-        # A Python loop is the likeliest to be slow, so it gets the shortest trial.
-        _try_out(sampler, 4 if isinstance(inputs, PythonLoop) else min(chunk, 32))
-        return sampler
+class Source(NamedTuple):
+    """A sampler, and what a short trial of it showed."""
+
+    sample: Sampler
+    trial: Values  # what it drew from stream(0)
+    numbers: float  # that a draw takes from its generator or returns, if that is more
+    independent: bool  # by construction, as SciPy's own draws are
+    holds_gil: bool  # so that workers must be processes
+
+    @classmethod
+    def of(cls, sample: Sampler, size: int = 2, *, holds_gil: bool = False) -> "Source":
+        """Measure a sampler whose draws are known to be independent."""
+        rng = stream(0)
+        trial = tuple(part.copy() for part in sample(rng, size))
+        numbers = max(numbers_drawn(rng), sum(part.nbytes for part in trial) / 8)
+        return cls(sample, trial, numbers / size, True, holds_gil)
+
+
+def as_source(inputs: Inputs) -> Source:
+    """Make a sampler that returns a tuple of arrays, one row a draw, and try it."""
+    if callable(inputs) and not distributions.is_law(inputs):
+        return _own(partial(_call, inputs), isinstance(inputs, PythonLoop))
     laws = as_laws("inputs", inputs, ", or a function (rng, size)")
-    return partial(draw_independent, laws)
+    sample = partial(draw_independent, laws)
+    return (
+        Source.of(sample) if all(map(distributions.is_scipys, laws)) else _own(sample)
+    )
 
 
 def as_laws(name: str, inputs: Inputs, also: str = "") -> tuple[Any, ...]:
@@ -45,9 +65,12 @@ def draw_independent(
 def _call(function: Callable[..., Any], rng: np.random.Generator, size: int) -> Values:
     # Asked for one draw, SciPy's multivariate laws drop the first axis.
     asked = size if isinstance(function, PythonLoop) else max(size, 2)
-    drawn = function(rng, asked)
+    drawn, made_nan = nans.watch(function, rng, asked)
     parts = drawn if isinstance(drawn, tuple) and drawn else (drawn,)
-    return tuple(_checked(part, asked)[:size] for part in parts)
+    values = tuple(_checked(part, asked)[:size] for part in parts)
+    if made_nan and any(part.dtype == bool for part in values):  # it has compared them
+        raise nans.refusal("inputs")
+    return values
 
 
 def _checked(drawn: Any, size: int) -> NDArray[Any]:
@@ -67,25 +90,27 @@ def _checked(drawn: Any, size: int) -> NDArray[Any]:
     return array
 
 
-def _try_out(sampler: Sampler, size: int) -> None:
+def _own(sample: Sampler, is_loop: bool = False) -> Source:
     """Refuse a function whose randomness does not all come from its `rng`."""
-    used = stream(0)
     try:
-        first = [part.copy() for part in sampler(used, size)]
+        # A Python loop is the likeliest to be slow, so it gets the shortest trial.
+        size = 4 if is_loop else min(largest_for(Source.of(sample).numbers), 32)
+        source = Source.of(sample, size, holds_gil=is_loop)
     except (TypeError, AttributeError) as error:
         error.add_note(
             "A function given as inputs is called as inputs(rng, size), in that order. "
             "One given to mcdoc.sampler is called as draw_one(rng), for a single draw."
         )
         raise
+    repeats = all(map(np.array_equal, source.trial, sample(used := stream(0), size)))
     if not was_used(used):
         problem = "never used it"
-    elif not all(map(np.array_equal, first, sampler(stream(0), size))):
+    elif not repeats:
         problem = "gave other draws from the same rng, so no run could be repeated"
-    elif any(map(_repeats, first, sampler(stream(1), size))):
+    elif any(map(_repeats, source.trial, sample(stream(1), size))):
         problem = "gave the same draws from another rng, so every chunk would repeat"
     else:
-        return
+        return source._replace(independent=False)
     raise ValueError(
         f"inputs must take all its randomness from the rng it is given, but {problem}. "
         "Write rng.normal(size=size) or dist.rvs(size, random_state=rng), and not "

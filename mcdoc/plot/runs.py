@@ -10,7 +10,7 @@ from scipy import stats
 from mcdoc import _checks
 from mcdoc._printing import percent
 from mcdoc.binomial.intervals import interval
-from mcdoc.estimators.results import Proportion
+from mcdoc.estimators.probability import Proportion
 from mcdoc.planning.probability import standard_error
 from mcdoc.plot.style import BLUE, ORANGE, RED, dashed, frame, key
 

@@ -6,6 +6,7 @@ import numpy as np
 
 import mcdoc
 from mcdoc.binomial.formulas import z_value
+from mcdoc.estimators.stopping import limits
 from mcdoc.estimators.stopping_rules import RESERVE, hits_needed, staged_rule
 from mcdoc.plot.style import BLUE, RED, dashed, frame, key
 from scripts.outputs import Outputs
@@ -22,9 +23,11 @@ def make(out: Outputs) -> None:
     for p in grid:
         # The rule sees only counts, so binomial counts can stand in for its draws.
         fresh_hits = partial(rng.binomial, p=p)
-        runs = [staged_rule(fresh_hits, ERROR, 0.05, 10**9) for _ in range(RUNS)]
-        covered.append(sum(run.low <= p <= run.high for run in runs))
-        draws.append(np.mean([run.draws for run in runs]))
+        runs = [
+            staged_rule(fresh_hits, limits, ERROR, 0.05, 10**9) for _ in range(RUNS)
+        ]
+        covered.append(sum(low <= p <= high for _, low, high, *_ in runs))
+        draws.append(np.mean([used for *_, used, _ in runs]))
     naive = np.array([naive_coverage(p) for p in grid])
 
     ax = frame(None, "True probability", "True coverage")

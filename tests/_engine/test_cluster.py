@@ -25,10 +25,10 @@ def client():
 
 
 def test_a_killed_worker_changes_nothing(client, tmp_path):
-    killed = tmp_path / "killed"
+    killed, parent = tmp_path / "killed", os.getpid()
 
     def fatal_once(x):
-        if len(x) == 65_536 and not killed.exists():
+        if len(x) >= 512 and os.getpid() != parent and not killed.exists():
             killed.touch()
             os.kill(os.getpid(), signal.SIGKILL)
         return x > 1
@@ -38,9 +38,10 @@ def test_a_killed_worker_changes_nothing(client, tmp_path):
     assert result == mcdoc.probability(lambda x: x > 1, **RUN)
 
 
+@pytest.mark.timeout(120)
 def test_an_exception_brings_its_traceback_and_stops_a_huge_run(client):
     def fragile(x):
-        if len(x) == 65_536:
+        if len(x) >= 512:
             raise KeyError("the model broke")
         return x > 1
 

@@ -62,13 +62,14 @@ def test_a_large_executor_is_filled():
         ("mcdoc.sampler(lambda r: r.random(), jit=True)", 1),
     ],
 )
+@pytest.mark.timeout(120)
 def test_ctrl_c_ends_a_run_of_a_trillion(python, inputs, workers):
     process = python(f"""
         import signal, mcdoc
         from scipy import stats
         signal.signal(signal.SIGINT, signal.default_int_handler)
         def event(x):
-            if len(x) == 512:
+            if len(x) >= 512:
                 print("running", flush=True)
             return x > 0
         mcdoc.probability(event, {inputs}, draws=10**12, workers={workers})
@@ -79,6 +80,7 @@ def test_ctrl_c_ends_a_run_of_a_trillion(python, inputs, workers):
 
 
 @pytest.mark.skipif(sys.platform != "linux", reason="reads Linux's record of memory")
+@pytest.mark.slow
 def test_a_billion_draws_stay_under_300_mb(python):
     process = python("""
         import pathlib, re, mcdoc
@@ -92,6 +94,20 @@ def test_a_billion_draws_stay_under_300_mb(python):
     z, kilobytes = map(float, process.stdout.read().split())
     assert abs(z) < 4
     assert kilobytes * 1024 < 300e6
+
+
+@pytest.mark.skipif(sys.platform != "linux", reason="reads Linux's record of memory")
+@pytest.mark.slow
+def test_draws_of_ten_thousand_numbers_stay_under_500_mb(python):
+    process = python("""
+        import pathlib, re, mcdoc, numpy as np
+        from scipy import stats
+        wide = stats.uniform(np.zeros(10_000))
+        mcdoc.expectation(lambda x: x.mean(axis=1), wide, draws=30_000, workers=2)
+        status = pathlib.Path("/proc/self/status").read_text()
+        print(*re.findall(r"VmHWM:(.*)kB", status))
+    """)
+    assert float(process.stdout.read()) * 1024 < 500e6
 
 
 @pytest.mark.parametrize(

@@ -4,6 +4,7 @@ import pytest
 from scipy import stats
 
 import mcdoc
+from mcdoc.estimators.importance import kernel
 
 NORMAL = stats.norm()
 RUN = {"draws": 10**5, "rng": 1}
@@ -110,3 +111,93 @@ def test_a_proposal_must_match_its_target(proposal, message):
 def test_mixture_weights_must_add_to_one():
     with pytest.raises(ValueError, match="add to 1"):
         mcdoc.Mixture([NORMAL, NORMAL], [0.5, 0.6])
+
+
+@pytest.mark.parametrize(
+    ("event", "target", "proposal"),
+    [
+        (lambda x: x > 3, NORMAL, stats.uniform(3, 0.3)),
+        (lambda x: x > 6, NORMAL, stats.expon(6.1)),
+        (lambda x: x > 3, stats.Normal(), stats.truncate(stats.Normal(mu=3), 2, 3.5)),
+        (lambda x: abs(x) > 3, NORMAL, stats.expon(3)),
+        (lambda x: x >= 9, stats.poisson(2), stats.randint(9, 11)),
+        (lambda x, y: x + y > 6, [NORMAL] * 2, [stats.norm(3), stats.uniform(2, 2)]),
+        (lambda x: x.sum(axis=1) > 6, stats.norm([0, 0]), stats.uniform([2, 2], 2)),
+        (
+            lambda x: x > 3,
+            NORMAL,
+            mcdoc.Mixture([stats.uniform(3, 0.2), stats.uniform(3.4, 9)]),
+        ),
+    ],
+)
+def test_a_support_that_ends_inside_the_event_is_refused(event, target, proposal):
+    with pytest.raises(ValueError, match="support ends inside the event"):
+        mcdoc.importance(event, target, proposal, **RUN)
+
+
+SKEWED = np.outer([1e3, 1e-3], [1e3, 1e-3]) * [[1, 0.5], [0.5, 1]]
+
+
+@pytest.mark.parametrize(
+    ("event", "target", "proposal", "exact"),
+    [
+        (lambda x: x > 3, NORMAL, stats.expon(3), NORMAL.sf(3)),
+        (lambda x: x > 3, NORMAL, stats.uniform(3, 3), NORMAL.sf(3)),
+        (lambda x: (x > 3) & (x < 3.3), NORMAL, stats.uniform(3, 0.3), 8.66474e-4),
+        (lambda x: x > 2, stats.vonmises(4), stats.norm(3, 2), stats.vonmises.sf(2, 4)),
+        (
+            lambda x: x[:, 1] > 4e-3,
+            stats.multivariate_normal([0, 0], SKEWED, allow_singular=True),
+            stats.multivariate_normal([2e3, 4e-3], SKEWED, allow_singular=True),
+            NORMAL.sf(4),
+        ),
+        (
+            lambda x: x[:, 0, 0] > 15,
+            stats.wishart(4, np.eye(2)),
+            stats.wishart(4, np.diag([4, 1])),
+            stats.chi2.sf(15, 4),
+        ),
+    ],
+)
+def test_awkward_but_honest_laws(event, target, proposal, exact):
+    result = mcdoc.importance(event, target, proposal, draws=20_000, rng=1)
+    assert abs(result.estimate - exact) < 4 * result.se < 0.2 * exact
+    assert result.interval().high < 1.2 * exact
+
+
+def test_a_certain_event_is_at_most_certain():
+    for seed in range(5):
+        run = mcdoc.importance(
+            np.isfinite, NORMAL, stats.norm(1, 2), draws=999, rng=seed
+        )
+        assert 0.8 < run.interval().low <= run.estimate <= run.interval().high <= 1
+
+
+def test_densities_that_cannot_be_weighed_are_explained():
+    spike = stats.beta(2, 0.1)
+    with pytest.raises(
+        ValueError, match="round to a point where a density is infinite"
+    ):
+        mcdoc.importance(lambda x: x > 0.999, spike, stats.beta(2, 0.05), **RUN)
+    flat = stats.multivariate_normal([0, 0], np.ones((2, 2)), allow_singular=True)
+    with pytest.raises(ValueError, match="singular"):
+        mcdoc.importance(lambda x: x[:, 0] > 1, flat, flat, **RUN)
+
+
+@pytest.mark.parametrize("k", [-0.5, 0.2, 0.8])
+def test_the_kernel_finds_a_pareto_tails_shape(k):
+    weights = 1 + stats.genpareto(k).rvs(10**5, random_state=1)
+    tail = 3 * 10**2.5
+    assert abs(kernel(np.log(weights), 10**5) - k) < 4 * (1 + k) / tail**0.5
+
+
+def test_a_narrow_proposal_is_seldom_both_wrong_and_finite():
+    runs = [
+        mcdoc.importance(
+            lambda x: x > 3, NORMAL, stats.norm(3, 0.2), draws=1e4, rng=seed
+        )
+        for seed in range(100)
+    ]
+    low, high = np.array([run.interval() for run in runs]).T
+    assert np.mean((low > NORMAL.sf(3)) | (high < NORMAL.sf(3))) < 0.1
+    assert "No upper limit: the weights have a heavy tail" in str(runs[0])

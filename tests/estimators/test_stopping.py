@@ -1,3 +1,4 @@
+from collections import namedtuple
 from functools import partial
 
 import numpy as np
@@ -5,15 +6,20 @@ import pytest
 from scipy import stats
 
 import mcdoc
+from mcdoc.estimators.stopping import limits
 from mcdoc.estimators.stopping_rules import counted_rule, hits_needed, staged_rule
 
+Outcome = namedtuple("Outcome", "estimate low high draws reached")
 RUNS = 2000
 LEAST_COVERAGE = 0.95 - 3 * mcdoc.standard_error(0.95, RUNS)
 
 
 def staged(p, max_draws=10**9):
     fresh_hits = partial(np.random.default_rng(1).binomial, p=p)
-    return [staged_rule(fresh_hits, 0.01, 0.05, max_draws) for _ in range(RUNS)]
+    return [
+        Outcome(*staged_rule(fresh_hits, limits, 0.01, 0.05, max_draws))
+        for _ in range(RUNS)
+    ]
 
 
 def counted(p, max_draws=10**15):
@@ -24,7 +30,8 @@ def counted(p, max_draws=10**15):
         return int((places <= max_draws).sum()), min(places[-1], max_draws)
 
     return [
-        counted_rule(draw_until, rng.standard_gamma, 0.1, 0.05) for _ in range(RUNS)
+        Outcome(*counted_rule(draw_until, rng.standard_gamma, limits, 0.1, 0.05))
+        for _ in range(RUNS)
     ]
 
 
@@ -78,7 +85,7 @@ def test_a_real_run_wastes_little_and_ignores_workers(target, p):
     seen = []
 
     def event(x):
-        seen.append(len(x))
+        seen.append(x)
         return x < p
 
     results = set()
@@ -87,7 +94,8 @@ def test_a_real_run_wastes_little_and_ignores_workers(target, p):
         result = mcdoc.probability_within(
             event, stats.uniform(), **target, rng=1, workers=workers
         )
-        assert result.reached and result.draws <= sum(seen) <= 1.15 * result.draws
+        made = len(np.unique(np.concatenate(seen)))
+        assert result.reached and result.draws <= made <= 1.15 * result.draws
         results.add(result)
     assert len(results) == 1
     low, high = result.interval()

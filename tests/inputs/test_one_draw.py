@@ -6,6 +6,7 @@ import time
 import numba
 import numpy as np
 import pytest
+from scipy import stats
 
 import mcdoc
 from mcdoc._engine.seeds import stream
@@ -52,10 +53,46 @@ def test_a_ruin_is_the_same_compiled_or_not_on_any_workers():
     assert abs(result.estimate - ruin.exact) < 4 * result.se
 
 
-def test_a_python_loop_is_shared_among_processes():
-    where = mcdoc.sampler(lambda rng: (os.getpid(), rng.random()))
-    result = mcdoc.quantile(lambda pid, _: pid, where, 0.5, draws=100, rng=1, workers=2)
-    assert os.getpid() not in result.values
+def test_a_short_run_of_slow_draws_is_shared_among_processes(tmp_path):
+    def slow(rng):
+        (tmp_path / str(os.getpid())).touch()
+        while os.getpid() != parent and len(list(tmp_path.iterdir())) < 3 and ready():
+            time.sleep(0.01)
+        return rng.random()
+
+    def ready():  # past the trial, wait for the other worker to have work too
+        return next(calls) > 4
+
+    parent, calls = os.getpid(), iter(range(10**6))
+    mcdoc.expectation(abs, mcdoc.sampler(slow), draws=32, rng=1, workers=2)
+    assert len(list(tmp_path.iterdir())) == 3
+
+
+@pytest.mark.parametrize("wrap", [lambda x: x, lambda x: (x, 1)])
+def test_a_refilled_array_keeps_each_of_its_fillings(wrap):
+    buffer = np.empty(3)
+    inputs = mcdoc.sampler(lambda rng: wrap(rng.standard_normal(out=buffer)))
+    result = mcdoc.probability(
+        lambda x, *_: x.sum(axis=1) > 1, inputs, draws=20_000, rng=1
+    )
+    assert abs(result.estimate - stats.norm.sf(3**-0.5)) < 4 * result.se
+
+
+@pytest.mark.parametrize(
+    ("draw_one", "jit"),
+    [
+        (lambda rng: 3 if rng.random() < 0.99 else "never", False),
+        (lambda rng: (1, 0.5 if rng.random() < 0.99 else "never"), False),
+        (lambda rng: [rng.random(), "a"], False),
+        (lambda rng: (1, 2) if rng.random() < 0.99 else 3, False),
+        (lambda rng: np.ones(3 if rng.random() < 0.99 else 1), False),
+        (lambda rng: np.ones(3 if rng.random() < 0.99 else 1), True),
+        (lambda rng: (1, np.ones(3 if rng.random() < 0.99 else 1)), True),
+    ],
+)
+def test_draws_of_unlike_kinds_are_refused(draw_one, jit):
+    with pytest.raises(ValueError, match=r"one (kind and )?shape"):
+        mcdoc.sampler(draw_one, jit=jit)(stream(1), 5000)
 
 
 def test_compiled_code_may_not_read_past_an_array():

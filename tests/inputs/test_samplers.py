@@ -1,6 +1,7 @@
 import numpy as np
 import pytest
 from scipy import stats
+from scipy.stats import sampling
 
 import mcdoc
 
@@ -48,8 +49,14 @@ KINDS = {
 def test_every_kind_of_input(event, inputs, exact):
     result = mcdoc.probability(event, inputs, draws=50_000, rng=1)
     assert abs(result.estimate - exact) < 4 * mcdoc.standard_error(exact, 50_000)
-    for draws in (1, 9):  # the last chunk has one draw
-        assert mcdoc.probability(event, inputs, draws=draws, rng=1).draws == draws
+    # A last chunk of one draw must reach the event in the shape of any other.
+    seen = []
+    last = mcdoc.probability(
+        lambda *x: seen.append(x) or event(*x), inputs, draws=9, rng=1, chunk=8
+    )
+    assert len({tuple(part.shape[1:] for part in x) for x in seen}) == 1
+    first = mcdoc.probability(event, inputs, draws=8, rng=1, chunk=8)
+    assert last.hits - first.hits == event(*seen[-1])[0]
 
 
 def global_state(rng, size):
@@ -86,10 +93,45 @@ def fixed_seed(rng, size):
         ([stats.norm(), stats.poisson], r"stats.poisson\(...\)"),
         (stats.multivariate_normal, "frozen"),
         (stats.Normal, r"stats.Normal\(...\)"),
-        (np.ones(5), "must be a SciPy distribution"),
+        (np.ones(5), "must be a SciPy distribution.*mcdoc.summarise"),
         ([], "must be a SciPy distribution"),
     ],
 )
 def test_bad_inputs_are_errors_and_not_counts(inputs, message):
     with pytest.raises((TypeError, ValueError, AttributeError), match=message):
         mcdoc.probability(lambda x, *_: x > 0, inputs, draws=20_000, rng=1)
+
+
+class Parabola:
+    def pdf(self, x):
+        return 1 - x * x
+
+    def dpdf(self, x):
+        return -2 * x
+
+
+def test_an_object_that_keeps_the_generator_repeats_on_threads():
+    law = sampling.TransformedDensityRejection(Parabola(), domain=(-1, 1))
+    run = {"function": np.square, "inputs": law, "draws": 10**6, "rng": 1}
+    result = mcdoc.expectation(**run, workers=2)
+    assert result == mcdoc.expectation(**run)
+    assert abs(result.estimate - 0.2) < 4 * result.se
+
+
+@pytest.mark.parametrize(
+    ("inputs", "largest"),
+    [
+        (stats.norm(np.zeros(10_000)), 64),
+        (lambda rng, size: rng.random((size, 10_000)).mean(axis=1), 64),
+        (stats.norm(), 131_072),
+    ],
+)
+def test_the_chunk_follows_the_size_of_a_draw(inputs, largest):
+    sizes = []
+
+    def event(x):
+        sizes.append(len(x))
+        return x.reshape(len(x), -1)[:, 0] > 0.5
+
+    mcdoc.probability(event, inputs, draws=10 * largest, rng=1)
+    assert max(sizes) == largest

@@ -1,4 +1,4 @@
-"""`probability`, `convergence`, `expectation` and `quantile`. Tolerances are 4 SE."""
+"""`probability`, `convergence`, and what all estimators share. Tolerances are 4 SE."""
 
 from concurrent.futures import ProcessPoolExecutor
 from multiprocessing import get_context
@@ -10,6 +10,7 @@ from hypothesis import strategies as st
 from scipy import stats
 
 import mcdoc
+from mcdoc.estimators.probability import kernel
 
 NORMAL = stats.norm()
 
@@ -89,29 +90,6 @@ def test_a_generator_moves_on_between_calls():
     assert first.estimate != second.estimate
 
 
-def test_expectation_agrees_with_scipy_on_the_same_values():
-    run = {"function": np.exp, "inputs": NORMAL, "draws": 5000, "rng": 1}
-    values, result = mcdoc.quantile(**run, q=0.5).values, mcdoc.expectation(**run)
-    assert result.estimate == pytest.approx(values.mean(), rel=1e-12)
-    assert result.variance == pytest.approx(values.var(ddof=1), rel=1e-12)
-    expected = stats.ttest_1samp(values, 0).confidence_interval(0.9)
-    assert result.interval(0.9) == pytest.approx(tuple(expected), rel=1e-12)
-
-
-def test_variance_survives_a_large_mean():
-    result = mcdoc.expectation(lambda x: 1e9 + x, NORMAL, draws=10**6, rng=1)
-    assert abs(result.variance - 1) < 4 * np.sqrt(2 / 10**6)
-    assert abs(result.estimate - 1e9) < 4 * result.se
-
-
-def test_quantile_agrees_with_scipy():
-    result = mcdoc.quantile(lambda x: x, NORMAL, 0.2, draws=5000, rng=1)
-    assert result.estimate == np.quantile(result.values, 0.2, method="inverted_cdf")
-    expected = stats.quantile_test(result.values, p=0.2).confidence_interval()
-    assert result.interval() == tuple(expected)
-    assert abs(NORMAL.cdf(result.estimate) - 0.2) < 4 * mcdoc.standard_error(0.2, 5000)
-
-
 @pytest.mark.parametrize(
     ("call", "message"),
     [
@@ -138,7 +116,7 @@ def test_quantile_agrees_with_scipy():
         ),
         (
             lambda: mcdoc.probability(lambda x: x[:, None] > 0, NORMAL, draws=9),
-            r"shape \(8, 1\)",
+            r"shape \(9, 1\)",
         ),
         (lambda: mcdoc.probability(lambda x: 0 < x < 1, NORMAL, draws=9), r"use &, \|"),
         (
@@ -157,3 +135,43 @@ def test_quantile_agrees_with_scipy():
 def test_slips_are_named(call, message):
     with pytest.raises((TypeError, ValueError), match=message):
         call()
+
+
+@pytest.mark.parametrize(
+    ("hits", "draws", "first_line"),
+    [
+        (50_000, 100_000, "0.5000 (95% interval 0.4969 to 0.5031)"),
+        (0, 1000, "below 0.0037 (95% interval 0 to 0.0037)"),
+        (1000, 1000, "above 0.9963 (95% interval 0.9963 to 1)"),
+        (3, 10**12, "3.0e-12 (95% interval 6e-13 to 8.8e-12)"),
+        (317_310_000, 10**9, "0.317310 (95% interval 0.317281 to 0.317339)"),
+    ],
+)
+def test_a_proportion_prints_the_digits_that_it_supports(hits, draws, first_line):
+    lines = str(mcdoc.Proportion(hits, draws)).splitlines()
+    assert lines[0] == first_line
+    assert lines[-1] == "coverage guaranteed for independent draws"
+
+
+def test_a_proportion_built_by_hand():
+    result = mcdoc.Proportion(hits=np.int32(23), draws=1e3)
+    assert (result.estimate, result.resolution) == (0.023, 0.001)
+    assert result.se == pytest.approx(np.repeat([1, 0], [23, 977]).std() / 1000**0.5)
+    assert result.interval(0.9, "wilson") == mcdoc.interval(
+        23, 1000, level=0.9, method="wilson"
+    )
+    with pytest.raises(ValueError, match="swapped"):
+        mcdoc.Proportion(1000, 23)
+
+
+@given(draws=st.integers(1, 10**12), share=st.floats(0, 1))
+def test_the_kernel_gives_the_default_interval(draws, share):
+    hits = round(share * draws)
+    assert kernel(hits, draws)[2:] == pytest.approx(mcdoc.interval(hits, draws), 1e-9)
+
+
+def test_an_interval_scales_and_is_never_repeated():
+    limits = mcdoc.Interval(0.25, 0.5)
+    assert (4 * limits, limits * 4.0, -2 * limits) == ((1, 2), (1, 2), (-1, -0.5))
+    with pytest.raises(TypeError, match="do not add"):
+        limits + limits

@@ -1,0 +1,42 @@
+"""Cut a run into chunks. Their sizes decide the draws, so workers play no part."""
+
+from bisect import bisect_left
+from typing import NamedTuple
+
+MOST_DRAWS = (
+    2**17
+)  # enough to hide a chunk's set-up, and still in the processor's cache
+MOST_NUMBERS = 2**20
+
+
+class Sizes(NamedTuple):
+    """So many chunks of the `first` size, as many of twice that, up to the `largest`.
+
+    Small chunks come first so that a short run of slow draws can be shared out.
+    """
+
+    first: int
+    each: int
+    largest: int
+
+    def start(self, index: int) -> int:
+        """Count the draws that come before a chunk."""
+        before, size = 0, self.first
+        while size < self.largest and index >= self.each:
+            before, size, index = before + self.each * size, 2 * size, index - self.each
+        return before + index * min(size, self.largest)
+
+    def chunks_for(self, draws: int) -> int:
+        """Count the chunks that it takes to hold so many draws."""
+        most = draws // min(self.first, self.largest) + 1
+        return bisect_left(range(most), draws, key=self.start)
+
+    def edge(self, draws: int) -> int:
+        """Round a number of draws up to the end of a chunk."""
+        return self.start(self.chunks_for(draws))
+
+
+def largest_for(numbers: float) -> int:
+    """Choose the largest chunk, a power of two, for draws of so many numbers each."""
+    fit = max(int(MOST_NUMBERS / max(numbers, 1)), 2)
+    return min(2 ** (fit.bit_length() - 1), MOST_DRAWS)
