@@ -18,7 +18,7 @@ nav:
           - notes/how-many.md
           - notes/intervals.md
           - notes/seeds.md
-      - Building on it:
+      - Simulation in statistics:
           - notes/comparing-estimators.md
           - notes/bootstrap.md
           - notes/permutation-tests.md

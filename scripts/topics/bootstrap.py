@@ -1,4 +1,4 @@
-"""Note 10: resampling a small data set, and the case where that fails."""
+"""Note 14: resampling a small data set, and the case where that fails."""
 
 import matplotlib.pyplot as plt
 import numpy as np

@@ -1,4 +1,4 @@
-"""Note 11: every way to split two small groups, and the ties that rounding breaks."""
+"""Note 15: every way to split two small groups, and the ties that rounding breaks."""
 
 from fractions import Fraction
 from itertools import combinations
