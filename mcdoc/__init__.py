@@ -13,10 +13,10 @@ from mcdoc.inputs.mixture import Mixture
 from mcdoc.inputs.one_draw import sampler
 from mcdoc.planning.probability import (
     draws_needed,
-    draws_to_detect,
     interval_length,
     standard_error,
 )
+from mcdoc.planning.shortfall import draws_to_detect
 from mcdoc.studies.replay import replay
 
 __version__ = "0.1.0"
