@@ -1,5 +1,7 @@
 """A confidence interval for a proportion, and how often a method's intervals cover."""
 
+import math
+from collections.abc import Callable
 from functools import cache
 from typing import Any, NamedTuple
 
@@ -54,6 +56,7 @@ def interval(
     *,
     level: float = 0.95,
     method: str = "clopper-pearson",
+    alternative: str = "two-sided",
 ) -> Interval:
     """Find a confidence interval for a probability from its hits and draws.
 
@@ -69,6 +72,9 @@ def interval(
         probability and number of draws. The others are approximate: ``"mid-p"``,
         ``"jeffreys"``, ``"wilson"``, ``"wilson-cc"``, ``"agresti-coull"``,
         ``"likelihood-ratio"``, ``"logit"``, ``"arcsine"`` and ``"wald"``.
+    alternative : str
+        ``"less"`` gives only an upper bound and ``"greater"`` only a lower one, as in
+        SciPy. The other limit is then 0 or 1.
 
     Returns
     -------
@@ -82,9 +88,18 @@ def interval(
     >>> low, high = mcdoc.interval(23, 1000)
     >>> print(f"{low:.4f} to {high:.4f}")
     0.0146 to 0.0343
+    >>> print(f"{mcdoc.interval(0, 10_000, alternative='less').high:.6f}")
+    0.000300
     """
     k, n = _checks.tally(hits, draws)
-    return broadcast_limits(k, n, alpha_for(level, method), method)
+    _checks.choice("method", method, METHODS)
+    if method == "blaker" and alternative != "two-sided":
+        method = (
+            "clopper-pearson"  # Blaker's gain is in sharing alpha between the sides
+        )
+    return sided(
+        lambda a: broadcast_limits(k, n, a, method), level, alternative, (0, 1)
+    )
 
 
 def coverage(
@@ -136,6 +151,29 @@ def coverage(
         return min(scipy.stats.binom.pmf(k, n, p)[(low <= p) & (p <= high)].sum(), 1)
 
     return plain(np.vectorize(total, otypes=[float])(ps, ns))
+
+
+def sided(
+    two_sided: Callable[[float], tuple[Any, Any]],
+    level: float,
+    alternative: str,
+    ends: Limits = (-math.inf, math.inf),
+) -> Interval:
+    """Make an interval from ``two_sided(alpha)``, whose tails are equal.
+
+    A one-sided bound spends all of alpha on its own side, and runs to one of the
+    `ends`.
+    """
+    _checks.choice("alternative", alternative, ("two-sided", "less", "greater"))
+    alpha = 1 - _checks.proportion("level", level)
+    if alternative == "two-sided":
+        return Interval(*two_sided(alpha))
+    if alpha >= 0.5:
+        raise ValueError(f"A one-sided level must be above 0.5, got {level}.")
+    low, high = two_sided(2 * alpha)
+    if alternative == "less":
+        return Interval(plain(np.full(np.shape(low), ends[0], float)), high)
+    return Interval(low, plain(np.full(np.shape(high), ends[1], float)))
 
 
 def alpha_for(level: float, method: str) -> float:

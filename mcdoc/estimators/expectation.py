@@ -2,6 +2,7 @@
 
 import math
 from dataclasses import KW_ONLY, dataclass, field
+from functools import partial
 from typing import Any
 
 import numpy as np
@@ -12,7 +13,7 @@ from mcdoc._engine.chunks import Function
 from mcdoc._engine.pool import Workers
 from mcdoc._engine.run import start_run
 from mcdoc._engine.seeds import Rng
-from mcdoc.binomial.intervals import Interval
+from mcdoc.binomial.intervals import Interval, sided
 from mcdoc.estimators._summaries import Moments
 from mcdoc.inputs.samplers import Inputs, as_source
 
@@ -100,15 +101,18 @@ class Mean(_printing.Printed):
         }
         return cls(values.mean, variance, values.size, seed, se=values.se, **shape)
 
-    def interval(self, level: float = 0.95) -> Interval:
+    def interval(
+        self, level: float = 0.95, *, alternative: str = "two-sided"
+    ) -> Interval:
         """Find Student's interval, widened for skewness.
 
         A limit is infinite where the run cannot set it: when a few extreme values
         make most of the variance, or when all the values are equal.
         """
-        alpha = 1 - _checks.proportion("level", level)
-        shape = self.skewness, self.kurtosis
-        return Interval(*kernel(self.estimate, self.se, self.draws, *shape, alpha))
+        shape = self.draws, self.skewness, self.kurtosis
+        return sided(
+            partial(kernel, self.estimate, self.se, *shape), level, alternative
+        )
 
     def __str__(self) -> str:
         if self.se == 0:

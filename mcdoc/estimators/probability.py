@@ -93,10 +93,16 @@ class Proportion(_printing.Printed):
         return 1 / self.draws
 
     def interval(
-        self, level: float = 0.95, method: str = "clopper-pearson"
+        self,
+        level: float = 0.95,
+        method: str = "clopper-pearson",
+        *,
+        alternative: str = "two-sided",
     ) -> Interval:
         """Find a confidence interval, by any method of `mcdoc.interval`."""
-        return intervals.interval(self.hits, self.draws, level=level, method=method)
+        return intervals.interval(
+            self.hits, self.draws, level=level, method=method, alternative=alternative
+        )
 
     def __str__(self) -> str:
         estimate, _, low, high = kernel(self.hits, self.draws)

@@ -15,7 +15,7 @@ from mcdoc._engine.chunks import Function
 from mcdoc._engine.pool import Workers
 from mcdoc._engine.run import start_run
 from mcdoc._engine.seeds import Rng
-from mcdoc.binomial.intervals import Interval
+from mcdoc.binomial.intervals import Interval, sided
 from mcdoc.inputs.samplers import Inputs, as_source
 
 MAX_QUANTILE_DRAWS = 10**8
@@ -23,7 +23,7 @@ MAX_QUANTILE_DRAWS = 10**8
 
 def kernel(
     ordered: "np.typing.NDArray[np.floating]", q: float, alpha: float = 0.05
-) -> tuple[float, ...]:
+) -> tuple[float, float, float]:
     """Give a quantile of sorted values, and two of them that enclose the true one.
 
     The number of values below the true quantile is binomial, whatever their law, and
@@ -37,10 +37,11 @@ def kernel(
     middle = max(np.ceil(round(q * n, 6)), 1)
     first = scipy.stats.binom.ppf(alpha / 2, n, q)
     last = scipy.stats.binom.isf(alpha / 2, n, q) + 1
-    return tuple(
+    estimate, low, high = (
         -np.inf if rank < 1 else np.inf if rank > n else float(ordered[int(rank) - 1])
         for rank in (middle, first, last)
     )
+    return estimate, low, high
 
 
 @dataclass(frozen=True, eq=False)
@@ -87,13 +88,14 @@ class Quantile(_printing.Printed):
         """The least value with a share `q` of the values at or below it."""
         return kernel(self.values, self.q)[0]
 
-    def interval(self, level: float = 0.95) -> Interval:
+    def interval(
+        self, level: float = 0.95, *, alternative: str = "two-sided"
+    ) -> Interval:
         """Find two of the values that enclose the quantile, whatever the distribution.
 
         A limit is infinite if there are too few draws to set it.
         """
-        alpha = 1 - _checks.proportion("level", level)
-        return Interval(*kernel(self.values, self.q, alpha)[1:])
+        return sided(lambda a: kernel(self.values, self.q, a)[1:], level, alternative)
 
     def __str__(self) -> str:
         estimate, low, high = kernel(self.values, self.q)

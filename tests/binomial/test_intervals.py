@@ -192,3 +192,21 @@ def test_coverage_of_rare_events_and_its_limit():
     assert mcdoc.coverage(1e-12, 10**10, method="wald") == close(-np.expm1(-0.01), 1e-6)
     with pytest.raises(ValueError, match="at most 10,000,000"):
         mcdoc.coverage(0.5, 10**12)
+
+
+@pytest.mark.parametrize("alternative", ["less", "greater"])
+@pytest.mark.parametrize(("k", "n"), [(0, 10_000), (20, 20), *COUNTS[:4]])
+@pytest.mark.parametrize(
+    ("ours", "theirs"),
+    [("clopper-pearson", "exact"), ("blaker", "exact"), ("wilson", "wilson")],
+)
+def test_one_sided_bounds_agree_with_scipy(ours, theirs, k, n, alternative):
+    expected = stats.binomtest(k, n, alternative=alternative).proportion_ci(0.9, theirs)
+    found = mcdoc.Proportion(k, n).interval(0.9, ours, alternative=alternative)
+    assert found == pytest.approx(tuple(expected), rel=1e-7)
+
+
+def test_the_rule_of_three():
+    assert mcdoc.interval(0, 10_000, alternative="less") == close((0, 2.99528e-4), 1e-5)
+    with pytest.raises(ValueError, match="alternative must be one of"):
+        mcdoc.interval(0, 10, alternative="upper")

@@ -50,3 +50,11 @@ def test_a_quantile_built_by_hand_is_checked(q, values, message):
 def test_a_value_with_no_spread_prints_all_its_digits():
     printed = str(mcdoc.Quantile(0.5, [12_345_677] * 99))
     assert printed.startswith("12345677 (95% interval 12345677 to 12345677)")
+
+
+@pytest.mark.parametrize("alternative", ["less", "greater"])
+def test_one_sided_bounds_agree_with_scipy(alternative):
+    x = np.random.default_rng(1).normal(size=300)
+    expected = stats.quantile_test(x, p=0.9, alternative=alternative)
+    found = mcdoc.Quantile(0.9, x).interval(alternative=alternative)
+    assert found == tuple(expected.confidence_interval())
