@@ -1,22 +1,18 @@
 """Resume a study from its store and add to it, once sure that it is the same study."""
 
 import sqlite3
-from collections import deque
 from collections.abc import Generator, Iterator
-from concurrent.futures import ThreadPoolExecutor
 from contextlib import suppress
 from dataclasses import replace
-from threading import Event
 from typing import Any
 
+from mcdoc.studies._autosave import autosave
 from mcdoc.studies._design import Design
 from mcdoc.studies._fingerprint import changes, fingerprint, steady
 from mcdoc.studies._records import CRASH, Record, difference
 from mcdoc.studies._store import Store, encode
 from mcdoc.studies._trial import check_stored
 from mcdoc.studies._workers import Crew, Result
-
-SAVE_SECONDS = 0.25
 
 
 class Resumed:
@@ -97,30 +93,17 @@ class Resumed:
             self._check()
 
     def _save(self, results: Iterator[Result]) -> Generator[Result, None, None]:
-        """Save from a thread, so that a slow fit cannot hold earlier results back."""
-        queue: deque[tuple[Any, ...]] = deque()
-        done = Event()
+        def write(batch: list[tuple[Any, ...]]) -> None:
+            with self.store.writing():
+                self._add(batch)
 
-        def write() -> None:
-            last = False
-            while not last:
-                last = done.wait(SAVE_SECONDS)
-                if batch := [queue.popleft() for _ in range(len(queue))]:
-                    with self.store.writing():
-                        self._add(batch)
-
-        with ThreadPoolExecutor(1) as thread:
-            writer = thread.submit(write)
-            try:
+        try:
+            with autosave(write) as save:
                 for result in results:
-                    if writer.done():  # a full disk stops the study now, not at its end
-                        break
-                    queue.append(self._encode(result))
+                    save(self._encode(result))
                     yield result
-            finally:
-                done.set()
-                writer.result()
-                self._drop_state()
+        finally:
+            self._drop_state()
 
     def _drop_state(self) -> None:
         """Take out of the stored fingerprint whatever moved during the run."""
