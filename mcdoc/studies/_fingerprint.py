@@ -111,6 +111,8 @@ class _Walk:
             if not inspect.ismodule(value):
                 start = "__init__" if isinstance(value, type) else "__call__"
                 self.visit(path, _attribute(value, start))
+        elif _package(value) == "scipy" and hasattr(value, "kwds"):  # a frozen law
+            self.visit(path, [value.args, value.kwds])
         elif inspect.isroutine(value) or isinstance(value, np.ufunc):
             self.note(path, getattr(value, "__name__", ""))  # a library's function
 
@@ -185,8 +187,12 @@ def _plain(value: Any, depth: int = 0) -> str | None:
         value = value.item()
     if isinstance(value, float):
         return f"{value:.10g}"
+    if isinstance(value, int) and value.bit_length() > 64:
+        return hex(value)  # Python refuses to write a huge number in decimal
     if value is None or isinstance(value, int | complex | str | bytes | range | Enum):
         return repr(value)
+    if _package(value) == "pandas" and hasattr(type(value), "to_numpy"):
+        value = value.to_numpy() if np.size(value) <= MOST_NUMBERS else value
     if isinstance(value, np.ndarray):
         if value.dtype.kind not in "biuf" or value.size > MOST_NUMBERS:
             return None

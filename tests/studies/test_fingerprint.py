@@ -1,6 +1,8 @@
 """With no time to replay, the fingerprint alone must tell an edit from a tidy-up."""
 
+import pandas as pd
 import pytest
+from scipy import stats
 
 import mcdoc
 from mcdoc.studies import _trial
@@ -21,6 +23,9 @@ MODELS = [
     "C = 1.96\nreplicate = lambda rng: {'rejects': rng.normal() > C}",
     "C = np.array([1.96])\nreplicate = lambda rng: {'rejects': rng.normal() > C[0]}",
     "C = {'z': 1.96}\nreplicate = lambda rng: {'rejects': rng.normal() > C['z']}",
+    "C = pd.Series([1.96])\nreplicate = lambda rng: {'r': rng.normal() > C[0]}",
+    "C = stats.norm(1.96)\nreplicate = lambda rng: {'r': rng.normal() > C.args[0]}",
+    "C = 1.96, 10**5000\nreplicate = lambda rng: {'r': rng.normal() > C[0]}",
     "replicate = lambda rng, c=1.96: {'rejects': rng.normal() > c}",
     "replicate = (lambda c: lambda rng: {'rejects': rng.normal() > c})(1.96)",
     "replicate = functools.partial(lambda rng, c: {'r': rng.normal() > c}, c=1.96)",
@@ -63,7 +68,7 @@ def run(tmp_path, monkeypatch):
 
 
 def define(source, file="cell"):
-    names = {"__name__": "__main__"}
+    names = {"__name__": "__main__", "pd": pd, "stats": stats}
     exec("import functools, time, numpy as np", names)
     exec(compile(source, file, "exec"), names)
     return names["replicate"]
