@@ -31,6 +31,11 @@ def as_table(table: Any) -> pd.DataFrame:
         raise ValueError(f"The table has two columns named {twice[0]!r}.")
     if table.empty:
         raise ValueError("The table has no rows.")
+    if table.shape[1] == 1 and (mark := re.search(r"[;\t]", str(table.columns[0]))):
+        raise ValueError(
+            f"The table has one column, {table.columns[0]!r}. Read its file with "
+            f"pandas.read_csv(..., sep={mark[0]!r})."
+        )
     # Stata saves missing text as "".
     table = table.reset_index(drop=True)
     for name in table.select_dtypes(exclude=["number", "bool"]):

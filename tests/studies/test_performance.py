@@ -178,6 +178,7 @@ def test_tables_as_other_programs_save_them(table, tmp_path):
             "'dgm' splits",
         ),
         (lambda t: t.assign(method=["A ", *t["method"][1:]]), {}, "both 'a' and 'A '"),
+        (lambda t: pd.DataFrame({"estimate;se": ["1;2"]}), {}, "sep=';'"),
         (lambda t: "fits.csv", {}, "read_csv"),
     ],
 )
