@@ -194,8 +194,8 @@ def _nested_loop_plot(
             edges.repeat(2)[1:-1], stairs.repeat(2), color=GREY, lw=1, transform=where
         )
         shown = names if len(names) <= 6 else [*names[:3], "…", names[-1]]
-        label = _text(f" {name}: {', '.join(map(str, shown))}")
-        ax.text(0, base + 0.48 * height, label, transform=where, size="small")
+        label = _text(f"{name}: {', '.join(map(str, shown))}")
+        ax.text(count / 100, base + 0.48 * height, label, transform=where, size="small")
     return ax
 
 
