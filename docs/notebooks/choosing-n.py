@@ -3,7 +3,7 @@
 #
 # There are three common reasons to want more repetitions: a margin to meet, a rare
 # event to pin down, or a fault to catch. Each gives its own N. Put in your own numbers
-# as you go. The notebook needs `mcdoc` installed.
+# as you go.
 
 # %%
 import matplotlib.pyplot as plt
@@ -13,6 +13,7 @@ import mcdoc
 
 guess = 0.8  # a rough value of the probability, such as a test's power
 seconds_each = 2.0
+hours = 1.0  # the time that you can spend
 
 # %% [markdown]
 # ## A margin to meet
@@ -20,23 +21,36 @@ seconds_each = 2.0
 # Each halving of the margin costs about four times the work. The last column plans
 # with no guess at all.
 
+
 # %%
-print("margin        N    hours  no guess")
+def duration(seconds):
+    for unit, size in [("days", 86_400), ("hours", 3600), ("min", 60)]:
+        if seconds >= 2 * size:
+            return f"{seconds / size:,.1f} {unit}"
+    return f"{seconds:.3g} s"
+
+
+print("margin        N          time  no guess")
 for margin in [0.04, 0.02, 0.01, 0.005]:
     n = mcdoc.draws_needed(guess, abs_error=margin)
     worst = mcdoc.draws_needed(abs_error=margin)
-    print(f"{margin:6} {n:8,} {n * seconds_each / 3600:8.1f} {worst:9,}")
+    print(f"{margin:6} {n:8,} {duration(n * seconds_each):>13} {worst:9,}")
 
 # %% [markdown]
 # Or start from the time that you have, and see what it buys. The dotted line marks
 # that N.
 
 # %%
-affordable = int(3600 / seconds_each)
-margin = mcdoc.interval_length(guess, affordable) / 2
-print(f"one hour buys N = {affordable:,} and a margin of {margin:.3f}")
+affordable = int(hours * 3600 / seconds_each)
+if affordable:
+    margin = mcdoc.interval_length(guess, affordable) / 2
+    print(f"{hours:g} h buys N = {affordable:,} and a margin of {margin:.2g}")
+else:
+    print(f"{hours:g} h is too short for one run, which takes {duration(seconds_each)}")
 
-ax = mcdoc.plot.interval_length([0.5, guess, 0.95], range(100, 5001, 50))
+most = max(3 * affordable, 100)
+sizes = np.unique(np.linspace(most / 50, most, 100).round())
+ax = mcdoc.plot.interval_length(sorted({0.5, guess, 0.95}), sizes)
 ax.axvline(affordable, color="grey", linestyle=":")
 plt.show()
 

@@ -3,7 +3,7 @@
 #
 # Pick a problem with a known answer, follow one run, then many, and check that the
 # error behaves as the theory says. To try another problem, change the first cell and
-# run them all again. The notebook needs `mcdoc` installed.
+# run them all again.
 
 # %%
 import matplotlib.pyplot as plt

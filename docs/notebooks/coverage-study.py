@@ -3,9 +3,9 @@
 #
 # Two groups are compared on a yes-or-no outcome, and the effect is the log of the odds
 # ratio. How well does its usual 95% interval cover in small trials? Does it help to add
-# half a count to each cell of the table? We go from a plan to a methods paragraph. The
-# notebook needs `mcdoc` installed.
-#
+# half a count to each cell of the table? We go from a plan to a methods paragraph.
+
+# %% [markdown]
 # ## One replicate
 #
 # The usual estimate does not exist when a cell is empty, so some fits will fail. We
@@ -72,10 +72,13 @@ print(f"the pilot says that takes under {np.ceil(minutes):.0f} min")
 # call. It runs only what is missing, and gives what an unbroken run would have.
 
 # %%
-folder = tempfile.TemporaryDirectory()
+folder = tempfile.TemporaryDirectory()  # removed when Python ends
 store = Path(folder.name, "odds-ratio.sqlite")
 
-partial = mcdoc.study(replicate, scenarios, repeats=500, rng=SEED, store=store)
+mcdoc.study(replicate, scenarios, repeats=500, rng=SEED, store=store)
+print(len(mcdoc.read_study(store)), "rows are in the store")
+
+# %%
 table = mcdoc.study(
     replicate, scenarios, repeats=repeats, rng=SEED, store=store, workers=2
 )
@@ -89,11 +92,15 @@ print("same as an unbroken run:", table.equals(unbroken))
 # Any replicate can be run again by itself, for instance under a debugger.
 
 # %%
-first = table[table["error"].notna()].iloc[0]
-try:
-    mcdoc.replay(replicate, first[["n", "risk"]], first["replicate"], rng=SEED)
-except ValueError as error:
-    print(f"replicate {first['replicate']} of n = {first['n']}: {error}")
+raised = table[table["error"].notna()]
+if raised.empty:
+    print("no replicate raised")
+else:
+    first = raised.iloc[0]
+    try:
+        mcdoc.replay(replicate, first[list(scenarios)], first["replicate"], rng=SEED)
+    except Exception as error:
+        print(f"replicate {first['replicate']} of n = {first['n']}: {error}")
 
 # %% [markdown]
 # ## Extend
@@ -102,16 +109,19 @@ except ValueError as error:
 # are run.
 
 # %%
-scenarios["n"].append(200)
-table = mcdoc.study(replicate, scenarios, repeats=repeats, rng=SEED, store=store)
+extended = scenarios | {"n": sorted({*scenarios["n"], 200})}
+table = mcdoc.study(replicate, extended, repeats=repeats, rng=SEED, store=store)
 
 # %% [markdown]
 # ## Summarise
+#
+# `report` gives the table for the paper: each value, with its Monte Carlo standard
+# error in brackets. Its `to_latex` method writes it out.
 
 # %%
-summary = mcdoc.performance(table, truth=TRUTH, by=["n", "risk"])
-coverage = summary[summary["measure"] == "coverage"]
-print(coverage.drop(columns=["measure", "used"]).round(3).to_string(index=False))
+summary = mcdoc.performance(table, truth=TRUTH, by=list(extended), reference="usual")
+chosen = summary[summary["measure"].isin(["bias", "coverage"])]
+print(mcdoc.report(chosen).to_string(index=False))
 
 mcdoc.plot.performance(summary, "coverage", nominal=0.95)
 plt.show()
@@ -122,15 +132,31 @@ plt.show()
 # smallest, rarest scenario, the usual method's dot looks fine, but its long bar shows
 # how often it gave no interval at all.
 #
+# ## Does adding half help?
+#
+# Both methods saw the same data sets, so we compare them in pairs, on those where both
+# worked. Each difference is "add half" less "usual".
+
+# %%
+differences = summary[
+    summary["measure"].isin(["mse_difference", "coverage_difference"])
+]
+print(mcdoc.report(differences.query("method != 'usual'")).to_string(index=False))
+
+# %% [markdown]
 # That answers our questions. With a rare outcome and small groups, both methods cover
 # more than 95% when they work. Adding half helps mainly by nearly always giving an
-# interval. In the larger trials there is little to choose between them.
+# interval, and it lowers the MSE. In the larger trials there is little to choose
+# between them.
 #
-# A zip plot shows *how* intervals miss. Here are the usual method's, in one scenario,
+# ## How intervals miss
+#
+# A zip plot stacks the intervals. Here are the usual method's, in one scenario,
 # with the misses at the top. If they lean to one side, the intervals are off centre.
 
 # %%
-rows = table.query("n == 15 and risk == 0.3 and method == 'usual'")
+n, risk = min(extended["n"]), max(extended["risk"])
+rows = table.query("n == @n and risk == @risk and method == 'usual'")
 mcdoc.plot.zip_plot(rows, truth=TRUTH)
 plt.show()
 
@@ -142,6 +168,7 @@ plt.show()
 # neighbouring scenarios, not a lone straggler.
 
 # %%
+coverage = summary[summary["measure"] == "coverage"]
 for bars in [len(coverage), 50]:
     chance = 1 - 0.95**bars
     print(f"{bars} independent bars: up to a {chance:.0%} chance of a straggler")
@@ -155,8 +182,8 @@ for bars in [len(coverage), 50]:
 failed = coverage.groupby("method")["failed"].sum()
 total = len(coverage) // len(failed) * repeats
 paragraph = f"""
-We simulated two groups of equal size ({", ".join(map(str, scenarios["n"]))}),
-with control risks of {" and ".join(map(str, scenarios["risk"]))} and a log odds
+We simulated two groups of equal size ({", ".join(map(str, extended["n"]))}),
+with control risks of {" and ".join(map(str, extended["risk"]))} and a log odds
 ratio of {TRUTH:g}. Each scenario was repeated {repeats:,} times. When no fit
 fails, that gives at least 90% power to tell a coverage of {worth_detecting:.0%}
 from the nominal 95%, by an exact two-sided test at the 5% level. The Monte Carlo
@@ -169,4 +196,3 @@ We used mcdoc {mcdoc.__version__} and NumPy {np.__version__}, with seed
 {table.attrs["seed"]}.
 """
 print(" ".join(paragraph.split()))
-folder.cleanup()
