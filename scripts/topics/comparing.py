@@ -1,4 +1,4 @@
-"""Note 9: mean against median, and two divisors for the variance."""
+"""Comparing estimators: mean against median, and divisors for the variance."""
 
 from typing import Any
 
@@ -27,6 +27,14 @@ def variances(rng: np.random.Generator) -> list[dict[str, Any]]:
     ]
 
 
+def shrunken(rng: np.random.Generator) -> list[dict[str, Any]]:
+    x = rng.standard_normal(10)
+    return [
+        {"method": "n", "estimate": x.var()},
+        {"method": "n + 1", "estimate": x.var(ddof=-1)},
+    ]
+
+
 def make(out: Outputs) -> None:
     tails = {"tails": ["light", "heavy"]}
     table = mcdoc.study(centres, tails, repeats=REPEATS, rng=out.seed("centres"))
@@ -49,6 +57,30 @@ def make(out: Outputs) -> None:
         repeats=REPEATS,
         largest_z=(abs(bias["value"]) / bias["mcse"]).max(),
         ratios=[mse[kind, "median"] / mse[kind, "mean"] for kind in tails["tails"]],
+    )
+    _paired(out)
+
+
+def _paired(out: Outputs) -> None:
+    """Two MSEs whose intervals overlap, and their difference on the same samples."""
+    table = mcdoc.study(shrunken, {}, repeats=REPEATS, rng=out.seed("paired"))
+    summary = mcdoc.performance(table, truth=1, reference="n")
+    found = {(row["method"], row["measure"]): row for row in summary.to_dict("records")}
+    a, b, gap = (
+        found["n + 1", "mse"],
+        found["n", "mse"],
+        found["n + 1", "mse_difference"],
+    )
+    titles = {"value": "Value", "mcse": "MCSE", "low": "From", "high": "To"}
+    rows = [
+        {"MSE": name} | {title: row[key] for key, title in titles.items()}
+        for name, row in [("n + 1", a), ("n", b), ("Difference", gap)]
+    ]
+    out.table("paired", rows, ["", *[".4f"] * 4])
+    out.values(
+        overlap=a["high"] > b["low"] and b["high"] > a["low"],
+        paired_z=abs(gap["value"]) / gap["mcse"],
+        unpaired_z=abs(gap["value"]) / np.hypot(a["mcse"], b["mcse"]),
     )
 
 
