@@ -1,4 +1,5 @@
 import os
+import re
 import shutil
 import sqlite3
 import time
@@ -320,3 +321,16 @@ def test_r_reads_what_is_not_a_number(tmp_path, r):
     (tmp_path / "outputs.json").write_text(outputs)
     printed = r('with(jsonlite::fromJSON("outputs.json"), cat(nan, up, down, s))')
     assert printed == 'NA Inf -Inf "NaN'
+
+
+def test_the_store_pages_r_code_reads_a_migrated_store(store, r):
+    page = Path(__file__).parents[2] / "docs/reference/store.md"
+    if not page.exists():
+        pytest.skip("the site's pages are not here")
+    code = re.search(r"(?s)\n(db <- .*?)```", page.read_text("utf-8"))[1]
+    table = run(store)
+    store.rename(store.with_name("study.sqlite"))
+    totals = "with(jsonlite::rbind_pages(rows), cat(sum(x), max(inf, na.rm = TRUE)))"
+    *_, failed, total, largest = r(code + totals).split()
+    assert (int(failed), largest) == (table.attrs["failed"], "Inf")
+    assert float(total) == pytest.approx(table["x"].sum(), rel=1e-6)
