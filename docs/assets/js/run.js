@@ -10,7 +10,7 @@ function make(tag, properties) {
 
 /** Run code, passing each message to `report`. Resolves with a closing remark. */
 function execute(code, report) {
-  worker ??= new Worker(new URL("run-worker.js", import.meta.url), { type: "module" });
+  worker ??= new Worker(new URL("runner/python-worker.js", import.meta.url), { type: "module" });
   return new Promise((resolve) => {
     function finish(remark, { broken }) {
       if (broken) {

@@ -1,6 +1,6 @@
 // Python, by Pyodide, for run.js. It is loaded once, on the first run.
 
-import { loadPyodide } from "../pyodide/pyodide.mjs";
+import { loadPyodide } from "../../pyodide/pyodide.mjs";
 
 const MOST_PRINTED = 20000; // characters; an endless loop of prints would swamp the page
 const RUNNER = `
@@ -31,7 +31,7 @@ function write(bytes) {
 }
 
 async function load() {
-  const folder = new URL("../pyodide/", import.meta.url);
+  const folder = new URL("../../pyodide/", import.meta.url);
   const numpy = fetch(new URL("numpy.zip", folder)).then((reply) => reply.arrayBuffer());
   const pyodide = await loadPyodide({ indexURL: folder.href });
   pyodide.unpackArchive(await numpy, "wheel", { extractDir: pyodide.sitePackages });
