@@ -1,4 +1,4 @@
-"""Run every Python example as a reader would, and put its output below it."""
+"""Run every Python example as a reader would, and put each output below its code."""
 
 import ast
 import re
@@ -12,7 +12,9 @@ from tempfile import TemporaryDirectory
 
 from mkdocs.exceptions import PluginError
 
+from scripts import runtimes
 from scripts.freshness import digest, environment
+from scripts.website import r_examples
 from scripts.website.figures import link
 
 FENCE = re.compile(
@@ -21,7 +23,9 @@ FENCE = re.compile(
     re.MULTILINE | re.DOTALL,
 )
 # A closed list, so that no other spelling of "python" can slip through unexecuted.
-LANGUAGES = ("python", "r", "bash", "markdown", "sql", "text", "yaml")
+LANGUAGES = ("python", "r", "r desktop", "bash", "markdown", "sql", "text", "yaml")
+ALT = "The figure that this code draws"
+DESKTOP_ONLY = "Run this in your own R: it needs a package that this page's R lacks."
 
 # The API pages show the docstrings' examples, so the build runs those too.
 DOCSTRINGS = """
@@ -69,29 +73,44 @@ def run(code: str, page: str, cache: Path) -> None:
 
 
 def with_outputs(markdown: str, cache: Path) -> str:
-    """Follow each Python example with what it printed and drew."""
+    """Follow each example with what it printed and drew."""
 
     def expand(match: re.Match[str]) -> str:
-        if match["language"] != "python":
-            return match[0]
         code = textwrap.dedent(match["code"])
-        kept = cache / digest(code)
-        runnable = " .runnable" if is_plain_numpy(code) else ""
-        parts = [f"```{{.python{runnable}}}\n{code}```"]
-        if printed := (kept / "output.txt").read_text("utf-8").rstrip():
-            parts.append(f"````{{.text .output .no-copy}}\n{printed}\n````")
-        for figure in sorted(kept.glob("shown-*.svg")):
-            parts.append(f"![The figure that this code draws]({link(figure)})")
+        if match["language"] == "python":
+            kept = cache / digest(code)
+            runnable = " .runnable" if is_plain_numpy(code) else ""
+            parts = [f"```{{.python{runnable}}}\n{code}```", *_printed(kept)]
+            parts += [f"![{ALT}]({link(x)})" for x in sorted(kept.glob("shown-*.svg"))]
+        elif match["language"] == "r" and runtimes.fetched():
+            kept = r_examples.kept(code, cache)
+            parts = [f"```{{.r .runnable}}\n{code}```", *_printed(kept)]
+            # R draws each letter as a shape, so its plots load only when they are seen.
+            images = [
+                f"![{ALT}](/{uri}){{loading=lazy width=509 height=403}}"
+                for uri in r_examples.plots(code, cache)
+            ]
+            parts += ["".join(images) + "\n{.drawn}"] if images else []
+        elif match["language"] == "r desktop":
+            parts = [f"```r\n{code}```", f"{DESKTOP_ONLY}\n{{.hint}}"]
+        else:
+            return match[0]
         return textwrap.indent("\n\n".join(parts), match["indent"])
 
     return FENCE.sub(expand, markdown)
 
 
+def _printed(kept: Path) -> list[str]:
+    printed = (kept / "output.txt").read_text("utf-8").rstrip()
+    return [f"````{{.text .output .no-copy}}\n{printed}\n````"] if printed else []
+
+
 def wrap_prose(markdown: str) -> str:
-    """Mark the outputs whose lines are too long to be a table's, so that they wrap."""
+    """Mark the outputs that have no columns to keep in line, so that they wrap."""
 
     def mark(match: re.Match[str]) -> str:
-        is_prose = re.search(r"\S.{90}", match["code"])
+        code = match["code"]
+        is_prose = re.search(r"\S.{90}", code) or not re.search(r"\S  +\S", code)
         return match[0].replace(".output ", ".output .prose ") if is_prose else match[0]
 
     return FENCE.sub(mark, markdown)

@@ -16,7 +16,15 @@ from mkdocs.utils import get_relative_url
 
 from scripts import runtimes
 from scripts.freshness import BUILD, fingerprint
-from scripts.website import examples, fields, figures, maths, notebooks, revise
+from scripts.website import (
+    examples,
+    fields,
+    figures,
+    maths,
+    notebooks,
+    r_examples,
+    revise,
+)
 
 
 @event_priority(100)  # before mkdocs-jupyter looks for notebooks
@@ -38,7 +46,8 @@ def on_files(files: Files, config: MkDocsConfig) -> Files:
     sources = [
         file for file in files if re.fullmatch(r"notebooks/.*\.py", file.src_uri)
     ]
-    cache = _run_code(texts, [Path(file.abs_src_path or "") for file in sources])
+    r_code = _code(texts, "r") if runtimes.fetched() else {}
+    cache = _run_code(texts, r_code, [Path(x.abs_src_path or "") for x in sources])
     for uri, text in texts.items():
         files.src_uris[uri].content_string = examples.with_outputs(text, cache)
 
@@ -54,9 +63,11 @@ def on_files(files: Files, config: MkDocsConfig) -> Files:
     copies = runtimes.site_files()
     for topic in topics:
         copies |= fields.downloads(topic)
+    for code in r_code:
+        copies |= r_examples.plots(code, cache)
     for uri, path in copies.items():
         files.append(File.generated(config, uri, abs_src_path=str(path)))
-    config.extra["pyodide"] = runtimes.FOLDER.exists()
+    config.extra["runtimes"] = runtimes.fetched()
     return files
 
 
@@ -93,19 +104,27 @@ def on_post_page(output: str, **_: object) -> str:
     return re.sub(r"(?s)<script data-mkdocs-jupyter-mathjax.*?</script>", "", output)
 
 
-def _run_code(texts: dict[str, str], sources: list[Path]) -> Path:
+def _code(texts: dict[str, str], language: str) -> dict[str, str]:
+    """Find the examples in a language, each with its page."""
+    return {
+        c: uri for uri, text in texts.items() for c in examples.blocks(text, language)
+    }
+
+
+def _run_code(
+    texts: dict[str, str], r_code: dict[str, str], sources: list[Path]
+) -> Path:
     """Run the notebooks and examples side by side, and say where the outputs are."""
     cache = BUILD / "executed" / fingerprint()
     if not cache.exists():
         shutil.rmtree(cache.parent, ignore_errors=True)
         cache.mkdir(parents=True)
-    code = {
-        c: uri for uri, text in texts.items() for c in examples.blocks(text, "python")
-    }
+    code = _code(texts, "python")
     if any("\n::: mcdoc" in text for text in texts.values()):
         code[examples.DOCSTRINGS] = "the docstrings"
     with ThreadPoolExecutor(os.cpu_count()) as pool:
         jobs = [pool.submit(notebooks.execute, x, _executed(x), cache) for x in sources]
+        jobs.append(pool.submit(r_examples.run, r_code, cache))
         jobs += [pool.submit(examples.run, c, uri, cache) for c, uri in code.items()]
     for job in jobs:
         job.result()

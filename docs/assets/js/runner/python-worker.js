@@ -1,54 +1,59 @@
-// Python, by Pyodide, for run.js. It is loaded once, on the first run.
+// Python and NumPy, by Pyodide.
 
 import { loadPyodide } from "../../pyodide/pyodide.mjs";
+import { serve } from "./serve.js";
 
-const MOST_PRINTED = 20000; // characters; an endless loop of prints would swamp the page
-const RUNNER = `
-import linecache, traceback
+const FOLDER = new URL("../../pyodide/", import.meta.url);
+const RUN = `
+import builtins, linecache, sys, traceback
+import numpy as np, numpy.random
 
-def run(code):
+def no_input(prompt=""):
+    raise OSError("input() cannot ask in this page. Put the value in the code.")
+
+builtins.input = no_input
+
+def run(code, question):
     linecache.cache["example.py"] = len(code), None, code.splitlines(True), "example.py"
+    names, made = sys.modules["__main__"].__dict__, {}
     try:
-        exec(compile(code, "example.py", "exec"), {"__name__": "__main__"})
+        try:
+            exec(compile(code, "example.py", "exec"), names)
+        except SystemExit as leaving:
+            if leaving.code:
+                raise
+        if question:
+            made["answer"] = np.ravel(eval(question, names)).astype(float).tolist()
     except BaseException as error:
-        traceback.print_exception(error.with_traceback(error.__traceback__.tb_next))
-        return "It raised an error."
-    finally:
-        print(end="", flush=True)
-    return "Done."
+        if isinstance(error, ModuleNotFoundError):
+            error.__notes__ = ["This page has only NumPy and the standard library."]
+        error.__traceback__ = error.__traceback__.tb_next
+        made["error"] = "".join(traceback.format_exception(error))
+    sys.__stdout__.flush()
+    sys.__stderr__.flush()
+    return made
 
 run
 `;
-let room = 0;
 
-function write(bytes) {
-  if (room > 0) {
-    const text = new TextDecoder().decode(bytes).slice(0, room);
-    room -= text.length;
-    postMessage({ text: room ? text : `${text}\n[No more output is shown.]\n` });
-  }
-  return bytes.length;
-}
+serve(async (fail) => {
+  console.warn = fail; // when a file is missing, Pyodide only warns, and waits for ever
+  const [pyodide, numpy] = await Promise.all([
+    loadPyodide({ indexURL: FOLDER.href }),
+    fetch(new URL("numpy.zip", FOLDER)).then((reply) => reply.arrayBuffer()),
+  ]);
+  pyodide.unpackArchive(numpy, "wheel", { extractDir: pyodide.sitePackages });
+  const run = pyodide.runPython(RUN, { globals: pyodide.toPy({}) });
+  console.warn = console.log;
 
-async function load() {
-  const folder = new URL("../../pyodide/", import.meta.url);
-  const numpy = fetch(new URL("numpy.zip", folder)).then((reply) => reply.arrayBuffer());
-  const pyodide = await loadPyodide({ indexURL: folder.href });
-  pyodide.unpackArchive(await numpy, "wheel", { extractDir: pyodide.sitePackages });
-  pyodide.setStdout({ write, isatty: true });
-  pyodide.setStderr({ write, isatty: true });
-  return pyodide.runPython(RUNNER);
-}
-
-const ready = load();
-
-onmessage = async ({ data: code }) => {
-  try {
-    const run = await ready;
-    room = MOST_PRINTED;
-    postMessage({ started: true });
-    postMessage({ done: run(code) });
-  } catch (error) {
-    postMessage({ done: `Python could not run: ${error.message}`, broken: true });
-  }
-};
+  return async (code, question, print) => {
+    const decoder = new TextDecoder();
+    function write(bytes) {
+      print(decoder.decode(bytes, { stream: true }));
+      return bytes.length;
+    }
+    pyodide.setStdout({ write, isatty: true });
+    pyodide.setStderr({ write, isatty: true });
+    return run(code, question).toJs({ dict_converter: Object.fromEntries });
+  };
+});
