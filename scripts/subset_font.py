@@ -11,6 +11,9 @@ import re
 import sys
 
 from fontTools import subset
+from fontTools.pens.t2CharStringPen import T2CharStringPen
+from fontTools.pens.transformPen import TransformPen
+from fontTools.ttLib import TTFont
 
 from scripts.freshness import ROOT
 
@@ -20,8 +23,9 @@ FONT = ROOT / "docs" / "assets" / "fonts" / "maths.woff2"
 ALWAYS = [
     *range(0x20, 0x7F),
     *range(0x1D434, 0x1D468),
-    *map(ord, "ℎ√‾¯ˆ−×·≤≥≈≠→∞"),  # noqa: RUF001
+    *map(ord, "ℎ√‾¯ˆ˜−×·≤≥≈≠→∞"),  # noqa: RUF001
 ]
+ACCENTS = "ˆ¯˜"  # noqa: RUF001
 
 
 def characters_used() -> set[int]:
@@ -35,6 +39,20 @@ def characters_used() -> set[int]:
     return (used | {code - 0x3B1 + 0x1D6FC for code in greek}) - invisible
 
 
+def lower_accents(font: TTFont) -> None:
+    """Move each accent down to the baseline, where all browsers place it alike.
+
+    WebKit stacks an accent's baseline on its letter, where the others stack its ink.
+    """
+    outlines, glyphs = font["CFF "].cff[0].CharStrings, font.getGlyphSet()
+    for name in (font.getBestCmap()[ord(accent)] for accent in ACCENTS):
+        old = outlines[name]
+        bottom = old.calcBounds(outlines)[1]
+        pen = T2CharStringPen(glyphs[name].width - old.private.nominalWidthX, glyphs)
+        glyphs[name].draw(TransformPen(pen, (1, 0, 0, 1, 0, -bottom)))
+        outlines[name] = pen.getCharString(old.private, old.globalSubrs)
+
+
 def main() -> None:
     """Write the subset."""
     options = subset.Options(flavor="woff2", hinting=False, layout_features=["ssty"])
@@ -42,6 +60,7 @@ def main() -> None:
     subsetter = subset.Subsetter(options)
     subsetter.populate(unicodes=[*ALWAYS, *characters_used()])
     subsetter.subset(font)
+    lower_accents(font)
     subset.save_font(font, FONT, options)
 
 
