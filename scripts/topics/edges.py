@@ -1,5 +1,7 @@
 """Note 7: how the interval methods behave near 0 and 1."""
 
+from typing import Any
+
 import numpy as np
 
 import mcdoc
@@ -8,6 +10,19 @@ from mcdoc.plot.style import BLUE, RED, dashed, frame, key
 from scripts.outputs import Outputs
 
 EXPLORER_SIZES = (10, 20, 50, 100, 250, 1000)
+
+
+def curve(fine: np.ndarray, n: int, method: str) -> dict[str, Any]:
+    """Give the explorer a curve on an even grid, plus the deepest dip on a fine one."""
+    even = np.arange(1, 251) / 500
+    deepest = fine[mcdoc.coverage(fine, n, method=method).argmin()]
+    p = np.union1d(even, [deepest])
+    coverage = mcdoc.coverage(p, n, method=method)
+    return {
+        "points": np.column_stack([p.round(5), coverage.round(4)]).tolist(),
+        "average": coverage[np.isin(p, even)].mean(),
+        "least": coverage.min(),
+    }
 
 
 def make(out: Outputs) -> None:
@@ -34,6 +49,10 @@ def make(out: Outputs) -> None:
 
     # The grid is finest near 0, where the deepest dips are.
     fine = np.concatenate([np.geomspace(1e-5, 0.05, 800), p[50:]])
+    curves = {n: {m: curve(fine, n, m) for m in METHODS} for n in EXPLORER_SIZES}
+    for n, by_method in curves.items():
+        out.data(f"coverage-{n}", by_method)
+
     rows = []
     for method in METHODS:
         low, high = mcdoc.interval(1, 100, method=method)
@@ -42,17 +61,10 @@ def make(out: Outputs) -> None:
                 "Method": method,
                 "Low": low,
                 "High": high,
-                "Least coverage": mcdoc.coverage(fine, 100, method=method).min(),
+                "Least coverage": curves[100][method]["least"],
             }
         )
     out.table("methods", rows, ["", ".4f", ".4f", ".1%"])
-
-    shown = np.arange(1, 251) / 500
-    for n in EXPLORER_SIZES:
-        curves = {
-            m: mcdoc.coverage(shown, n, method=m).round(4).tolist() for m in METHODS
-        }
-        out.data(f"coverage-{n}", {"p": shown.tolist(), "coverage": curves})
 
     exact, wilson = (
         mcdoc.interval_length(0.3, 10_000, method=m)

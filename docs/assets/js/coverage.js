@@ -15,17 +15,16 @@ async function load(n) {
   }
 }
 
-function describe(name, curve, i) {
+function describe(name, { average, least }, i) {
   const line = document.createElement("p");
-  const mean = curve.reduce((a, b) => a + b) / curve.length;
   line.className = `key series-${i}`;
-  line.textContent = `${name}: average ${percent(mean)}, least ${percent(Math.min(...curve))}`;
+  line.textContent = `${name}: average ${percent(average)}, least ${percent(least)}`;
   return line;
 }
 
 watch(form, async () => {
   const n = form.elements.n.value;
-  const { p, coverage } = await load(n);
+  const coverage = await load(n);
   if (n !== form.elements.n.value) return; // a later choice has overtaken this one
   const names = new FormData(form).getAll("method");
   for (const box of form.elements.method) box.disabled = !box.checked && names.length >= MOST;
@@ -34,7 +33,7 @@ watch(form, async () => {
   draw(form.querySelector(".chart"), x, { from: 0.8, to: 1.002, label: "True coverage" }, [
     ...names.map((name, i) => ({
       style: `series-${i} thin`,
-      points: coverage[name].map((value, j) => [p[j], value]),
+      points: coverage[name].points,
     })),
     level(x, 0.95),
   ]);
