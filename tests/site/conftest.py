@@ -10,13 +10,14 @@ from playwright.sync_api import expect, sync_playwright
 from scripts.freshness import ROOT
 
 SUB_PATH = "/some/project/"
+WITHHELD = set()
 
 
 class Handler(SimpleHTTPRequestHandler):
     """Serve the site under a sub-path, as GitHub Pages does, and nothing outside it."""
 
     def translate_path(self, path):
-        inside = path.startswith(SUB_PATH)
+        inside = path.startswith(SUB_PATH) and path.rpartition("/")[2] not in WITHHELD
         return super().translate_path(path[len(SUB_PATH) - 1 :] if inside else "/none")
 
     def log_message(self, *arguments):
@@ -31,6 +32,13 @@ def address():
         Thread(target=server.serve_forever, daemon=True).start()
         yield f"http://127.0.0.1:{server.server_port}{SUB_PATH}"
         server.shutdown()
+
+
+@pytest.fixture
+def withheld():
+    """The names of files that the server will say it lacks."""
+    yield WITHHELD
+    WITHHELD.clear()
 
 
 @pytest.fixture(scope="module")
@@ -65,3 +73,16 @@ def visit(browser, address):
         context.close()
     assert not faults
     assert not [u for urls in requests for u in urls if not u.startswith(address)]
+
+
+@pytest.fixture
+def leave_and_return(address):
+    """Go to another page and Back. Playwright caches no page, so it reloads."""
+
+    def go(page):
+        page.evaluate("window.isTheOldPage = true")
+        page.goto(f"{address}revise/notation/")
+        page.go_back()
+        assert not page.evaluate("window.isTheOldPage")
+
+    return go

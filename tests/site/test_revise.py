@@ -50,6 +50,28 @@ def test_missed_cards_return_and_progress_is_kept(visit):
     assert question.inner_text() == missed
 
 
+def test_a_double_tap_does_one_thing_and_no_button_moves(visit):
+    page = visit("revise/cards/", viewport={"width": 360, "height": 740})
+    deck = page.locator("#deck")
+    places = "(all) => all.map((button) => [button.offsetLeft, button.offsetTop])"
+    before = deck.locator("button").evaluate_all(places)
+    for known in range(1, 6):
+        for name in ["Reveal", "I knew it"]:
+            deck.get_by_role("button", name=name).dblclick()
+            assert deck.locator("button").evaluate_all(places) == before
+        expect(deck).to_contain_text(f"{known} of {QUESTIONS} known")
+        expect(deck.locator(".answer")).to_be_empty()
+
+
+def test_only_the_solutions_that_were_opened_print(visit):
+    page = visit("revise/exercises/")
+    page.locator(".solution > summary").nth(1).click()
+    page.emulate_media(media="print")
+    page.evaluate("dispatchEvent(new Event('beforeprint'))")
+    expect(page.locator(".solution:visible")).to_have_count(1)
+    expect(page.locator(".solution").nth(1).locator("p").first).to_be_visible()
+
+
 def test_the_anki_file_has_every_card_with_its_maths():
     text = (ROOT / "site/revise/recall-cards.txt").read_text("utf-8")
     rows = list(csv.reader([x for x in text.splitlines() if x[0] != "#"], "excel-tab"))

@@ -74,3 +74,10 @@ export function margin(p, n, level) {
 }
 
 export const drawsNeeded = (p, error, level) => least((n) => margin(p, n, level) <= error);
+
+/** Say whether rounding errors, here or in SciPy, are too small to have moved the answer n. */
+export function isClearCut(n, p, error, level) {
+  const noise = 1e-14 * p + 1e-11 * error;
+  const misses = n === 1 || margin(p, n - 1, level) > error + noise;
+  return misses && margin(p, n, level) < error - noise;
+}

@@ -1,7 +1,8 @@
 // Buffon's needle. Lengths are in units of the spacing between the lines.
 
 import { add, draw, level } from "./chart.js";
-import { readSeed, watch, whole } from "./forms.js";
+import { readSeed, watch } from "./forms.js";
+import { whole } from "./numbers.js";
 import { generator } from "./random.js";
 
 const SHOWN = 400; // more needles than this would hide the floor
@@ -62,6 +63,8 @@ function show() {
   ]);
 }
 
+// Any one seed would show every reader the same luck.
+seed.value = 1 + Math.floor(Math.random() * 999_999);
 const restart = watch(form, () => {
   shown.value = needle.valueAsNumber.toFixed(1);
   uniform = generator(readSeed(seed));

@@ -1,32 +1,39 @@
 // How many simulations do I need?
 
-import { drawsNeeded, margin } from "./binomial.js";
+import { drawsNeeded, isClearCut, margin } from "./binomial.js";
 import { draw, level as dashedAt, logSpaced } from "./chart.js";
-import { Problem, readNumber, rounded, watch, whole } from "./forms.js";
+import { keepInAddress, Problem, readNumber, readShare, watch } from "./forms.js";
+import { rounded, whole } from "./numbers.js";
 
-const EXACT_UP_TO = 1e10; // beyond this, rounding may move the last digits of N
+const PROBABILITY = { allowed: (x) => x >= 0 && x <= 1, rule: "from 0 to 1", optional: true };
+const SHARE = { allowed: (x) => x > 0 && x < 1, rule: "above 0 and below 1, which is 100%" };
+const LEVEL = {
+  allowed: (x) => x >= 0.5 && x < 1,
+  rule: "at least 50% and below 100%. For a 5% risk, write 95%",
+};
 const UNITS = [["year", 31557600], ["day", 86400], ["hour", 3600], ["minute", 60], ["second", 1]];
 const form = document.getElementById("calculator");
 const fields = form.elements;
 
-function readShare(field, name, { optional = false } = {}) {
-  const value = readNumber(field, name);
-  if (value === null && !optional) throw new Problem(field, `${name} is missing.`);
-  if (optional ? value >= 0 && value <= 1 : value > 0 && value < 1) return value;
-  const rule = optional ? "from 0 to 1" : "above 0 and below 1";
-  const hint = value >= 1 && value < 100 ? ` If you mean ${value}%, add the % sign.` : "";
-  throw new Problem(field, `${name} must be ${rule}.${hint}`);
+/** An absolute error that dwarfs the probability is nearly always a slip, so ask. */
+function checkKind(p, error) {
+  const pair = `${p} ${error}`;
+  if (!p || error <= p || fields.meant.value === pair) return;
+  const question =
+    `An absolute error of ${rounded(error)} is larger than the probability itself. ` +
+    `Did you mean a relative error, ${rounded(100 * error)}% of the probability?`;
+  throw new Problem(fields.kind, question, {
+    "Yes, relative": () => (fields.kind.value = "rel"),
+    "No, absolute": () => (fields.meant.value = pair),
+  });
 }
 
 function read() {
-  const p = readShare(fields.p, "The probability", { optional: true });
-  const error = readShare(fields.error, "The error");
-  const level = readShare(fields.level, "The level");
+  const p = readShare(fields.p, "The probability", PROBABILITY);
+  const error = readShare(fields.error, "The error", SHARE);
+  const level = readShare(fields.level, "The level", LEVEL);
   const seconds = readNumber(fields.seconds, "Seconds per run", { percent: false });
   const relative = fields.kind.value === "rel";
-  if (level < 0.5) {
-    throw new Problem(fields.level, "The level must be at least 50%. For a 5% risk, write 95%.");
-  }
   if (relative && !p) {
     const advice = "Give the smallest that would matter, or choose an absolute error.";
     throw new Problem(fields.p, `A relative error needs a probability above 0. ${advice}`);
@@ -34,6 +41,7 @@ function read() {
   if (seconds !== null && !(seconds > 0 && seconds < Infinity)) {
     throw new Problem(fields.seconds, "Seconds per run must be above 0, or left empty.");
   }
+  if (!relative) checkKind(p, error);
   return { p, error, level, seconds, relative };
 }
 
@@ -44,7 +52,8 @@ function duration(seconds) {
 
 function explain(n, target, { p, level, seconds }) {
   const answer = document.createElement("strong");
-  answer.textContent = n > EXACT_UP_TO ? `N ≈ ${rounded(n, 6)}` : `N = ${whole(n)}`;
+  const isExact = isClearCut(n, p ?? 0.5, target, level);
+  answer.textContent = isExact ? `N = ${whole(n)}` : `N ≈ ${rounded(n, 6)}`;
   const confidence = `${rounded(100 * level, 12)}% confidence`;
   const sentences = [
     p === 0 || p === 1
@@ -80,10 +89,5 @@ function update() {
     `mcdoc.draws_needed(${call.filter((part) => part !== null).join(", ")})`;
 }
 
-const address = new URLSearchParams(location.search);
-for (const field of fields) field.value = address.get(field.name) ?? field.value;
-fields.kind.value ||= "abs";
-form.addEventListener("input", () => {
-  history.replaceState(null, "", `?${new URLSearchParams(new FormData(form))}#work-out-your-own`);
-});
+keepInAddress(form, "work-out-your-own");
 watch(form, update);

@@ -1,7 +1,10 @@
 // Deal the page's recall questions one at a time, and bring the missed ones back.
 
+import { afterRefill } from "./forms.js";
+
 const STORED = "mcdoc.recall.1"; // { question: "known" | "missed" }
 const BACK_AFTER = 4; // cards before a missed one returns
+const STAY = { preventScroll: true };
 const form = document.getElementById("deck");
 const { note, reveal, knew, missed, again } = form.elements;
 const [question, answer] = [form.querySelector(".question"), form.querySelector(".answer")];
@@ -48,9 +51,10 @@ function show(revealed) {
     `${known} of ${total} known. Your progress stays in this browser.`;
   question.replaceChildren(...(card ? copies(card.front.childNodes) : ["You know them all."]));
   answer.replaceChildren(...(revealed ? copies(card.back) : []));
-  reveal.hidden = !card || revealed;
-  knew.hidden = missed.hidden = !revealed;
-  again.hidden = revealed || !known;
+  // Each button keeps its place, so the second of two quick taps lands on a disabled one.
+  reveal.disabled = !card || revealed;
+  knew.disabled = missed.disabled = !revealed;
+  again.disabled = !known;
 }
 
 function mark(state) {
@@ -58,22 +62,32 @@ function mark(state) {
   sync({ [card.key]: state });
   if (state === "missed") queue.splice(BACK_AFTER, 0, card);
   show(false);
-  question.focus();
+  question.focus(STAY);
 }
 
 reveal.addEventListener("click", () => {
   show(true);
-  answer.focus();
+  answer.focus(STAY);
 });
 knew.addEventListener("click", () => mark("known"));
 missed.addEventListener("click", () => mark("missed"));
 note.addEventListener("change", deal);
+afterRefill(deal);
 again.addEventListener("click", () => {
   if (!confirm("Forget which of these cards you know?")) return;
   sync(Object.fromEntries(chosen().map((card) => [card.key, undefined])));
   deal();
-  question.focus();
+  question.focus(STAY);
 });
+
+// Unseen copies lie under the card, so that the buttons stay below the tallest.
+for (const { front, back } of cards) {
+  const unseen = Object.assign(document.createElement("div"), { className: "unseen" });
+  const title = Object.assign(document.createElement("p"), { className: "front" });
+  title.append(...copies(front.childNodes));
+  unseen.append(title, ...copies(back));
+  form.querySelector(".stack").append(unseen);
+}
 
 sync();
 deal();

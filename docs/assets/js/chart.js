@@ -1,6 +1,6 @@
 // A small line chart in SVG. The stylesheet colours it, so it follows the theme.
 
-import { rounded } from "./forms.js";
+import { rounded } from "./numbers.js";
 
 const HEIGHT = 250;
 const MARGIN = { left: 62, right: 26, top: 10, bottom: 42 };
@@ -39,11 +39,20 @@ function scale({ from, to, log }, pixels) {
 
 const tickLabel = (x) => (x >= 1e6 ? x.toExponential().replace(/(\.\d)\d+|\+/g, "$1") : rounded(x));
 
+// A chart is drawn again when its width changes, as it does on being hidden and shown.
+const latest = new WeakMap();
+const resizes = new ResizeObserver((changes) => {
+  for (const { target } of changes) draw(target, ...latest.get(target));
+});
+
 /**
  * Draw axes `x` and `y`, each { from, to, label, log }, and then the marks. A mark is
  * { points, style }, where the style is a class: "band" is filled and "dot" is a dot.
  */
 export function draw(svg, x, y, marks) {
+  if (!latest.has(svg)) resizes.observe(svg);
+  latest.set(svg, [x, y, marks]);
+  svg.style.height = `${HEIGHT}px`;
   const width = Math.max(svg.clientWidth, 260);
   const across = width - MARGIN.left - MARGIN.right;
   const up = HEIGHT - MARGIN.top - MARGIN.bottom;

@@ -2,7 +2,8 @@
 
 import { atMost, least } from "./binomial.js";
 import { draw, level, logSpaced } from "./chart.js";
-import { readSeed, rounded, watch } from "./forms.js";
+import { readSeed, watch } from "./forms.js";
+import { rounded } from "./numbers.js";
 import { generator } from "./random.js";
 
 const RUNS = 40;
