@@ -52,6 +52,7 @@ def built(project, page):
     }
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     ("page", "message"),
     [
@@ -72,12 +73,14 @@ def test_a_fault_on_a_page_fails_the_build(project, page, message):
     assert done.returncode != 0 and message in done.stdout
 
 
+@pytest.mark.slow
 def test_a_failing_cell_fails_the_build(project):
     (project / "docs/notebooks/bad.py").write_text("# %%\n1 / 0\n")
     done = build(project, "# Page\n")
     assert done.returncode != 0 and "ZeroDivisionError" in done.stdout
 
 
+@pytest.mark.slow
 def test_clean_builds_are_equal_and_a_change_to_mcdoc_reaches_every_figure(project):
     (project / "docs/notebooks/needles.py").write_text(
         f"# %% [markdown]\n# # Needles\n\n# %%\n{DRAWS}mcdoc.Proportion(3, 10)"
@@ -105,5 +108,6 @@ def test_without_npm_the_site_has_no_run_buttons(project):
         text=True,
     )
     assert "npm was not found" in said and said.count("\n") == 1
-    html = built(project, "# Page\n\n```python\nprint(6 * 7)\n```\n")["site/index.html"]
-    assert b"42" in html and b"run.js" not in html
+    page = "# Page\n\n```python\nprint(6 * 7)\n```\n\n```r\nrnorm(1)\n```\n"
+    html = built(project, page)["site/index.html"]
+    assert b"42" in html and b"rnorm" in html and b"run.js" not in html

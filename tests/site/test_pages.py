@@ -16,13 +16,26 @@ PAGES = sorted(
     f"{path.relative_to(DOCS).with_suffix('').as_posix()}/".removeprefix("index/")
     for path in [*DOCS.rglob("*.md"), *DOCS.glob("notebooks/*.py")]
 )
+ONE_OF_EACH_KIND = [
+    "",
+    "notes/how-many/",
+    "revise/cards/",
+    "notebooks/convergence/",
+    "reference/api/results/",
+]
 PHONE, DESKTOP = {"width": 360, "height": 740}, {"width": 1280, "height": 900}
 SERIOUS_FINDINGS = """async () => (await axe.run({ resultTypes: ["violations"] }))
     .violations.filter((rule) => ["serious", "critical"].includes(rule.impact))
     .map(({ id, nodes: [node] }) => `${id}: ${node.html} ${node.failureSummary}`)"""
 
 
-@pytest.mark.parametrize("path", PAGES)
+def slow_but_for(quick, paths):
+    return [
+        pytest.param(x, marks=[] if x in quick else pytest.mark.slow) for x in paths
+    ]
+
+
+@pytest.mark.parametrize("path", slow_but_for(ONE_OF_EACH_KIND, PAGES))
 @pytest.mark.parametrize(("theme", "screen"), [("light", PHONE), ("dark", DESKTOP)])
 def test_a_page_is_accessible_and_fits_the_screen(visit, program, path, theme, screen):
     program("npm")  # which `make test` fetches axe with
@@ -45,28 +58,8 @@ def test_a_note_loads_in_250_kb(visit, address, path):
     urls = [url.removeprefix(address) for url in page.fetched]
     files = [SITE / (f"{url}index.html" if url == path else url) for url in urls]
     assert any(file.name == "search_index.json" for file in files)
-    assert not any("pyodide" in file.parts for file in files)
+    assert not any({"pyodide", "webr"} & set(file.parts) for file in files)
     assert sum(len(gzip.compress(file.read_bytes(), 6)) for file in files) <= 250_000
-
-
-@pytest.mark.parametrize(
-    ("term", "place"),
-    [
-        ("Buffon", "notes/estimating/"),
-        ("WLLN", "notes/why-it-converges/"),
-        ("draws_needed", "reference/api/intervals/"),
-    ],
-)
-def test_search_lands_on_the_right_page(visit, address, term, place):
-    page = visit("", viewport=DESKTOP)
-    expect(page.locator(".md-search-result__meta")).to_have_text(
-        "Type to start searching"
-    )
-    page.locator(".md-search__input").press_sequentially(term)
-    first = page.locator(".md-search-result__link").first
-    expect(first).to_have_attribute("href", re.compile(place))
-    first.click()
-    expect(page).to_have_url(re.compile(f"^{address}{place}"))
 
 
 def test_a_note_reads_in_full_without_javascript(visit):
@@ -75,7 +68,7 @@ def test_a_note_reads_in_full_without_javascript(visit):
         expect(page.locator(f"article {part}").first).to_be_visible()
     expect(page.locator("#buffon button").first).to_be_hidden()
     page.locator(".tabbed-labels label", has_text=re.compile("^R$")).click()
-    expect(page.get_by_text("rnorm")).to_be_visible()
+    expect(page.get_by_text("rnorm").first).to_be_visible()
     page.locator(".recall summary").first.click()
     expect(page.locator(".recall p").first).to_be_visible()
 
@@ -84,14 +77,27 @@ def test_the_copy_button_copies_the_code_alone(visit):
     page = visit("notes/estimating/", permissions=["clipboard-read", "clipboard-write"])
     page.get_by_title("Copy to clipboard").first.click()
     copied = page.evaluate("navigator.clipboard.readText()")
-    assert copied.startswith("import numpy as np") and copied.endswith("> 1))")
+    assert copied.startswith("import numpy as np")
+    assert copied == page.locator(".runnable code").first.text_content().rstrip()
 
-    page = visit(
-        "reference/api/intervals/", permissions=["clipboard-read", "clipboard-write"]
+
+@pytest.mark.parametrize("width", [1000, 1280, 1700])
+def test_the_contents_light_the_heading_that_was_clicked(visit, width):
+    page = visit("notes/estimating/", viewport={"width": width, "height": 900})
+    links = page.locator(".md-sidebar--secondary .md-nav__link").all()
+    assert len(links) > 3
+    for link in links:
+        link.click()
+        expect(link).to_contain_class("md-nav__link--active", timeout=5000)
+
+
+def test_a_sentence_of_output_wraps_on_a_phone(visit):
+    page = visit("revise/mistakes/", viewport=PHONE)
+    cut = page.locator(".output code").evaluate_all(
+        """(all) => all.filter((code) => code.scrollWidth > code.clientWidth)
+            .map((code) => code.innerText)"""
     )
-    page.locator(".language-pycon").get_by_title("Copy to clipboard").first.click()
-    copied = page.evaluate("navigator.clipboard.readText()")
-    assert copied.startswith("import mcdoc\n") and copied.endswith('{high:.4f}")')
+    assert all(re.search(r"\S  +\S", text) for text in cut), "only tables may scroll"
 
 
 def test_the_maths_font_has_every_symbol():

@@ -1,4 +1,4 @@
-"""Run each R example, and hold what it prints to 4 standard errors of the truth."""
+"""Run each R example in desktop R, and hold it to 4 standard errors of the truth."""
 
 import re
 
@@ -24,8 +24,8 @@ def exact(*values):
 
 
 def table_rows():
-    for row, m in enumerate([100, 1000, 10**4, 10**5], start=1):
-        yield from [*exact(row), share(THETA, m), (0, 1)]
+    for m in [100, 1000, 10**4, 10**5]:
+        yield from [*exact(m), share(THETA, m), (0, 1)]
 
 
 def with_mcse(mean, sd):
@@ -50,7 +50,8 @@ def p_value():
 MEDIAN_VARIANCE = 0.0734  # of 20 standard normals, from tables of order statistics
 METHODS = ["wald", "logit", "wilson", "clopper-pearson"]
 
-# For each page, the true value and the standard error of each number that R prints.
+# For each page, the true value and the standard error of each answer, in order.
+# Other numbers, such as the 95 in a label, may come between them.
 EXPECTED = {
     "notes/estimating": lambda: [share(THETA, 10**5)],
     "notes/why-it-converges": lambda: [
@@ -80,16 +81,49 @@ EXPECTED = {
 PAGES = sorted(
     path.relative_to(ROOT / "docs").with_suffix("").as_posix()
     for path in (ROOT / "docs").rglob("*.md")
-    if "```r\n" in path.read_text("utf-8")
+    if re.search(r"```r( desktop)?\n", path.read_text("utf-8"))
+    and path.name
+    != "store.md"  # its example needs a store, so the store's tests run it
 )
 
 
+def numbers(printed):
+    """List each number, with how far its rounding may have moved it."""
+    printed = re.sub(r"\[\d*,?\d*\]|(?<=\d),(?=\d{3})", "", printed)
+    found = re.findall(r"(-?\d+(?:\.(\d+))?(?:e([-+]?\d+))?)", printed)
+    return [
+        (float(number), 0.5 * 10 ** (int(power or 0) - len(places)) if places else 0)
+        for number, places, power in found
+    ]
+
+
+def has_answers(printed, answers):
+    unread = iter(numbers(printed))
+    return all(
+        any(abs(number - truth) <= 4 * se + rounding for number, rounding in unread)
+        for truth, se in answers
+    )
+
+
+def test_labels_do_not_matter_but_answers_and_their_order_do():
+    answers = exact(0.12344, 10_000)
+    assert has_answers("95% limit: 0.1234 in run 2, of 10,000", answers)
+    assert not has_answers("0.1235 1e+04", answers)
+    assert not has_answers("1e+04 0.1234", answers)
+
+
 @pytest.mark.parametrize("page", PAGES)
-def test_r_prints_the_right_numbers(r, page):
+def test_r_prints_the_right_numbers_and_the_page_shows_them(r, tmp_path, page):
     html = BeautifulSoup(
         (ROOT / "site" / page / "index.html").read_bytes(), "html.parser"
     )
-    printed = "".join(r(block.text) for block in html.select(".language-r code"))
-    found = re.findall(r"-?\d+\.?\d*(?:e-?\d+)?", re.sub(r"\[\d+\]", "", printed))
-    for number, (truth, se) in zip(found, EXPECTED[page](), strict=True):
-        assert abs(float(number) - truth) <= 4 * se, printed
+    everything = ""
+    for block in html.select(".language-r"):
+        (tmp_path / "block.R").write_text(block.code.text, "utf-8")
+        printed = r("source('block.R')")  # which shows only what the code prints itself
+        everything += printed
+        output = block.find_next_sibling()
+        if output and "output" in output.get("class", []):
+            shown, here = ([x for x, _ in numbers(y)] for y in (output.text, printed))
+            assert shown == pytest.approx(here, rel=1e-5)
+    assert has_answers(everything, EXPECTED[page]()), everything

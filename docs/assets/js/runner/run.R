@@ -16,6 +16,7 @@ start_clean <- function() {
   added <- setdiff(names(options()), names(at_start$options))
   options(c(at_start$options, sapply(added, function(name) NULL)))
   RNGkind("default", "default", "default")
+  grDevices::palette("default")
   rm(list = ls(globalenv(), all.names = TRUE), envir = globalenv())
   dir.create(folder <- tempfile())
   setwd(folder)

@@ -1,0 +1,129 @@
+"""Open the site in WebKit, which is Safari's engine, and in Firefox.
+
+Selenium and Marionette drive Debian's builds of them, and have the few calls used here
+in common.
+"""
+
+import io
+import os
+import re
+import socket
+import subprocess
+import time
+from contextlib import contextmanager
+from pathlib import Path
+
+import numpy as np
+import pytest
+from marionette_driver.marionette import Marionette
+from PIL import Image
+from selenium import webdriver
+from selenium.webdriver.webkitgtk.service import Service
+
+from scripts.website.maths import typeset
+
+pytestmark = [pytest.mark.slow, pytest.mark.xdist_group("other browsers")]
+
+
+@contextmanager
+def webkit(program, folder):
+    driver, options = program("WebKitWebDriver"), webdriver.WebKitGTKOptions()
+    options.binary_location = str(next(Path("/usr/lib").glob("*/webkit*/MiniBrowser")))
+    options.add_argument("--automation")
+    screen = [program("Xvfb"), "-displayfd", "1", "-screen", "0", "1280x1024x24"]
+    with subprocess.Popen(screen, stdout=subprocess.PIPE, text=True) as xvfb:
+        try:
+            display = {"DISPLAY": f":{xvfb.stdout.readline().strip()}"}
+            service = Service(driver, env=os.environ | display)
+            with webdriver.WebKitGTK(options=options, service=service) as browser:
+                browser.navigate, browser.go_back = browser.get, browser.back
+                browser.picture = browser.get_screenshot_as_png
+                yield browser
+        finally:
+            xvfb.terminate()
+
+
+@contextmanager
+def firefox(program, folder):
+    with socket.create_server(("127.0.0.1", 0)) as free:
+        port = free.getsockname()[1]
+    browser = Marionette(
+        bin=program("firefox-esr", "firefox"),
+        port=port,
+        headless=True,
+        gecko_log=str(folder / "gecko.log"),
+    )
+    try:
+        browser.start_session()
+        browser.picture = lambda: browser.screenshot(format="binary", full=False)
+        yield browser
+    finally:
+        browser.cleanup()
+
+
+@pytest.fixture(scope="module", params=[webkit, firefox])
+def other(request, program, tmp_path_factory):
+    with request.param(program, tmp_path_factory.mktemp("browser")) as browser:
+        yield browser
+
+
+def wait_for(browser, selector, pattern):
+    """Give an element's text, once it matches."""
+    script = f"return document.querySelector('{selector}').textContent"
+    deadline = time.monotonic() + 120
+    while not re.search(pattern, text := browser.execute_script(script)):
+        assert time.monotonic() < deadline, text
+        time.sleep(0.2)
+    return text
+
+
+def click(browser, selector):
+    browser.execute_script(f"document.querySelector('{selector}').click()")
+
+
+@pytest.mark.parametrize("tex", [r"\hat\theta", r"\hat p", r"\bar X"])
+def test_an_accent_sits_on_its_letter(other, address, tex):
+    other.navigate(f"{address}notes/why-it-converges/")
+    formula = typeset(rf'<span class="arithmatex">\({tex}\)</span>', "page")
+    other.execute_script(
+        f"""document.body.innerHTML = `{formula}`;
+        document.querySelector("search-text").remove();
+        document.body.style = "font-size: 100px; padding: 1em; background: white";
+        document.fonts.ready.then(() => (document.title += "!"));
+        """
+    )
+    wait_for(other, "title", "!")
+    pixels = np.asarray(Image.open(io.BytesIO(other.picture())).convert("L"))
+    inked = (pixels[:500, :500] < 128).any(axis=1)
+    top, below_accent, above_letter, bottom = np.flatnonzero(np.diff(inked))
+    assert 3 <= above_letter - below_accent <= 25, (top, bottom)  # of a 112-pixel em
+
+
+def test_an_explorer_works_and_is_true_after_back(other, address):
+    other.navigate(f"{address}notes/intervals/")
+    wait_for(other, "#coverage .readout", "wald: average")
+    click(other, "[value=blaker]")
+    wait_for(other, "#coverage .readout", "blaker: average")
+    other.execute_script("window.addEventListener('unload', () => {})")
+    other.navigate(address)
+    other.go_back()
+    shown = wait_for(other, "#coverage .readout", "wald: average")
+    ticked = "return document.querySelector('[value=blaker]').checked"
+    assert ("blaker" in shown) == other.execute_script(ticked)
+
+
+@pytest.mark.parametrize(
+    ("language", "page"), [("python", "estimating"), ("r", "beyond-probabilities")]
+)
+def test_run_gives_what_the_build_did(other, address, program, language, page):
+    program("npm")
+    other.navigate(f"{address}notes/{page}/")
+    block = f".runnable.language-{language}"
+    built = wait_for(other, f"{block} + .output", r"\d")
+    click(other, f"{block} .buttons button")
+    assert wait_for(other, f"{block} [role=status]", r"\.$") == "Done."
+    assert wait_for(other, f"{block} + .output", "").strip() == built.strip()
+    plots = (
+        f"return document.querySelectorAll('{block} ~ .drawn img[src^=data]').length"
+    )
+    assert other.execute_script(plots) == (language == "r")
