@@ -155,6 +155,18 @@ def test_a_runtime_that_fails_to_load_says_so_and_can_be_retried(
         example.run("print(1)")
 
 
+@pytest.mark.slow
+def test_a_file_that_r_loads_late_may_fail_too(browser, address, withheld):
+    with browser.new_page() as page:
+        page.goto(f"{address}notes/estimating/")
+        example = Example(page, "r")
+        withheld.add("libs.data.gz")  # which draws the plots
+        example.run("plot(1)", until="error")
+        withheld.clear()
+        example.run("plot(1)")
+        expect(page.locator(".drawn img")).to_have_count(1)
+
+
 def test_webr_is_served_with_its_licence_and_source():
     text = (SITE / "assets/webr/LICENSE.txt").read_text("utf-8")
     assert "GNU GENERAL PUBLIC LICENSE" in text and "github.com/r-wasm/webr" in text
