@@ -10,9 +10,9 @@ def paired(only_a: float, only_b: float, n: float, alpha: float) -> Limits:
     """Every difference P(a) - P(b) that is within z of its own standard errors.
 
     Of `n` pairs, `only_a` were a hit for a alone, and `only_b` for b alone. This is
-    Tango's score interval, with a continuity correction of one pair. It has length
-    even if the two never disagree, and the correction keeps its level if they seldom
-    do. That is not proved, but the tests sum its exact coverage over a grid.
+    Tango's score interval, with a continuity correction. It has length even if the two
+    never disagree, and the correction keeps its level if they seldom do. That is not
+    proved, but the tests sum its exact coverage over a grid.
 
     References
     ----------
@@ -24,7 +24,8 @@ def paired(only_a: float, only_b: float, n: float, alpha: float) -> Limits:
 
 
 def _lower(only_a: float, only_b: float, n: float, z: float) -> float:
-    lead = only_a - only_b - 1
+    # Correct by half a step. The lead moves in ones, or in twos if all pairs disagree.
+    lead = only_a - only_b - (1 + (only_a + only_b) / n) / 2
     if lead <= -n:
         return -1.0
 

@@ -40,7 +40,9 @@ def test_limits_solve_the_score_equation_with_a_numerical_likelihood(a, b, n):
             bounds=(max(0, -d), (1 - d) / 2),
             options={"xatol": 1e-12},
         ).x
-        score = (a - b - sign - n * d) / np.sqrt(n * (2 * q + d - d * d))
+        score = (a - b - sign * (1 + (a + b) / n) / 2 - n * d) / np.sqrt(
+            n * (2 * q + d - d * d)
+        )
         assert score == pytest.approx(sign * stats.norm.isf(0.025), rel=1e-5)
 
 
