@@ -13,7 +13,7 @@ def least(enough: Callable[[int], bool]) -> int:
         if high == _checks.MAX_DRAWS:
             raise ValueError(
                 f"That target needs over {_checks.MAX_DRAWS:,} draws, which is the "
-                "limit. Loosen it, or for a rare event see mcdoc.importance."
+                "limit. Loosen it, or for a rare event see mcdoc.rare_probability."
             )
         high = min(2 * high, _checks.MAX_DRAWS)
     return bisect_left(range(high), True, lo=high // 2 + 1, key=enough)

@@ -9,6 +9,7 @@ from numpy.typing import ArrayLike
 from mcdoc import _checks
 from mcdoc.binomial.intervals import alpha_for, broadcast_limits, limits, plain
 from mcdoc.planning._search import least
+from mcdoc.planning.mean import draws_for_mean
 
 
 def standard_error(p: ArrayLike, draws: ArrayLike) -> Any:
@@ -69,6 +70,8 @@ def interval_length(
 def draws_needed(
     p: float | None = None,
     *,
+    sd: float | None = None,
+    mean: float | None = None,
     abs_error: float | None = None,
     rel_error: float | None = None,
     se: float | None = None,
@@ -76,16 +79,20 @@ def draws_needed(
     level: float = 0.95,
     method: str = "clopper-pearson",
 ) -> int:
-    """Find the least number of draws that meets one target.
+    """Find the least number of draws that meets one target, for a probability or mean.
 
     Parameters
     ----------
     p : float, optional
         A rough value of the probability. Without it, plan for the worst case, 0.5.
+    sd, mean : float, optional
+        Give `sd` instead of `p` to plan for a mean: it is the standard deviation of one
+        draw. A rough `mean` is needed only for `rel_error`. If `sd` comes from a small
+        pilot, use that result's own ``draws_needed``, which allows for its error.
     abs_error : float, optional
-        Half the length of the interval, at the expected count ``p * draws``.
+        Half the length of the interval; for `p`, at the expected count ``p * draws``.
     rel_error : float, optional
-        The same as a share of `p`: 0.1 means 10% of `p`.
+        The same as a share of `p` or `mean`: 0.1 means 10%.
     se : float, optional
         The standard error.
     hits : int, optional
@@ -107,10 +114,19 @@ def draws_needed(
     9701
     >>> print(mcdoc.draws_needed(1e-5, hits=100))
     10000000
+    >>> print(mcdoc.draws_needed(sd=0.2, se=0.005))
+    1600
     """
     name, target = _checks.one_target(
         abs_error=abs_error, rel_error=rel_error, se=se, hits=hits
     )
+    if sd is not None or mean is not None:
+        if sd is None or p is not None or name == "hits":
+            raise ValueError(
+                "For a mean give sd, with no p or hits. For a probability give p, with "
+                "no sd or mean."
+            )
+        return draws_for_mean(sd, mean, name, target, level)
     check = _checks.positive if name == "hits" else _checks.proportion
     target, alpha = check(name, target), alpha_for(level, method)
     guess = 0.5 if p is None else _checks.proportion("p", p, ends=True)
