@@ -57,6 +57,11 @@ def target(reached: bool, draws: int) -> str:
     return f"target {status} {counted(draws, 'draw')}"
 
 
+def worth(draws: float) -> str:
+    """Say how many plain draws a run was worth, to two digits."""
+    return f"worth about {float(f'{draws:.2g}'):,.0f} independent draws"
+
+
 def percent(share: float) -> str:
     """Write 0.95 as 95%."""
     return f"{100 * share:.12g}%"

@@ -28,6 +28,10 @@ class Chunk(NamedTuple):
         """Select some of the draws."""
         return Chunk(tuple(part[keep] for part in self.values), self.to_try)
 
+    def copy(self) -> "Chunk":
+        """Keep these draws safe from a function that works in place."""
+        return Chunk(tuple(part.copy() for part in self.values), self.to_try)
+
     def hits(self, event: Function, name: str = "event") -> NDArray[np.bool_]:
         """Apply an event, which must give True or False for each draw."""
         if not self.size:

@@ -92,18 +92,14 @@ def start_run(
     chunk: int | None,
     progress: bool,
 ) -> Iterator[Run]:
-    """Check what all estimators share, and keep the workers for the block.
-
-    With no number of `draws`, the run is one that decides when to stop.
-    """
+    """Check what all estimators share, and keep the workers for the block."""
     seed = seed_from(rng)
     largest = largest_for(source.numbers)
     if chunk is not None:
         largest = _checks.count("chunk", chunk)
     # Many small chunks cost time. They are for the reader's own samplers, which may
-    # be slow and whose chunks are compared, and for stopping near any point.
-    few_chunks = source.independent and draws is not None
-    sizes = Sizes(8192, 1, largest) if few_chunks else Sizes(8, 8, largest)
+    # be slow, and whose chunks are compared.
+    sizes = Sizes.coarse(largest) if source.independent else Sizes.fine(largest)
     with (
         open_pool(workers, processes=source.holds_gil) as pool,
         progress_bar(draws, "draws", progress) as bar,

@@ -19,6 +19,16 @@ class Sizes(NamedTuple):
     each: int
     largest: int
 
+    @classmethod
+    def fine(cls, largest: int) -> "Sizes":
+        """Grow slowly, so that no late chunk is over an eighth of the draws so far."""
+        return cls(8, 8, largest)
+
+    @classmethod
+    def coarse(cls, largest: int) -> "Sizes":
+        """Grow fast, so that a short run has few chunks to set up."""
+        return cls(8192, 1, largest)
+
     def start(self, index: int) -> int:
         """Count the draws that come before a chunk."""
         before, size = 0, self.first

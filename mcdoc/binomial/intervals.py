@@ -92,14 +92,7 @@ def interval(
     0.000300
     """
     k, n = _checks.tally(hits, draws)
-    _checks.choice("method", method, METHODS)
-    if method == "blaker" and alternative != "two-sided":
-        method = (
-            "clopper-pearson"  # Blaker's gain is in sharing alpha between the sides
-        )
-    return sided(
-        lambda a: broadcast_limits(k, n, a, method), level, alternative, (0, 1)
-    )
+    return unchecked(k, n, level, method, alternative)
 
 
 def coverage(
@@ -151,6 +144,20 @@ def coverage(
         return min(scipy.stats.binom.pmf(k, n, p)[(low <= p) & (p <= high)].sum(), 1)
 
     return plain(np.vectorize(total, otypes=[float])(ps, ns))
+
+
+def unchecked(
+    k: ArrayLike, n: ArrayLike, level: float, method: str, alternative: str
+) -> Interval:
+    """`interval`, for counts that need not be whole."""
+    _checks.choice("method", method, METHODS)
+    if method == "blaker" and alternative != "two-sided":
+        method = (
+            "clopper-pearson"  # Blaker's gain is in sharing alpha between the sides
+        )
+    return sided(
+        lambda a: broadcast_limits(k, n, a, method), level, alternative, (0, 1)
+    )
 
 
 def sided(

@@ -3,7 +3,7 @@
 import math
 from dataclasses import KW_ONLY, dataclass, field
 from functools import partial
-from typing import Any
+from typing import Any, NamedTuple
 
 import numpy as np
 import scipy
@@ -14,8 +14,15 @@ from mcdoc._engine.pool import Workers
 from mcdoc._engine.run import start_run
 from mcdoc._engine.seeds import Rng
 from mcdoc.binomial.intervals import Interval, sided
-from mcdoc.estimators._summaries import Moments
-from mcdoc.inputs.samplers import Inputs, as_source
+from mcdoc.estimators._averaging import Averaging, Control, ControlNumber, Tally
+from mcdoc.estimators._summaries import Each, Moments
+from mcdoc.inputs.samplers import Inputs
+from mcdoc.planning.mean import draws_for_mean
+
+HEAVY = (
+    "a few extreme values make most of the variance. Make more draws. If that never "
+    "helps, the variance may be infinite: estimate a quantile instead."
+)
 
 
 def kernel(
@@ -54,6 +61,17 @@ def kernel(
     return float(low), float(high)
 
 
+class Units(NamedTuple):
+    """The independent units behind an error: draws, pairs, scrambles or batches."""
+
+    n: float
+    skewness: float = 0.0
+    kurtosis: float = 3.0
+    # Units that cancel each other's noise can all be alike, and wrong by a jump that
+    # no draw has crossed. By the rule of three, it can move the mean by about this.
+    unseen: float = 0.0
+
+
 @dataclass(frozen=True)
 class Mean(_printing.Printed):
     """An estimated expectation.
@@ -61,17 +79,18 @@ class Mean(_printing.Printed):
     Attributes
     ----------
     estimate : float
-        The mean of the values.
+        The estimated mean.
     variance : float
-        The variance of one value, with divisor ``draws - 1``.
+        The variance of one plain value, with divisor ``draws - 1``.
     draws : int
-        The number of values.
+        The number of draws that were made.
     seed : int or None
         Pass it as `rng` to repeat the run.
     se : float
         The standard error of the estimate.
-    skewness, kurtosis : float
-        The shape of the values. Built by hand, it is a normal's: 0 and 3.
+    effective_draws : float
+        How many plain, independent draws would have been as precise: more than `draws`
+        with a good design or control, and fewer for a chain.
     """
 
     estimate: float
@@ -80,26 +99,36 @@ class Mean(_printing.Printed):
     seed: int | None = None
     _: KW_ONLY
     se: float = math.nan
-    skewness: float = field(default=0.0, repr=False)
-    kurtosis: float = field(default=3.0, repr=False)
+    effective_draws: float = math.nan
+    units: Units = field(default=Units(math.nan), repr=False)
+    method: str = ""
 
     def __post_init__(self) -> None:
-        for name in ("estimate", "variance", "skewness", "kurtosis"):
-            object.__setattr__(self, name, _checks.number(name, getattr(self, name)))
-        object.__setattr__(self, "draws", _checks.count("draws", self.draws, least=2))
-        if self.variance < 0 or self.se < 0:
+        draws = _checks.count("draws", self.draws, least=2)
+        variance = _checks.number("variance", self.variance)
+        if variance < 0 or self.se < 0:
             raise ValueError("A variance or a standard error cannot be negative.")
+        settle = partial(object.__setattr__, self)
+        settle("estimate", _checks.number("estimate", self.estimate))
+        settle("draws", draws)
         if math.isnan(self.se):
-            object.__setattr__(self, "se", math.sqrt(self.variance / self.draws))
+            settle("se", math.sqrt(variance / draws))
+        if math.isnan(self.effective_draws):
+            settle("effective_draws", draws)
+        if math.isnan(self.units.n):
+            settle("units", Units(draws))
 
     @classmethod
-    def _of(cls, values: Moments, seed: int | None) -> "Mean":
-        variance = values.se**2 * values.size
-        shape: dict[str, Any] = {
-            "skewness": values.skewness,
-            "kurtosis": values.kurtosis,
+    def _of(cls, values: Moments, seed: int | None, **changes: Any) -> "Mean":
+        """Describe plain, independent values, but for any `changes`."""
+        fields: dict[str, Any] = {
+            "estimate": values.mean,
+            "variance": values.se**2 * values.size,
+            "draws": values.size,
+            "se": values.se,
+            "units": Units(values.size, values.skewness, values.kurtosis),
         }
-        return cls(values.mean, variance, values.size, seed, se=values.se, **shape)
+        return cls(seed=seed, **fields | changes)
 
     def interval(
         self, level: float = 0.95, *, alternative: str = "two-sided"
@@ -109,30 +138,117 @@ class Mean(_printing.Printed):
         A limit is infinite where the run cannot set it: when a few extreme values
         make most of the variance, or when all the values are equal.
         """
-        shape = self.draws, self.skewness, self.kurtosis
-        return sided(
-            partial(kernel, self.estimate, self.se, *shape), level, alternative
+        return sided(self._limits, level, alternative)
+
+    def _limits(self, alpha: float) -> tuple[float, float]:
+        n, skewness, kurtosis, unseen = self.units
+        low, high = kernel(self.estimate, self.se, n, skewness, kurtosis, alpha)
+        reach = unseen * math.log(alpha) / math.log(0.05)
+        return min(low, self.estimate - reach), max(high, self.estimate + reach)
+
+    def draws_needed(
+        self,
+        abs_error: float | None = None,
+        rel_error: float | None = None,
+        level: float = 0.95,
+    ) -> int:
+        """Taking this run as a pilot, find the draws in all that meet one target.
+
+        It plans for a variance as large, and a mean as small, as the pilot leaves
+        plausible, so that about 19 plans in 20 are enough.
+        """
+        name, error = _checks.one_target(abs_error=abs_error, rel_error=rel_error)
+        low, high = self.interval(0.9)
+        if math.isinf(high - low):
+            raise ValueError(
+                f"This pilot cannot set a number of draws: {self._cause()}"
+            )
+        if name == "rel_error" and low <= 0 <= high:
+            raise ValueError(
+                "This pilot cannot tell the mean from 0, so it cannot plan for a "
+                "relative error. Give abs_error, or make a larger pilot."
+            )
+        # A variance is known as well as a normal sample's with this many degrees of
+        # freedom. Small samples understate the kurtosis, so it is taken at twice.
+        n, _, kurtosis, _ = self.units
+        df = max(min(2 * n / (max(2 * kurtosis - 3, 3) - 1), n - 1), 1)
+        sd = self.se * math.sqrt(self.draws * df / scipy.special.chdtri(df, 0.95))
+        return draws_for_mean(sd, min(low, high, key=abs), name, error, level)
+
+    def _cause(self) -> str:
+        if self.se == 0:
+            return (
+                "all its values are equal, and rarer ones may exist. Make more draws."
+            )
+        return (
+            "too few of its draws are independent. Make more."
+            if self.units.n < 2
+            else HEAVY
         )
 
-    def __str__(self) -> str:
+    def _describe(self, level: float) -> str:
         if self.se == 0:
             return (
                 f"{_printing.in_full(self.estimate)} in all {self.draws:,} draws, so "
                 "the error cannot be estimated: rarer values may exist. Make more "
                 "draws."
             )
-        low, high = self.interval()
+        low, high = self.interval(level)
+        how, promise = f"mean of {self.draws:,} draws", _printing.APPROXIMATE
+        if self.method:
+            how += f" {self.method}; {_printing.worth(self.effective_draws)}"
+            promise = "coverage approximate"
         return (
-            f"{_printing.headline(self.estimate, low, high, 0.95)}\n"
-            f"mean of {self.draws:,} draws\n{_printing.APPROXIMATE}"
-            f"{_printing.why_open(low, high, HEAVY)}"
+            f"{_printing.headline(self.estimate, low, high, level)}\n{how}\n{promise}"
+            f"{_printing.why_open(low, high, self._cause())}"
         )
 
+    def __str__(self) -> str:
+        return self._describe(0.95)
 
-HEAVY = (
-    "a few extreme values make most of the variance. Make more draws. If that never "
-    "helps, the variance may be infinite: estimate a quantile instead."
-)
+
+def means_of(
+    how: Averaging, tallies: Each[Tally], draws: int, seed: int
+) -> dict[Any, Mean]:
+    """Give each output's result, unless a control's stated mean is plainly wrong."""
+    means = {name: _mean_of(how, x, draws, seed) for name, x in tallies.items()}
+    for i, (_, stated) in enumerate(how.controls):
+        found = means.pop(ControlNumber(i))
+        low, high = found.interval(1 - 1e-9)
+        if not low <= stated <= high:
+            raise ValueError(
+                f"Control {i + 1} was given the mean {stated:.9g}, but it averages "
+                f"{found.estimate:.9g}, with a standard error of {found.se:.2g}. A "
+                "control's mean must be exact: any error in it goes into the estimate."
+            )
+    return means
+
+
+def _mean_of(how: Averaging, tally: Tally, draws: int, seed: int) -> Mean:
+    plain, values, units = tally.plain, tally.adjusted, tally.units
+    ways = [_printing.counted(units.size, how.design.unit)] * (
+        how.design.unit != "draw"
+    )
+    ways += [_printing.counted(len(how.controls), "control")] * bool(how.controls)
+    if not ways or not plain.sd:
+        return Mean._of(plain, seed, draws=draws)
+    unseen = 3 * (values.greatest - values.least) / values.size
+    se = (
+        units.se if 1e-14 * plain.sd < units.se < math.inf else (unseen or plain.se) / 2
+    )
+    # Whether the tails are too heavy shows in the many values, not in the few units.
+    heavy = math.isinf(sum(Mean._of(values, None).interval())) and values.sd
+    skewness, kurtosis = (values.skewness, math.inf) if heavy else (units.skewness, 3)
+    return Mean._of(
+        plain,
+        seed,
+        estimate=units.mean,
+        draws=draws,
+        se=se,
+        effective_draws=plain.size * (plain.se / se) ** 2,
+        units=Units(units.size, skewness, kurtosis, unseen),
+        method=f"with {' and '.join(ways)}",
+    )
 
 
 def expectation(
@@ -140,23 +256,40 @@ def expectation(
     inputs: Inputs,
     *,
     draws: float,
+    design: str = "independent",
+    control: Control = None,
     rng: Rng = None,
     workers: Workers = 1,
     chunk: int | None = None,
     progress: bool = True,
-) -> Mean:
+) -> Any:
     """Estimate the mean and variance of a function of random inputs.
 
     Parameters
     ----------
     function : callable
-        Takes one array for each input and returns a finite number for each draw.
-    inputs, draws, rng, workers, chunk, progress
-        As for `probability`, with at least two draws.
+        Takes one array for each input and returns a finite number for each draw. For
+        several outputs from the same draws, it may return a dict of such arrays.
+    inputs
+        As for `probability`. A `design` needs univariate SciPy distributions or
+        multivariate normals, alone or in a list.
+    draws : int
+        The most draws to make, at least two. A design uses whole pairs or scrambles,
+        and the result's ``draws`` says how many were made.
+    design : str
+        ``"independent"``; ``"antithetic"``, which pairs each draw with its mirror
+        image; or ``"sobol"``, which spreads the draws evenly, by scrambled Sobol
+        points.
+    control : tuple, or list of tuples, optional
+        ``(function, mean)``: another function of the same inputs that moves with
+        `function`, and its exact mean. A small pilot, counted in `draws`, fits the
+        slope.
+    rng, workers, chunk, progress
+        As for `probability`.
 
     Returns
     -------
-    Mean
+    Mean, or a dict of them
         The estimate, with its standard error and interval.
 
     Examples
@@ -167,16 +300,11 @@ def expectation(
     >>> print(f"mean {result.estimate:.1f}, variance {result.variance:.1f}")
     mean 1.0, variance 2.0
     """
-    _checks.function("function", function, "lambda x: x**2")
-    draws, source = _checks.count("draws", draws, least=2), as_source(inputs)
-    with start_run(
-        lambda part: part.numbers(function),
-        source,
-        draws,
-        rng,
-        workers,
-        chunk,
-        progress,
-    ) as run:
-        values = run.total(Moments.of, draws)
-    return Mean._of(values, run.seed)
+    how = Averaging.of(function, design, control)
+    draws, source = _checks.count("draws", draws, least=2), how.design.source(inputs)
+    with start_run(how.evaluate, source, draws, rng, workers, chunk, progress) as run:
+        slopes, pilot = how.fit(run, draws)
+        tallies = how.tally(run, slopes, draws - pilot, stage=0)
+    made = pilot + next(iter(tallies.values())).plain.size
+    means = means_of(how, tallies, made, run.seed)
+    return means.get(None, means)

@@ -6,8 +6,9 @@ SciPy's ``stats.binomtest(k, n).proportion_ci(method="exact")`` gives the same
 interval, and credits it to Clopper and Pearson, Biometrika 26 (1934), 404-413.
 """
 
+import math
 from bisect import bisect_right
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from typing import Any
 
 import numpy as np
@@ -15,7 +16,7 @@ import scipy
 from numpy.typing import ArrayLike
 
 from mcdoc import _checks, _printing
-from mcdoc._engine.chunks import Function
+from mcdoc._engine.chunks import Chunk, Function
 from mcdoc._engine.pool import Workers
 from mcdoc._engine.run import start_run
 from mcdoc._engine.seeds import Rng
@@ -24,6 +25,7 @@ from mcdoc.binomial import intervals
 from mcdoc.binomial.intervals import Interval
 from mcdoc.estimators._summaries import Count
 from mcdoc.inputs.samplers import Inputs, as_source
+from mcdoc.planning.probability import draws_needed
 
 
 def kernel(hits: float, draws: float, alpha: float = 0.05) -> tuple[float, ...]:
@@ -57,6 +59,8 @@ class Proportion(_printing.Printed):
         How often the event happened, and in how many draws.
     seed : int or None
         Pass it as `rng` to repeat the run.
+    effective_draws : float
+        What the draws are worth as independent ones: `draws`, unless they are a chain.
 
     Examples
     --------
@@ -70,12 +74,17 @@ class Proportion(_printing.Printed):
     hits: int
     draws: int
     seed: int | None = None
+    effective_draws: float = field(default=math.nan, kw_only=True, repr=False)
 
     def __post_init__(self) -> None:
         object.__setattr__(self, "hits", _checks.count("hits", self.hits, least=0))
         object.__setattr__(self, "draws", _checks.count("draws", self.draws))
         if self.hits > self.draws:
             _checks.tally(self.hits, self.draws)
+        if math.isnan(self.effective_draws):
+            object.__setattr__(self, "effective_draws", self.draws)
+        elif not 1 <= self.effective_draws <= self.draws:
+            raise ValueError("effective_draws must be from 1 to draws.")
 
     @property
     def estimate(self) -> float:
@@ -85,7 +94,7 @@ class Proportion(_printing.Printed):
     @property
     def se(self) -> float:
         """The estimated standard error. With few hits, trust `interval` instead."""
-        return kernel(self.hits, self.draws)[1]
+        return kernel(*self._effective())[1]
 
     @property
     def resolution(self) -> float:
@@ -100,16 +109,50 @@ class Proportion(_printing.Printed):
         alternative: str = "two-sided",
     ) -> Interval:
         """Find a confidence interval, by any method of `mcdoc.interval`."""
-        return intervals.interval(
-            self.hits, self.draws, level=level, method=method, alternative=alternative
-        )
+        return intervals.unchecked(*self._effective(), level, method, alternative)
+
+    def draws_needed(
+        self,
+        abs_error: float | None = None,
+        rel_error: float | None = None,
+        level: float = 0.95,
+    ) -> int:
+        """Taking this run as a pilot, find the draws in all that meet one target.
+
+        It plans for the hardest probability that the pilot leaves plausible, so that
+        about 19 plans in 20 are enough. After `given`, it counts the draws that meet
+        it.
+        """
+        name, error = _checks.one_target(abs_error=abs_error, rel_error=rel_error)
+        low, high = self.interval(0.9)
+        if name == "abs_error":
+            needed = draws_needed(
+                min(max(low, 0.5), high), abs_error=error, level=level
+            )
+        elif self.hits:
+            needed = draws_needed(low, rel_error=error, level=level)
+        else:
+            raise ValueError(
+                "A pilot with no hits cannot plan for a relative error. Make a larger "
+                "one, or see mcdoc.probability_within and mcdoc.rare_probability."
+            )
+        return math.ceil(needed * (self.draws / self.effective_draws))
+
+    def _effective(self) -> tuple[float, float]:
+        """Give the hits and draws of an independent run that is as precise."""
+        if self.effective_draws == self.draws:
+            return self.hits, self.draws
+        return self.estimate * self.effective_draws, self.effective_draws
 
     def __str__(self) -> str:
-        estimate, _, low, high = kernel(self.hits, self.draws)
+        _, _, low, high = kernel(*self._effective())
+        how = f"; Clopper-Pearson\n{_printing.GUARANTEED}"
+        if self.effective_draws != self.draws:
+            worth = _printing.worth(self.effective_draws)
+            how = f" in a chain; {worth}\ncoverage approximate"
         return (
-            f"{_printing.share(estimate, low, high, 0.95)}\n"
-            f"{counted(self.hits, 'hit')} in {counted(self.draws, 'draw')}; "
-            f"Clopper-Pearson\n{_printing.GUARANTEED}"
+            f"{_printing.share(self.estimate, low, high, 0.95)}\n"
+            f"{counted(self.hits, 'hit')} in {counted(self.draws, 'draw')}{how}"
         )
 
 
@@ -118,6 +161,7 @@ def probability(
     inputs: Inputs,
     *,
     draws: float,
+    given: Function | None = None,
     rng: Rng = None,
     workers: Workers = 1,
     chunk: int | None = None,
@@ -137,6 +181,9 @@ def probability(
         returns an array or a tuple of arrays. The first axis counts draws.
     draws : int
         The number of draws. Memory does not grow with it.
+    given : callable, optional
+        Another event, for a conditional probability. `event` sees only the draws that
+        meet it, and those are the result's ``draws``.
     rng : int, numpy.random.Generator or None
         The seed. With none, the result's ``seed`` still lets you repeat the run.
     workers : int or concurrent.futures.Executor
@@ -163,11 +210,23 @@ def probability(
     0.16
     """
     _checks.function("event", event, "lambda x: x > 1")
+    if given is not None:
+        _checks.function("given", given, "lambda x: x > 0")
     draws, source = _checks.count("draws", draws), as_source(inputs)
-    with start_run(
-        lambda part: part.hits(event), source, draws, rng, workers, chunk, progress
-    ) as run:
+
+    def hits(part: Chunk) -> Any:
+        if given is not None:
+            part = part.where(part.copy().hits(given, "given"))
+        return part.hits(event)
+
+    with start_run(hits, source, draws, rng, workers, chunk, progress) as run:
         count = run.total(Count.of, draws)
+    if not count.draws:
+        raise ValueError(
+            f"The condition in given was never met in {draws:,} draws, so there is "
+            "nothing to count. Make more draws. For a continuous variable, give a "
+            "range, not ==."
+        )
     return Proportion(count.hits, count.draws, run.seed)
 
 

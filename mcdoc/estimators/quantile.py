@@ -17,6 +17,7 @@ from mcdoc._engine.run import start_run
 from mcdoc._engine.seeds import Rng
 from mcdoc.binomial.intervals import Interval, sided
 from mcdoc.inputs.samplers import Inputs, as_source
+from mcdoc.planning.mean import draws_for_mean
 
 MAX_QUANTILE_DRAWS = 10**8
 
@@ -96,6 +97,39 @@ class Quantile(_printing.Printed):
         A limit is infinite if there are too few draws to set it.
         """
         return sided(lambda a: kernel(self.values, self.q, a)[1:], level, alternative)
+
+    def draws_needed(
+        self,
+        abs_error: float | None = None,
+        rel_error: float | None = None,
+        level: float = 0.95,
+    ) -> int:
+        """Taking this run as a pilot, find the draws in all that meet one target.
+
+        The error follows from how far apart the values lie near the quantile. It plans
+        for gaps as wide as the pilot leaves plausible, so that about 19 plans in 20 are
+        enough.
+        """
+        name, error = _checks.one_target(abs_error=abs_error, rel_error=rel_error)
+        n, q, (low, high) = self.draws, self.q, self.interval()
+        if not np.isfinite(high - low) or low == high:
+            raise ValueError(
+                "This pilot cannot set a number of draws: near the quantile its values "
+                "are too few, or tied. Make a larger one; with ties, more draws may "
+                "well give the same value."
+            )
+        if name == "rel_error" and low <= 0 <= high:
+            raise ValueError(
+                "This pilot cannot tell the quantile from 0, so it cannot plan for a "
+                "relative error. Give abs_error, or make a larger pilot."
+            )
+        gaps = (
+            scipy.stats.binom.isf(0.025, n, q) + 1 - scipy.stats.binom.ppf(0.025, n, q)
+        )
+        # Each gap is about exponential, with mean 1 / (n * density).
+        sparsity = n * (high - low) / scipy.special.gammaincinv(gaps, 0.05)
+        sd = sparsity * np.sqrt(q * (1 - q))
+        return draws_for_mean(sd, min(low, high, key=abs), name, error, level)
 
     def __str__(self) -> str:
         estimate, low, high = kernel(self.values, self.q)

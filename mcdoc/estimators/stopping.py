@@ -2,7 +2,7 @@
 
 import itertools
 import math
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import lru_cache, partial
 
 import numpy as np
@@ -12,6 +12,7 @@ from mcdoc._engine.chunks import Function
 from mcdoc._engine.pool import Workers
 from mcdoc._engine.run import Run, start_run
 from mcdoc._engine.seeds import Rng, stream
+from mcdoc._engine.sizes import Sizes
 from mcdoc.binomial.formulas import clopper_pearson
 from mcdoc.binomial.intervals import Interval
 from mcdoc.estimators._summaries import Count
@@ -143,7 +144,7 @@ def probability_within(
 
 def _draw_until(run: Run, max_draws: int, wanted: int) -> tuple[int, int]:
     """Draw up to hit number `wanted`, in waves that are unlikely to pass it."""
-    hits = draws = 0
+    run, hits, draws = replace(run, sizes=Sizes.fine(run.sizes.largest)), 0, 0
     while draws < max_draws:
         rate = min((math.sqrt(hits) + 2) ** 2 / max(draws, 1), 1)  # p is likely lower
         end = min(run.sizes.edge(draws + math.ceil((wanted - hits) / rate)), max_draws)

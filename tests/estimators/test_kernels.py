@@ -13,7 +13,8 @@ from mcdoc.estimators import stopping_rules
 MODULES = [
     import_module(f"mcdoc.estimators.{module.name}")
     for module in pkgutil.iter_modules(estimators.__path__)
-    if not module.name.startswith(("_", "stopping"))
+    if not module.name.startswith("_")
+    and module.name not in ("stopping", "stopping_rules")
 ]
 SCREEN = 50
 

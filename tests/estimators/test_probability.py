@@ -175,3 +175,27 @@ def test_an_interval_scales_and_is_never_repeated():
     assert (4 * limits, limits * 4.0, -2 * limits) == ((1, 2), (1, 2), (-1, -0.5))
     with pytest.raises(TypeError, match="do not add"):
         limits + limits
+
+
+def test_a_conditional_probability_counts_the_draws_that_meet_it():
+    run = {"inputs": [NORMAL, NORMAL], "draws": 10**5, "rng": 1}
+    result = mcdoc.probability(lambda a, b: a + b > 1, given=lambda a, b: a > 0, **run)
+    assert abs(result.estimate - 0.422020) < 4 * result.se
+    assert result.draws == mcdoc.probability(lambda a, b: a > 0, **run).hits
+
+
+def test_the_event_need_be_defined_only_where_the_condition_holds():
+    def inputs(rng, size):
+        return rng.normal(size=size)
+
+    def beyond(x):
+        return x > 3
+
+    run = {"inputs": inputs, "draws": 10**5, "rng": 1, "workers": 2}
+    result = mcdoc.probability(lambda x: np.sqrt(x - 3) > 0.5, given=beyond, **run)
+    assert abs(result.estimate - NORMAL.sf(3.25) / NORMAL.sf(3)) < 4 * result.se
+
+
+def test_a_condition_never_met_is_said_so():
+    with pytest.raises(ValueError, match="never met in 1,000 draws"):
+        mcdoc.probability(positive, NORMAL, given=lambda x: x == 1, draws=1000)

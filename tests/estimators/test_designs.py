@@ -1,0 +1,171 @@
+"""`design` and `control`. Tolerances are 4 SE."""
+
+import numpy as np
+import pytest
+from scipy import stats
+
+import mcdoc
+
+NORMAL = stats.norm()
+CALL = mcdoc.problems.asian_call()
+DESIGNS = ["independent", "antithetic", "sobol"]
+
+
+def test_the_asian_call_has_its_published_values():
+    assert CALL.exact == pytest.approx(6.1560, abs=5e-5)
+    assert CALL.control[1] == pytest.approx(5.940200, abs=5e-7)
+
+
+@pytest.mark.parametrize(
+    ("design", "control", "gain"),
+    [
+        ("antithetic", None, 1.9),
+        ("independent", CALL.control, 1000),
+        ("sobol", None, 80),
+        ("sobol", CALL.control, 5000),
+    ],
+)
+def test_the_asian_call_needs_far_fewer_draws(design, control, gain):
+    options = {"draws": 65_536, "design": design, "control": control}
+    runs = [
+        mcdoc.expectation(CALL.function, CALL.inputs, **options, rng=seed)
+        for seed in range(8)
+    ]
+    variance = np.mean([run.se**2 for run in runs])
+    assert 8.5**2 / 65_536 / variance > gain
+    assert (
+        abs(np.mean([r.estimate for r in runs]) - CALL.exact)
+        < 4 * (variance / 8) ** 0.5
+    )
+    assert runs[0].effective_draws == pytest.approx(runs[0].variance / runs[0].se ** 2)
+    assert "worth about" in str(runs[0])
+
+
+def test_pairs_double_the_variance_of_a_symmetric_function():
+    run = mcdoc.expectation(np.square, NORMAL, draws=10**5, design="antithetic", rng=1)
+    assert run.effective_draws == pytest.approx(50_000, rel=1e-3)
+
+
+@pytest.mark.parametrize("design", DESIGNS)
+@pytest.mark.parametrize("control", [None, (lambda x: x, 0)])
+@pytest.mark.parametrize("draws", [2, 3, 17, 101, 5001])
+def test_any_number_of_draws_works_and_those_made_are_reported(design, control, draws):
+    seen = set()
+
+    def function(x):
+        seen.update(x.tolist())
+        return np.exp(x)
+
+    run = mcdoc.expectation(
+        function, NORMAL, draws=draws, design=design, control=control, chunk=999, rng=1
+    )
+    assert 0.9 * draws - 1 <= len(seen) == run.draws <= draws
+    low, high = run.interval(0.9999)
+    assert low < np.exp(0.5) < high
+
+
+@pytest.mark.parametrize("design", DESIGNS)
+def test_workers_never_change_the_answer_and_chunks_stay_small(design):
+    sizes = []
+
+    def function(z):
+        sizes.append(len(z))
+        return CALL.function(z)
+
+    run = {"draws": 30_000, "design": design, "control": CALL.control, "chunk": 512}
+    one, two = (
+        mcdoc.expectation(function, CALL.inputs, **run, rng=1, workers=w)
+        for w in (1, 2)
+    )
+    assert one == two and max(sizes) == 512
+
+
+@pytest.mark.parametrize("design", DESIGNS[1:])
+@pytest.mark.parametrize(
+    ("function", "inputs", "exact"),
+    [
+        (np.multiply, [stats.gamma(3), stats.Normal(mu=2, sigma=3)], 6),
+        (lambda k: np.arange(99.0)[k], stats.poisson(4), 4),
+        (lambda x: x.sum(axis=1), stats.expon(scale=[1, 2, 3]), 6),
+        (np.abs, stats.Uniform(a=-1, b=3), 1.25),
+        (
+            lambda x: x.prod(axis=1),
+            stats.multivariate_normal([1, 2], [[2, 1], [1, 3]]),
+            3,
+        ),
+        (
+            lambda x, u: x.prod(axis=1) * u,
+            [stats.multivariate_normal([0, 0], np.ones((2, 2)), True), stats.uniform()],
+            0.5,
+        ),
+    ],
+)
+def test_kinds_of_input(function, inputs, exact, design):
+    run = mcdoc.expectation(function, inputs, draws=20_000, design=design, rng=1)
+    low, high = run.interval(0.9999)
+    assert low < exact < high < low + 0.2 * exact
+
+
+@pytest.mark.parametrize("design", DESIGNS[1:])
+@pytest.mark.parametrize(
+    "inputs", [lambda rng, size: rng.normal(size=size), stats.dirichlet([1, 1])]
+)
+def test_inputs_with_no_map_from_uniforms_are_refused(inputs, design):
+    with pytest.raises(TypeError, match=r"stats\.uniform\(\).*ppf"):
+        mcdoc.expectation(abs, inputs, draws=99, design=design)
+
+
+def test_several_controls_may_repeat_each_other_or_be_constant():
+    controls = [
+        (lambda x: x, 0),
+        (np.square, 1),
+        (lambda x: 2 * x, 0),
+        (np.ones_like, 1),
+    ]
+    run = mcdoc.expectation(np.exp, NORMAL, control=controls, draws=10**5, rng=1)
+    assert abs(run.estimate - np.exp(0.5)) < 4 * run.se
+    # In Hermite polynomials, e - 1 - 1 - 1/2 of the variance e - 1 is left.
+    assert run.effective_draws / run.draws > 0.7 * (np.e - 1) / (np.e - 2.5)
+
+
+@pytest.mark.parametrize("design", DESIGNS)
+def test_a_control_may_be_the_function_or_work_in_place(design):
+    def control(x):
+        x += 1
+        return x
+
+    run = mcdoc.expectation(
+        lambda x: 3 * x + 2,
+        NORMAL,
+        control=(control, 1),
+        design=design,
+        draws=999,
+        rng=1,
+    )
+    assert run.estimate == pytest.approx(2, abs=1e-8)
+
+
+@pytest.mark.parametrize("design", DESIGNS)
+@pytest.mark.parametrize(
+    ("control", "message"),
+    [
+        ((np.square, 1.2), "given the mean 1.2, but it averages"),
+        (np.square, r"\(function, its exact mean\)"),
+        ((1, np.square), r"\(function, its exact mean\)"),
+        ((np.square, [1, 2]), "single number"),
+    ],
+)
+def test_a_wrong_control_is_refused(control, message, design):
+    with pytest.raises((TypeError, ValueError), match=message):
+        mcdoc.expectation(
+            np.cos, NORMAL, control=control, design=design, draws=1e4, rng=1
+        )
+
+
+def test_scrambles_that_all_miss_a_jump_still_cover():
+    edge = 0.25 + 0.02 / 64  # each scramble of 64 points crosses it 2% of the time
+    for seed in range(20):
+        run = mcdoc.expectation(
+            lambda u: u < edge, stats.uniform(), design="sobol", draws=1024, rng=seed
+        )
+        assert run.interval().low < edge < run.interval().high < 0.26
