@@ -1,0 +1,89 @@
+import numpy as np
+import pytest
+from scipy import stats
+
+import mcdoc
+
+NORMAL = stats.norm()
+RUNS = 100
+
+
+def payoff(z):
+    return np.maximum(z - 2.75, 0)
+
+
+PAYOFF_MEAN = NORMAL.pdf(2.75) - 2.75 * NORMAL.sf(2.75)
+PAYOFF_VARIANCE = NORMAL.sf(2.75) - 2.75 * PAYOFF_MEAN - PAYOFF_MEAN**2
+
+
+@pytest.mark.parametrize(
+    ("function", "mean", "variance", "share"),
+    [
+        (lambda z: z - 1, -1, 1, 0.015),
+        (np.exp, np.exp(0.5), np.e * (np.e - 1), 0.02),
+        (payoff, PAYOFF_MEAN, PAYOFF_VARIANCE, 0.3),
+    ],
+)
+def test_it_covers_and_wastes_little(function, mean, variance, share):
+    runs = [
+        mcdoc.expectation_within(function, NORMAL, rel_error=share, rng=seed)
+        for seed in range(RUNS)
+    ]
+    low, high = np.array([run.interval() for run in runs]).T
+    least = 0.95 - 3 * mcdoc.standard_error(0.95, RUNS)
+    assert all(run.reached for run in runs)
+    assert np.mean((low <= mean) & (mean <= high)) > least
+    assert np.mean([abs(run.estimate / mean - 1) <= share for run in runs]) > least
+    ideal = mcdoc.draws_needed(sd=variance**0.5, mean=mean, rel_error=share)
+    assert 10**4 < ideal < np.mean([run.draws for run in runs]) < 1.5 * ideal
+
+
+@pytest.mark.parametrize(
+    ("function", "inputs"),
+    [
+        (lambda x: x, stats.pareto(1.2)),
+        (lambda x: x, stats.cauchy()),
+        (lambda z: np.maximum(z - 9, 0), NORMAL),
+    ],
+)
+def test_heavy_tails_and_runs_of_zeros_never_stop_it(function, inputs):
+    for seed in range(10):
+        run = mcdoc.expectation_within(
+            function, inputs, abs_error=5, max_draws=10**5, rng=seed
+        )
+        assert (run.reached, run.draws) == (False, 10**5)
+    assert "NOT reached" in str(run)
+
+
+@pytest.mark.parametrize("design", ["independent", "antithetic", "sobol"])
+def test_designs_and_controls_stop_sooner_on_any_workers(design):
+    call = mcdoc.problems.asian_call()
+    run = {"abs_error": 0.002, "design": design, "control": call.control, "rng": 1}
+    result = mcdoc.expectation_within(call.function, call.inputs, **run)
+    low, high = result.interval()
+    assert result.reached and high - low <= 0.004 and result.draws < 10**5
+    assert abs(result.estimate - call.exact) < 4 * result.se
+    assert result == mcdoc.expectation_within(
+        call.function, call.inputs, **run, workers=2
+    )
+
+
+@pytest.mark.parametrize("design", ["independent", "antithetic", "sobol"])
+@pytest.mark.parametrize("most", [2, 99, 9001])
+def test_max_draws_is_never_passed(design, most):
+    run = {"abs_error": 1e-9, "design": design, "control": (np.square, 1), "rng": 1}
+    result = mcdoc.expectation_within(np.cos, NORMAL, **run, max_draws=most)
+    assert not result.reached and most / 3 < result.draws <= most
+
+
+def test_every_named_output_meets_the_target_at_the_runs_level():
+    runs = mcdoc.expectation_within(
+        lambda z: {"narrow": z, "wide": 3 * z},
+        NORMAL,
+        abs_error=0.05,
+        level=0.99,
+        rng=1,
+    )
+    low, high = runs["wide"].interval()
+    assert (low, high) == runs["wide"].interval(0.99) and 0.09 < high - low <= 0.1
+    assert "99% interval" in str(runs["narrow"])
