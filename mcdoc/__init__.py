@@ -4,13 +4,17 @@ from importlib import import_module
 from typing import TYPE_CHECKING
 
 from mcdoc.binomial.intervals import Interval, coverage, interval
+from mcdoc.estimators.compare import compare
 from mcdoc.estimators.expectation import Mean, expectation
 from mcdoc.estimators.importance import Weighted, importance
 from mcdoc.estimators.probability import Proportion, convergence, probability
 from mcdoc.estimators.quantile import Quantile, quantile
 from mcdoc.estimators.stopping import Stopped, probability_within
+from mcdoc.estimators.stopping_mean import expectation_within
+from mcdoc.estimators.summarise import summarise
 from mcdoc.inputs.mixture import Mixture
 from mcdoc.inputs.one_draw import sampler
+from mcdoc.planning.comparison import draws_to_compare
 from mcdoc.planning.probability import (
     draws_needed,
     interval_length,
@@ -29,11 +33,14 @@ __all__ = [
     "Quantile",
     "Stopped",
     "Weighted",
+    "compare",
     "convergence",
     "coverage",
     "draws_needed",
+    "draws_to_compare",
     "draws_to_detect",
     "expectation",
+    "expectation_within",
     "importance",
     "interval",
     "interval_length",
@@ -49,6 +56,7 @@ __all__ = [
     "sampler",
     "standard_error",
     "study",
+    "summarise",
 ]
 
 # These load pandas or matplotlib, so they wait until they are asked for.

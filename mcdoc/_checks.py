@@ -136,6 +136,11 @@ def sample(name: str, value: Any, *, least: int = 1) -> Floats:
     return array.astype(float, copy=False)
 
 
+def is_binary(values: Floats) -> bool:
+    """Say whether a sample holds only hits and misses."""
+    return bool(((values == 0) | (values == 1)).all())
+
+
 def choice(name: str, value: object, options: Collection[Any], what: str = "") -> None:
     """Check that a value is among the options, and suggest the nearest if not."""
     if isinstance(value, list | np.ndarray) or value not in options:

@@ -52,3 +52,15 @@ def check(tallies: Sequence[Sequence[tuple[int, Sequence[int]]]]) -> None:
             "value? If the draws are a chain, run it yourself and give its values to "
             "mcdoc.summarise with correlated=True."
         )
+
+
+def is_plainly_dependent(values: NDArray[Any]) -> bool:
+    """Test values in their order: by runs for short memory, by batches for long."""
+    n, middle = len(values), np.median(values)
+    above = values > middle if (values > middle).any() else values == middle
+    ones, runs = int(above.sum()), int(above[0] + np.sum(above[1:] > above[:-1]))
+    # Placed at random, the ones make a hypergeometric number of runs.
+    chance = scipy.stats.hypergeom.cdf(runs, n, n - ones + 1, ones) if ones < n else 1
+    batches = np.array_split(above, min(32, n))
+    unlike = p_value([x.sum() for x in batches], [len(x) for x in batches])
+    return bool(min(chance, unlike) < FALSE_ALARM)

@@ -15,6 +15,9 @@ def draws_to_detect(
     this plans for the bottom of the teeth: the answer and every larger number have
     at least the power asked for. It is a little above the normal approximation.
 
+    `nominal` must be a known number. This is not for two rates that are both estimated,
+    which need about twice as many draws each: see `mcdoc.draws_to_compare`.
+
     Parameters
     ----------
     nominal : float

@@ -3,8 +3,7 @@ import pytest
 from scipy import stats
 
 import mcdoc
-from mcdoc.estimators._summaries import Moments
-from mcdoc.estimators.expectation import Mean, kernel
+from mcdoc.estimators.expectation import kernel
 
 NORMAL = stats.norm()
 
@@ -61,8 +60,8 @@ def law(frozen):
 )
 def test_coverage_on_hard_and_ordinary_laws(values, n, covers, finite):
     (draw, mean), rng, runs = values, np.random.default_rng(1), 1000
-    results = [Mean._of(Moments.of(draw(rng, n)), None) for _ in range(runs)]
-    low, high = np.array([result.interval() for result in results]).T
+    results = [mcdoc.summarise(draw(rng, n) + 2, correlated=False) for _ in range(runs)]
+    low, high = np.array([result.interval() for result in results]).T - 2
     slack = 2 * mcdoc.standard_error(covers, runs)
     assert np.mean((low <= mean) & (mean <= high)) > covers - slack
     assert np.mean(np.isfinite(high - low)) >= finite
@@ -98,3 +97,26 @@ def test_tiny_values_keep_their_error():
 def test_a_mean_built_by_hand_is_checked(arguments):
     with pytest.raises((TypeError, ValueError), match=r"must|cannot"):
         mcdoc.Mean(*arguments)
+
+
+def test_named_outputs_share_their_draws():
+    run = {"inputs": NORMAL, "draws": 20_000, "rng": 1}
+    both = mcdoc.expectation(
+        lambda x: {"size": abs(x), "high": x > 1}, **run, workers=2
+    )
+    assert list(both) == ["size", "high"]
+    assert both["size"] == mcdoc.expectation(abs, **run)
+    hits = mcdoc.probability(lambda x: x > 1, **run)
+    assert both["high"].estimate == pytest.approx(hits.estimate)
+    with pytest.raises(ValueError, match="axis=1"):
+        mcdoc.expectation(lambda x: {"size": abs(x), "gap": x - x.mean()}, **run)
+    with pytest.raises(TypeError, match=r"use mcdoc\.expectation"):
+        mcdoc.probability(lambda x: {"high": x > 1}, **run)
+
+
+@pytest.mark.parametrize("alternative", ["less", "greater"])
+def test_one_sided_bounds_agree_with_scipy(alternative):
+    x = np.array([1, 2, 4, 6, 7.0])  # symmetric, so Hall adds nothing
+    expected = stats.ttest_1samp(x, 0, alternative=alternative).confidence_interval()
+    found = mcdoc.summarise(x).interval(alternative=alternative)
+    assert found == pytest.approx(tuple(expected))

@@ -1,0 +1,70 @@
+import numpy as np
+import pandas as pd
+import pytest
+from scipy import stats
+from statsmodels.stats.proportion import confint_proportions_2indep
+
+import mcdoc
+
+
+def hits(k, n):
+    return np.arange(n) < k
+
+
+def test_symmetric_numbers_get_students_and_welchs_intervals():
+    rng = np.random.default_rng(1)
+    a, b = (np.concatenate([x, -x]) for x in rng.normal(0, [[1], [2]], (2, 500)))
+    expected = stats.ttest_rel(a + 1, b).confidence_interval()
+    assert mcdoc.compare(a + 1, b, paired=True).interval() == pytest.approx(
+        tuple(expected)
+    )
+    welch = stats.ttest_ind(a + 1, b, equal_var=False).confidence_interval()
+    result = mcdoc.compare(a + 1, b, paired=False)
+    assert result.interval() == pytest.approx(tuple(welch), abs=0.002 * result.se)
+    assert result.draws == 2000 and "a is higher" in str(result)
+
+
+def test_separate_rates_are_close_to_newcombes_interval():
+    result = mcdoc.compare(hits(710, 1000), hits(365, 500), paired=False)
+    expected = confint_proportions_2indep(710, 1000, 365, 500, method="newcomb")
+    assert result.estimate == pytest.approx(-0.02)
+    assert result.interval() == pytest.approx(expected, abs=0.02 * result.se)
+    assert result.interval(alternative="less").low == -1
+
+
+@pytest.mark.parametrize("paired", [True, False])
+@pytest.mark.parametrize("k", [0, 200])
+def test_rates_that_never_differ_get_an_interval_with_length(paired, k):
+    low, high = mcdoc.compare(hits(k, 200), hits(k, 200), paired=paired).interval()
+    assert 0.014 < high == pytest.approx(-low) and high < 0.03
+
+
+@pytest.mark.parametrize("paired", [True, False])
+@pytest.mark.parametrize("gap", [0.002, 0.015, 0.05])
+def test_few_differences_keep_the_level(paired, gap):
+    counts = np.arange(35)
+    limits = [
+        mcdoc.compare(hits(k, 200), hits(0, 200), paired=paired).interval()
+        for k in counts
+    ]
+    covers = [low <= gap <= high for low, high in limits]
+    assert stats.binom.pmf(counts, 200, gap) @ covers >= (0.95 if paired else 0.93)
+
+
+def test_numbers_that_never_differ_set_no_limit():
+    result = mcdoc.compare([1.5, 2, 3], [1.5, 2, 3], paired=True)
+    assert result.interval() == (-np.inf, np.inf) and "all equal" in str(result)
+
+
+@pytest.mark.parametrize(
+    ("a", "b", "paired", "message"),
+    [
+        ([1, 2, 3], [1, 2], True, "equally long"),
+        ([1, 2], [1, np.nan], False, "b has NaN"),
+        ([1, 2], [1, 2], "yes", "paired must be one of"),
+        (pd.Series([1, 2]), pd.Series([3, 4], index=[1, 0]), True, "different orders"),
+    ],
+)
+def test_slips_are_named(a, b, paired, message):
+    with pytest.raises((TypeError, ValueError), match=message):
+        mcdoc.compare(a, b, paired=paired)
