@@ -57,6 +57,9 @@ def from_normals(law: Any, z: _checks.Floats) -> _checks.Floats:
     else:
         x, below = np.empty(z.shape), z < 0
         x[below], x[~below] = lower(tail[below]), upper(tail[~below])
+    if (lost := ~np.isfinite(x) & (abs(z) > 8)).any():
+        # Some laws work from 1 - tail, which rounds to 1. They stop at 6e-16.
+        x = np.where(lost, from_normals(law, z.clip(-8, 8)), x)
     if distributions.is_circular(law):
         return (x + math.pi) % (2 * math.pi) - math.pi
     return x
