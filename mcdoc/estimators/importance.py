@@ -12,7 +12,7 @@ from mcdoc._engine.chunks import Chunk, Function
 from mcdoc._engine.pool import Workers
 from mcdoc._engine.run import start_run
 from mcdoc._engine.seeds import Rng
-from mcdoc.binomial.intervals import Interval
+from mcdoc.binomial.intervals import Interval, sided
 from mcdoc.estimators import _support, expectation
 from mcdoc.estimators._summaries import LogWeights
 from mcdoc.inputs.mixture import as_mixture, layout
@@ -115,13 +115,20 @@ class Weighted(_printing.Printed):
         scale = math.exp(self.weights.log_scale)
         return scale * self.weights.moments.se if self.hits else math.nan
 
-    def interval(self, level: float = 0.95) -> Interval:
+    def interval(
+        self, level: float = 0.95, *, alternative: str = "two-sided"
+    ) -> Interval:
         """Find the interval for the mean of the weights, within [0, 1].
 
         Its upper limit is 1 if the weights are too few or too uneven to set one.
+        `alternative` is as for `mcdoc.interval`.
         """
-        _, low, high = self._decimals(1 - _checks.proportion("level", level))
-        return Interval(float(low), max(float(high), math.ulp(0)))
+
+        def limits(alpha: float) -> tuple[float, float]:
+            _, low, high = self._decimals(alpha)
+            return float(low), max(float(high), math.ulp(0))
+
+        return sided(limits, level, alternative, (0, 1))
 
     def _decimals(self, alpha: float) -> list[Decimal]:
         """Give the estimate and its limits as Decimals, which do not underflow."""
