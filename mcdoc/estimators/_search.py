@@ -1,0 +1,132 @@
+"""Run subset simulation until the margin fails, and keep what it found."""
+
+import math
+from collections.abc import Callable, Iterator
+from dataclasses import dataclass, replace
+from itertools import islice
+from typing import Any, NamedTuple
+
+import numpy as np
+import scipy
+
+from mcdoc._checks import Floats
+from mcdoc.binomial.intervals import Interval
+from mcdoc.estimators import expectation
+from mcdoc.estimators._margin import Margin
+from mcdoc.estimators._summaries import Moments
+
+Kernel = Callable[..., Iterator[tuple[float, float, Floats, Any]]]
+
+MOST_LEVELS = 100
+FAMILIES = 20
+DRAWS_A_LEVEL = 3_000  # for a whole run to be comfortable, and not the search alone
+
+
+class Failures(NamedTuple):
+    """Failing points. Those with different `roots` are close to independent."""
+
+    z: Floats
+    roots: Any
+
+
+@dataclass(frozen=True)
+class Search:
+    """The levels of a subset simulation, and its estimate of the probability.
+
+    Points on one chain are alike, but those that descend from different first points
+    are not. So the first points are dealt into `families`, which give an estimate each.
+    """
+
+    levels: tuple[tuple[float, float], ...]
+    families: Moments
+
+    @property
+    def estimate(self) -> float:
+        """The mean of the families' estimates; 0 if the search ended above 0."""
+        return self.families.mean
+
+    @property
+    def se(self) -> float:
+        """The standard error of that mean."""
+        return self.families.se if self.estimate else math.nan
+
+    def exceeds(self, probability: float) -> bool:
+        """Say whether the search found more than this, beyond what chance explains."""
+        if not self.estimate:
+            return False
+        # A product of shares is off by a factor, and not by an amount.
+        return self.estimate * math.exp(-3.5 * self.se / self.estimate) > probability
+
+    @property
+    def levels_to_go(self) -> float:
+        """The levels still needed at the latest pace; infinite if that is too many."""
+        if self.estimate:
+            return 0
+        recent = self.levels[-4:]
+        (before, _), (now, _) = recent[0], recent[-1]
+        if not now < before < math.inf:
+            return math.inf
+        # Levels get closer as they go, so allow half as many again.
+        more = 1.5 * now * (len(recent) - 1) / (before - now)
+        return more if len(self.levels) + more < MOST_LEVELS else math.inf
+
+    @property
+    def depth(self) -> float:
+        """The number of levels down to 0, or down to where the search stalled."""
+        more = self.levels_to_go
+        return len(self.levels) + (more if more < math.inf else 0)
+
+    def draws_to_try(self, draws: int) -> int:
+        """Suggest a budget, in round figures, for when `draws` was too small."""
+        enough = max(DRAWS_A_LEVEL * self.depth, 4 * draws)
+        return int(float(f"{enough:.1g}"))
+
+    def __add__(self, other: "Search") -> "Search":
+        return replace(self, families=self.families + other.families)
+
+
+def limits(x: Moments, alpha: float) -> Interval:
+    """Find the interval for the mean of estimates of a probability."""
+    low, high = expectation.kernel(x.mean, x.se, x.size, x.skewness, x.kurtosis, alpha)
+    return Interval(max(low, 0.0), min(high, 1.0))
+
+
+def descend(
+    kernel: Kernel, margin: Margin, chains: int, points: float, rng: np.random.Generator
+) -> tuple[Search, Failures]:
+    """Follow the margin down to 0, or until it stalls or has had so many `points`."""
+    first = rng.standard_normal((10 * chains, margin.space.dimension))
+    levels: list[tuple[float, float]] = []
+    with margin.allowance(points):
+        steps = kernel(margin, first, chains, rng)
+        for level, chance, z, roots in islice(steps, MOST_LEVELS):
+            levels.append((float(level), float(chance)))
+            if level == 0:
+                shares = np.bincount(roots % FAMILIES, minlength=FAMILIES) / len(z)
+                families = Moments.of(FAMILIES * chance * shares)
+                return Search(tuple(levels), families), Failures(z, roots)
+            if len(levels) > 3 and level == levels[-4][0]:
+                break
+    nothing = Failures(first[:0], np.zeros(0, int))
+    return Search(tuple(levels), Moments.of(np.zeros(FAMILIES))), nothing
+
+
+def scout(
+    kernel: Kernel, margin: Margin, chains: int, chance: float, rng: np.random.Generator
+) -> Failures:
+    """Look far and wide, for failures to which the margin's slope does not lead.
+
+    Those that turn up then drift, still failing, to where their region is likeliest.
+    """
+    # Regions much further out than one of this `chance` would add next to nothing, and
+    # the reader's model may make no sense there.
+    reach = 1 - scipy.special.ndtri(chance)
+    wide = rng.standard_normal((20 * chains, margin.space.dimension))
+    wide *= reach * rng.uniform(0.25, 0.6, (len(wide), 1))
+    wide = wide.clip(-reach, reach)
+    found = Failures(wide[:0], np.zeros(0, int))
+    with margin.allowance(np.inf):
+        for level, _, z, roots in islice(kernel(margin, wide, chains, rng), 4):
+            if level == 0:
+                found = Failures(z, roots)
+    return found
