@@ -133,7 +133,7 @@ def _curves(
     estimates = np.sort(_checks.proportions("p", p), axis=None)[::-1]
     sizes = _checks.rising_counts("draws", draws)
     curves = formula(estimates[:, None], sizes)
-    ax = frame(ax, "Draws, N", ylabel)
+    ax = frame(ax, "Repetitions, N", ylabel)
     # Neighbours on an ordered scale are close in colour, so they differ in dashes too.
     styles = zip(ordered(len(curves)), cycle(["-", "--"]))
     for estimate, curve, (colour, dashes) in zip(
