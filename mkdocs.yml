@@ -18,6 +18,11 @@ nav:
           - notes/how-many.md
           - notes/intervals.md
           - notes/seeds.md
+      - Making better draws:
+          - notes/random-variables.md
+          - notes/integrals.md
+          - notes/fewer-draws.md
+          - notes/dependent-draws.md
       - Simulation in statistics:
           - notes/comparing-estimators.md
           - notes/bootstrap.md
