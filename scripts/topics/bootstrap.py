@@ -1,4 +1,4 @@
-"""Note 14: resampling a small data set, and the case where that fails."""
+"""Note 14: resampling a small data set and a table, and a case where that fails."""
 
 import matplotlib.pyplot as plt
 import numpy as np
@@ -7,7 +7,9 @@ import mcdoc
 from mcdoc.plot.style import BLUE, RED, dashed, frame
 from scripts.outputs import Outputs
 
-WAITS = [2, 3, 3, 4, 5, 6, 6, 8, 9, 12, 15, 31]  # made up for the page
+WAITS = [2, 3, 3, 4, 5, 6, 6, 8, 9, 12, 15, 31]  # made up for the page, as are these
+HOURS = [1, 2, 4, 5, 6, 8, 9, 11, 12, 14, 17, 20]
+MARKS = [48, 53, 51, 58, 54, 66, 57, 72, 61, 80, 66, 88]
 
 
 def make(out: Outputs) -> None:
@@ -50,6 +52,17 @@ def make(out: Outputs) -> None:
     axes[-1].set_xlabel("Largest of 20 values")
     out.figure("maximum", axes[0])
 
+    hours, marks = np.array(HOURS), np.array(MARKS)
+    line, ends = np.polyfit(hours, marks, 1), [0, 21]
+    ax = frame(None, "Hours of revision", "Mark")
+    for picked in out.rng("rows").integers(len(hours), size=(50, len(hours))):
+        refitted = np.polyval(np.polyfit(hours[picked], marks[picked], 1), ends)
+        ax.plot(ends, refitted, color=BLUE, linewidth=0.7, alpha=0.35)
+    ax.plot(ends, np.polyval(line, ends), color=RED, linewidth=2)
+    ax.plot(hours, marks, "o", color=RED, markersize=5)
+    ax.set(xlim=ends, xticks=range(0, 21, 5))
+    out.figure("lines", ax)
+
     rng, covered = out.rng("coverage"), []
     for sample in rng.exponential(size=(3000, n)):
         means = rng.choice(sample, (1000, n)).mean(axis=1)
@@ -60,6 +73,9 @@ def make(out: Outputs) -> None:
         samples=len(covered),
         coverage=np.mean(covered),
         waits=", ".join(map(str, WAITS)),
+        hours=", ".join(map(str, HOURS)),
+        marks=", ".join(map(str, MARKS)),
+        slope=line[0],
         mean=waits.mean(),
         ideal_se=waits.std() / np.sqrt(n),
         holds_maximum=1 - (1 - 1 / 20) ** 20,

@@ -11,6 +11,8 @@ from mcdoc.plot.style import BLUE, RED, frame, key
 from scripts.outputs import Outputs
 
 TREATED, CONTROL = [24, 27, 29, 31, 33, 34, 36, 40], [19, 22, 25, 26, 28, 30, 31, 32]
+SLEEP = [5, 5.5, 6, 6.5, 7, 7, 7.5, 8, 8.5, 9]
+SCORE = [58, 66, 55, 70, 62, 75, 64, 79, 69, 77]
 
 
 def gaps(values: list[Any]) -> Any:
@@ -39,6 +41,9 @@ def make(out: Outputs) -> None:
     out.values(
         treated=", ".join(map(str, TREATED)),
         control=", ".join(map(str, CONTROL)),
+        sleep=", ".join(map(str, SLEEP)),
+        score=", ".join(map(str, SCORE)),
+        correlation=np.corrcoef(SLEEP, SCORE)[0, 1],
         observed=gap[0],
         splits=len(gap),
         extreme=int(counts[extreme].sum()),

@@ -1,0 +1,270 @@
+"""Take an example from its page, change only the data, and check what it prints."""
+
+import contextlib
+import io
+import re
+import subprocess
+import tracemalloc
+import warnings
+from fractions import Fraction
+from functools import cache
+from itertools import combinations, permutations
+
+import numpy as np
+import pytest
+from bs4 import BeautifulSoup
+from scipy import signal, stats
+
+import mcdoc
+from scripts.freshness import ROOT
+
+
+@cache
+def example(note, section, tab):
+    """Give the code of the first tab with this label, after a heading."""
+    html = (ROOT / "site/notes" / note / "index.html").read_bytes()
+    heading = BeautifulSoup(html, "html.parser").find(id=section)
+    tabs = heading.find_next(class_="tabbed-set")
+    labels = [label.text for label in tabs.select(".tabbed-labels label")]
+    return tabs.select(".tabbed-block")[labels.index(tab)].code.text
+
+
+def slow(*values):
+    return pytest.param(*values, marks=pytest.mark.slow)
+
+
+def is_r(tab):
+    return tab.split()[0] == "R"
+
+
+def typed(values, tab):
+    """Write a list as a reader would, in the tab's language."""
+    text = ", ".join(repr(value) for value in np.asarray(values).tolist())
+    if is_r(tab):
+        return f"c({text.replace('nan', 'NA').replace('inf', 'Inf')})"
+    return f"[{text.replace('nan', 'np.nan').replace('inf', 'np.inf')}]"
+
+
+def with_data(code, tab, **data):
+    for name, values in data.items():
+        text = values if isinstance(values, str) else typed(values, tab)
+        code, count = re.subn(rf"(?m)^({name} (=|<-)) .*", rf"\1 {text}", code)
+        assert count == 1
+    return code
+
+
+@pytest.fixture
+def run(program):
+    """Run a tab's code, and give the numbers that it printed. A refusal raises."""
+
+    def numbers(code, tab):
+        if is_r(tab):
+            done = subprocess.run(
+                [program("Rscript"), "-"], input=code, capture_output=True, text=True
+            )
+            if done.returncode:
+                raise ValueError(done.stderr)
+            printed = done.stdout
+        else:
+            with (
+                contextlib.redirect_stdout(io.StringIO()) as output,
+                warnings.catch_warnings(action="ignore"),  # they stop no reader's run
+            ):
+                exec(code, {})
+            printed = output.getvalue()
+        found = re.findall(r"-?\d[\d,]*(?:\.\d+)?(?:e[-+]?\d+)?%?|\bnan\b", printed)
+        return [float(x.replace(",", "")) for x in found if not x.endswith("%")]
+
+    return numbers
+
+
+def decimals(values):
+    return [Fraction(str(value)) for value in values]
+
+
+def is_near(estimate, p, m=9999):
+    return abs(estimate - p) <= 4 * np.sqrt(p * (1 - p) / m) + 1 / m
+
+
+def exact_p_value(a, b):
+    """Try every split, in exact arithmetic."""
+    values = decimals([*a, *b])
+    expected = sum(values) * len(a) / len(values)
+    gaps = [abs(sum(group) - expected) for group in combinations(values, len(a))]
+    return np.mean([gap >= gaps[0] for gap in gaps])
+
+
+TWO_GROUPS = ["NumPy", "R", "SciPy and mcdoc"]
+FIVE = [14.1, 15.2, 13.8, 14.9, 15.5]
+ELEVEN = [9.1, 8.7, 9.9, 13.2, 12.9, 13.5, 12.4, 13.9, 12.7, 13.1, 12.2]
+TIED = np.array([[4, 7, 9, 5, 8, 6, 7, 3], [3, 5, 6, 4, 2, 6, 5, 4]])
+GROUPS = {  # the data, and the same data on a plain scale
+    "few": (([2, 6, 1], [5, 0, 2]),) * 2,
+    "unequal": ((FIVE, ELEVEN),) * 2,
+    "tiny": (TIED * 1e-10, TIED),
+    "thousandths above 25": ((25 + TIED / 1000).round(3), TIED),
+}
+MORE_GROUPS = {
+    "all equal": (([0.1] * 3, [0.1] * 4),) * 2,
+    "timestamps": ((1.7e9 + TIED / 1000).round(3), TIED),
+    "after less before": ((70.1 + TIED / 10).round(1) - 70.1, TIED),
+}
+
+
+def two_groups(tab, a, b):
+    code = example("permutation-tests", "shuffle-the-labels", tab)
+    return with_data(code, tab, fed=a, not_fed=b)
+
+
+@pytest.mark.parametrize("tab", TWO_GROUPS)
+@pytest.mark.parametrize("case", [*GROUPS, *map(slow, MORE_GROUPS)])
+def test_a_permutation_test_finds_the_exact_p_value(run, tab, case):
+    data, plain = (GROUPS | MORE_GROUPS)[case]
+    assert is_near(run(two_groups(tab, *data), tab)[0], exact_p_value(*plain))
+
+
+@pytest.mark.parametrize("tab", TWO_GROUPS)
+@pytest.mark.parametrize(
+    "group", [[1, np.nan, 2], slow([1, np.inf]), slow([])], ids=str
+)
+def test_a_permutation_test_refuses_what_has_no_mean(run, tab, group):
+    with pytest.raises(ValueError, match=r"NaN|finite|length|at least|two or more"):
+        run(two_groups(tab, group, [5, 0, 2]), tab)
+
+
+@pytest.mark.parametrize("tab", ["NumPy", "R"])
+def test_a_correlation_test_keeps_its_ties_and_refuses_a_constant(run, tab):
+    code = example("permutation-tests", "a-correlation", tab)
+    x, y = np.array([[0, 0, 1, 1, 2, 2], [1, 2, 1, 3, 2, 3]])
+    sums = np.array([abs((x - 1) @ shuffled) for shuffled in permutations(y)])
+    changed = with_data(code, tab, sleep=x * 1e-10, score=(1.7e9 + y / 10).round(1))
+    assert is_near(run(changed, tab)[0], np.mean(sums >= sums[0]))
+    for bad in ([0.1] * 6, [1, 2, np.nan, 4, 5, 6]):
+        with pytest.raises(ValueError, match=r"must vary|NaN|finite"):
+            run(with_data(code, tab, sleep=x, score=bad), tab)
+
+
+BOOTSTRAPS = {
+    "NumPy": "by-hand",
+    "R": "by-hand",
+    "mcdoc": "by-hand",
+    "SciPy": "with-scipy",
+    "R with boot": "with-scipy",
+}
+
+
+def bootstrap(tab, data):
+    return with_data(example("bootstrap", BOOTSTRAPS[tab], tab), tab, waits=data)
+
+
+@pytest.mark.parametrize("tab", BOOTSTRAPS)
+@pytest.mark.parametrize(("centre", "scale"), [slow(0, 1e-10), (-25, 1e-3)])
+def test_a_bootstrap_of_normal_scores_gives_the_normal_interval(
+    run, tab, centre, scale
+):
+    data = centre + scale * stats.norm.ppf((np.arange(40) + 0.5) / 40)
+    printed = np.array(run(bootstrap(tab, data), tab))
+    errors = (printed - centre) / (data.std() / np.sqrt(40))
+    for end in (-1.96, 1.96):  # BCa's ends have a Monte Carlo error of 0.04
+        assert abs(errors - end).min() < 4 * 0.04
+
+
+@pytest.mark.parametrize("tab", BOOTSTRAPS)
+@pytest.mark.parametrize(
+    ("data", "why"), [([0.1] * 30, "does not vary"), ([1, np.nan, 3], "NaN|finite")]
+)
+def test_a_bootstrap_says_why_it_has_no_answer(run, tab, data, why):
+    with pytest.raises(ValueError, match=why):
+        run(bootstrap(tab, data), tab)
+
+
+@pytest.mark.parametrize("tab", BOOTSTRAPS)
+@pytest.mark.parametrize("size", [slow(10**5), 10**4])
+def test_a_bootstrap_never_holds_all_its_resamples(run, tab, size):
+    code = bootstrap(
+        tab, f"(1:{size}) / {size}" if is_r(tab) else f"np.linspace(0, 1, {size})"
+    )
+    m = 10_000 if size > 10**4 else 1000  # the quick test cuts the resamples too
+    code = re.sub(r"\bm( ?= ?)10_?000", rf"m\g<1>{m}", code)
+    if is_r(tab):
+        # R collects its garbage when it meets this limit, and fails if that is no use.
+        printed = run(f"invisible(mem.maxVSize(70))\n{code}", tab)
+    else:
+        tracemalloc.start()
+        try:
+            printed = run(code, tab)
+            assert tracemalloc.get_traced_memory()[1] < 50e6
+        finally:
+            tracemalloc.stop()
+    errors = (np.array(printed) - 0.5) * np.sqrt(12 * size)
+    assert abs(errors - 1.96).min() < 4 * 2.7 / np.sqrt(m)
+
+
+@pytest.mark.parametrize("tab", ["NumPy", "R", slow("R with boot")])
+def test_a_bootstrapped_slope_has_the_sandwich_standard_error(run, tab):
+    code = example("bootstrap", "a-regression-slope", tab)
+    x, noise = np.random.default_rng(1).standard_normal((2, 200))
+    x, y = 2000 + x, 1e-6 * (x + noise * abs(x))
+    line, centred = stats.linregress(x, y), x - x.mean()
+    residuals = y - line.intercept - line.slope * x
+    sandwich = np.linalg.norm(centred * residuals) / (centred @ centred)
+    slope, se, low, high = run(with_data(code, tab, hours=x, marks=y), tab)
+    assert slope == pytest.approx(line.slope, rel=1e-3) and low < slope < high
+    assert se / sandwich == pytest.approx(1, abs=4 / np.sqrt(2 * 2000))
+    with pytest.raises(ValueError, match="undefined"):
+        run(with_data(code, tab, hours=[0.1, 0.1, 0.7], marks=[1, 2, 4]), tab)
+
+
+def functions(note, section):
+    """Run a NumPy tab, for the functions that it defines."""
+    names = {}
+    exec(example(note, section, "NumPy"), names)
+    return names
+
+
+@pytest.mark.parametrize("hits", [0, 1, 10**7])
+def test_the_intervals_hold_at_the_edges(hits):
+    found = functions("intervals", "the-repairs")["intervals"](hits, 10**7, 0.99)
+    assert ("logit" in found) == (hits == 1)
+    for name, ends in found.items():
+        wanted = mcdoc.interval(hits, 10**7, level=0.99, method=name.lower())
+        assert ends == pytest.approx([*wanted], rel=1e-6, abs=1e-15)
+
+
+def test_a_discrete_draw_takes_any_weights_and_any_values():
+    discrete = functions("random-variables", "a-discrete-distribution")["discrete"]
+    x = discrete(list("abcd"), [0, 3, 1, 0], 9999, np.random.default_rng(1))
+    assert set(x) == {"b", "c"} and is_near(np.mean(x == "b"), 0.75)
+
+
+def test_rejection_takes_any_envelope_that_is_high_enough():
+    rejection = functions("random-variables", "rejection-sampling")["rejection"]
+    rng, best = np.random.default_rng(1), np.sqrt(2 * np.pi / np.e)
+    proposals, f, g = rng.standard_cauchy(9999), stats.norm.pdf, stats.cauchy.pdf
+    x = rejection(f, lambda x: 1.001 * best * g(x), proposals, rng)
+    assert is_near(len(x) / 9999, 1 / best) and stats.kstest(x, "norm").pvalue > 1e-4
+    with pytest.raises(ValueError, match="Raise M"):
+        rejection(f, lambda x: 0.99 * best * g(x), proposals, rng)
+
+
+@pytest.mark.parametrize("tab", ["NumPy", "R"])
+def test_the_sobol_points_put_one_in_every_box(run, tab):
+    code = example("fewer-draws", "sobol-points", tab)
+    code += (
+        "\ncat(t(sobol(6)))"
+        if is_r(tab)
+        else "\nprint(*sobol(6, rng).ravel().tolist())"
+    )
+    points = np.reshape(run(code, tab)[-128:], (64, 2))
+    for k in range(7):
+        counts = np.histogram2d(*points.T, [2**k, 2 ** (6 - k)], [(0, 1), (0, 1)])[0]
+        assert (counts == 1).all()
+
+
+def test_batch_means_cover_a_chain_of_any_length_and_scale():
+    batch_means = functions("dependent-draws", "batch-means")["batch_means"]
+    steps = np.random.default_rng(1).normal(0, 1e-9, (400, 3001))
+    means, errors, _ = np.transpose(
+        [batch_means(chain) for chain in signal.lfilter([1], [1, -0.7], steps)]
+    )
+    assert is_near(np.mean(abs(means) <= stats.t.isf(0.025, 19) * errors), 0.95, 400)
