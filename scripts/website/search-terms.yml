@@ -53,15 +53,48 @@ notes/seeds/#setting-the-seed: seed, random seed, set.seed, default_rng, random 
   different results each run
 notes/seeds/#many-workers: parallel random numbers, independent streams, spawn
 
+notes/random-variables/: random variate generation, generate random variables, simulate from a distribution,
+  sample from a distribution, custom distribution
+notes/random-variables/#the-inverse-transform: inverse transform sampling, inversion method, inverse CDF,
+  quantile function, probability integral transform
+notes/random-variables/#a-discrete-distribution: categorical distribution, weighted choice
+notes/random-variables/#rejection-sampling: accept-reject, acceptance-rejection, rejection method, acceptance rate, envelope
+notes/random-variables/#correlated-normals: Cholesky, multivariate normal, covariance matrix, mvrnorm
+
+notes/integrals/: integral, integration, Monte Carlo integration, numerical integration, area under a curve
+notes/integrals/#an-infinite-range: improper integral
+notes/integrals/#against-a-grid: quadrature, curse of dimensionality, midpoint rule, trapezoid rule, high dimensions
+notes/integrals/#where-it-breaks: volume of a ball, hypersphere, singularity
+
+notes/fewer-draws/: variance reduction, variance reduction techniques, reduce variance, fewer samples, fewer simulations
+notes/fewer-draws/#antithetic-pairs: antithetic variates, antithetic variables, antithetic sampling
+notes/fewer-draws/#control-variates: control variate, control variable, regression estimator
+notes/fewer-draws/#sobol-points: quasi-Monte Carlo, QMC, RQMC, randomised quasi-Monte Carlo, quasi-random,
+  low-discrepancy sequence, Sobol sequence, Halton, Latin hypercube, stratified sampling
+notes/fewer-draws/#common-random-numbers: CRN, same random numbers
+notes/fewer-draws/#with-mcdoc: Asian option, option pricing
+
+notes/dependent-draws/: Markov chain, correlated samples, dependent samples, time series, AR(1), trace plot
+notes/dependent-draws/#effective-sample-size: effective sample size, ESS, autocorrelation, serial correlation,
+  integrated autocorrelation time
+notes/dependent-draws/#batch-means: batching, blocking, steady-state simulation
+notes/dependent-draws/#metropolis: MCMC, Markov chain Monte Carlo, Metropolis-Hastings, random walk Metropolis,
+  detailed balance, posterior sampling
+notes/dependent-draws/#burn-in: burn-in, burnin, warm-up, warmup
+notes/dependent-draws/#where-it-breaks: R-hat, Rhat, Gelman-Rubin, multimodal, mixing, MCMC diagnostics, thinning, ArviZ
+
 notes/comparing-estimators/#three-measures: bias, MSE, RMSE, mean squared error, bias-variance trade-off
 notes/comparing-estimators/#dividing-by-n-or-by-n-1: Bessel's correction, ddof, sample variance
 
 notes/bootstrap/: bootstrap, resampling
 notes/bootstrap/#by-hand: sampling with replacement, bootstrap confidence interval, bootstrap standard error
+notes/bootstrap/#with-scipy: BCa, boot, boot.ci
+notes/bootstrap/#a-regression-slope: bootstrap regression, regression coefficient, case resampling, pairs bootstrap
 notes/bootstrap/#two-kinds-of-error: how many resamples, how many bootstrap samples
 
 notes/permutation-tests/: randomisation test, hypothesis test, significance test, Monte Carlo test, nonparametric test
 notes/permutation-tests/#shuffle-the-labels: p-value, null hypothesis, null distribution
+notes/permutation-tests/#a-correlation: correlation test, permutation test for regression, test of independence
 notes/permutation-tests/#the-p-value-has-an-error-of-its-own: how many permutations, how many shuffles
 
 revise/sheet/: cheat sheet, formula sheet, summary of the notes

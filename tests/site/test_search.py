@@ -27,6 +27,13 @@ STUDENT = {
     "p-value": "notes/permutation-tests/",
     "set.seed": "notes/seeds/#setting-the-seed",
     "histogram": "notes/beyond-probabilities/#the-whole-density",
+    "inverse CDF": "notes/random-variables/#the-inverse-transform",
+    "accept reject": "notes/random-variables/#rejection-sampling",
+    "Monte Carlo integration": "notes/integrals/",
+    "curse of dimensionality": "notes/integrals/#against-a-grid",
+    "boot.ci": "notes/bootstrap/#with-scipy",
+    "bootstrap a regression": "notes/bootstrap/#a-regression-slope",
+    "correlation test": "notes/permutation-tests/#a-correlation",
     "flashcards": "revise/cards/",
 }
 RESEARCHER = {
@@ -41,6 +48,11 @@ RESEARCHER = {
     "coverage probability": "notes/intervals/#true-coverage",
     "mean squared error": "notes/comparing-estimators/",
     "simulation study": "guides/studies/",
+    "MCMC": "notes/dependent-draws/#metropolis",
+    "Metropolis-Hastings": "notes/dependent-draws/#metropolis",
+    "effective sample size": "notes/dependent-draws/#effective-sample-size",
+    "burn in": "notes/dependent-draws/#burn-in",
+    "common random numbers": "notes/fewer-draws/#common-random-numbers",
     "reproducibility": "notes/seeds/#setting-the-seed",
 }
 ENGINEER = {
@@ -49,6 +61,12 @@ ENGINEER = {
     "relative error": "notes/rare-events/#absolute-and-relative-error",
     "percentile": "notes/beyond-probabilities/#mean-variance-and-quantile",
     "importance sampling": "guides/importance/",
+    "variance reduction": "notes/fewer-draws/",
+    "antithetic variates": "notes/fewer-draws/#antithetic-pairs",
+    "control variates": "notes/fewer-draws/#control-variates",
+    "quasi-Monte Carlo": "notes/fewer-draws/#sobol-points",
+    "QMC": "notes/fewer-draws/#sobol-points",
+    "Cholesky": "notes/random-variables/#correlated-normals",
     "when to stop": "guides/stopping/",
     "parallel": "guides/speed/",
     "pip install": "guides/start/#install",
