@@ -1,5 +1,7 @@
 """Note 11: the hours charged for a repair, by plain draws and by three better ways."""
 
+import math
+
 import matplotlib.pyplot as plt
 import numpy as np
 from numpy.typing import NDArray
@@ -67,7 +69,7 @@ def make(out: Outputs) -> None:
         ax.set_axis_off()
     out.figure("points", axes[0])
 
-    square = 8 / np.e  # E(Y^2). Where Y is not 0, T - 2 is Y - 1.
+    square = 8 / math.e  # E(Y^2). Where Y is not 0, T - 2 is Y - 1.
     variance, covariance = square - exact**2, square - exact
     out.values(
         runs=RUNS,
@@ -77,7 +79,7 @@ def make(out: Outputs) -> None:
         sobol_gain=variance / 1024 / np.mean((even[:, :1024].mean(1) - exact) ** 2),
         saving=exact - 0.95 * mean_charge(1 / 0.95),
         student=stats.t.isf(0.025, 15),
-        exp_mean=np.e - 1,
-        exp_variance=(np.e**2 - 1) / 2 - (np.e - 1) ** 2,
-        exp_covariance=np.e - (np.e - 1) ** 2,
+        exp_mean=math.e - 1,
+        exp_variance=(math.e**2 - 1) / 2 - (math.e - 1) ** 2,
+        exp_covariance=math.e - (math.e - 1) ** 2,
     )

@@ -5,7 +5,7 @@ import re
 import numpy as np
 import pytest
 from bs4 import BeautifulSoup
-from scipy import stats
+from scipy import special, stats
 
 import mcdoc
 from scripts.freshness import ROOT
@@ -28,8 +28,26 @@ def table_rows():
         yield from [*exact(m), share(THETA, m), (0, 1)]
 
 
-def with_mcse(mean, sd):
-    return [(mean, sd / 5000**0.5), (sd / 5000**0.5, 0.03 * sd / 5000**0.5)]
+def with_mcse(mean, sd, m=5000):
+    return [(mean, sd / m**0.5), (sd / m**0.5, 0.03 * sd / m**0.5)]
+
+
+def random_variables():
+    yield 0.5, 0.0016
+    yield from [share(p, 10**5) for p in (np.exp(-2), 0.5, 0.3, 0.2, 9 / 16)]
+    yield from [(0.4, 0.00085), (10, 0.0064), (20, 0.0095)]
+    yield from [(4, 0.018), (3, 0.022), (3, 0.022), (9, 0.041), (0.75, 0.00062)]
+
+
+def fewer_draws():
+    mean, square = 3 / np.e, 8 / np.e
+    variance = square - mean**2
+    unexplained = variance - (square - mean) ** 2 / 2
+    yield from with_mcse(mean, variance**0.5, 2**14)
+    yield mean, 0.0073
+    yield from with_mcse(mean, unexplained**0.5, 2**14)
+    yield mean, 0.0004
+    yield from [(mean - 2.9 * np.exp(-1 / 0.95), se) for se in (0.014, 0.00062)]
 
 
 def bootstrap():
@@ -44,7 +62,8 @@ def p_value():
     test = stats.permutation_test(
         HEIGHTS, lambda a, b: sum(a) - sum(b), n_resamples=np.inf
     )
-    return [share(test.pvalue, 9999)]
+    # The second is counted over all 10! orders of the scores.
+    return [share(test.pvalue, 9999), share(118_708 / 3_628_800, 9999)]
 
 
 MEDIAN_VARIANCE = 0.0734  # of 20 standard normals, from tables of order statistics
@@ -53,7 +72,20 @@ METHODS = ["wald", "logit", "wilson", "clopper-pearson"]
 # For each page, the true value and the standard error of each answer, in order.
 # Other numbers, such as the 95 in a label, may come between them.
 EXPECTED = {
-    "notes/estimating": lambda: [share(THETA, 10**5)],
+    "notes/estimating": lambda: [
+        share(p, 10**5)
+        for p in (
+            THETA,
+            0.240902,
+            0.625696,
+            2 / np.pi,
+            1 / 6,
+            0.25,
+            0.428217,
+            0.615231,
+            0.34456,
+        )
+    ],
     "notes/why-it-converges": lambda: [
         (share(THETA, 2500)[1], se) for se in (2.1e-4, 3e-6)
     ],
@@ -69,6 +101,18 @@ EXPECTED = {
         *np.ravel([mcdoc.interval(2, 200, method=m) for m in METHODS])
     ),
     "notes/seeds": lambda: [share(THETA, 10**4)] * 3,
+    "notes/random-variables": random_variables,
+    "notes/integrals": lambda: [
+        *with_mcse(np.pi, (32 / 3 - np.pi**2) ** 0.5, 10**5),
+        (special.gamma(5 / 3), 0.0011),
+        *[(2, 0.0031), (np.pi**2 / 2 - 4, 0.003), (3, 0.0085), (9, 0.026)],
+    ],
+    "notes/fewer-draws": fewer_draws,
+    "notes/dependent-draws": lambda: [
+        (0, 0.0625),
+        (0.0625, 0.0625 / 38**0.5),
+        (0.822179, 0.008),
+    ],
     "notes/comparing-estimators": lambda: [
         pair
         for v in (1 / 20, MEDIAN_VARIANCE)

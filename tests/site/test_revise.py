@@ -23,10 +23,10 @@ def test_a_note_has_all_its_parts(note):
     assert all(tab in note.text for tab in ('=== "NumPy"', '=== "R"', 'mcdoc"\n'))
 
 
-def test_the_sheet_prints_on_two_a4_pages(visit):
+def test_the_sheet_prints_on_three_a4_pages(visit):
     page = visit("revise/sheet/")
     expect(page.locator(".sheet section")).to_have_count(len(NOTES))
-    assert len(re.findall(rb"/Type /Page\b", page.pdf(format="A4"))) == 2
+    assert len(re.findall(rb"/Type /Page\b", page.pdf(format="A4"))) == 3
 
 
 def test_missed_cards_return_and_progress_is_kept(visit):
