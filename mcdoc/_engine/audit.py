@@ -40,6 +40,7 @@ class Audit:
 
     tracer: Tracer
     traces: list[tuple[Trace, Callable[[], Trace]]] = field(default_factory=list)
+    draws: int = 0  # made so far, in all stages
     began: float = field(default_factory=time.perf_counter)
 
     @property

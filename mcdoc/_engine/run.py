@@ -59,14 +59,15 @@ class Run:
         evaluate, sample, seed = self.evaluate, self.source.sample, self.seed
         sizes, tracer = self.sizes, self.audit.tracer
         chunks = range(sizes.chunks_for(start), sizes.chunks_for(draws))
-        traced = chunks[: self.audit.wanted]
+        traced, earlier = chunks[: self.audit.wanted], self.audit.draws - start
 
         def task(i: int) -> tuple[T, int, Any]:
             _reuse_memory()
             began, first = time.perf_counter(), sizes.start(i)
             size = min(sizes.start(i + 1), draws) - first
             inputs = sample(stream(seed, stage, i), size)
-            values = evaluate(Chunk(inputs, neighbours.draws_to_try(first, size)))
+            to_try = neighbours.draws_to_try(earlier + first, size)
+            values = evaluate(Chunk(inputs, to_try))
             seconds = time.perf_counter() - began
             trace = tracer(inputs, _arrays(values), seconds) if i in traced else None
             return summarise(values, first), size, trace
@@ -78,6 +79,7 @@ class Run:
             summary, size, trace = done
             if trace:
                 self.audit.add(trace, partial(redo, i))
+            self.audit.draws += size
             self.bar.update(size)
             yield summary
 
