@@ -9,7 +9,7 @@ from numpy.typing import NDArray
 
 from mcdoc._engine.seeds import numbers_drawn, stream, was_used
 from mcdoc._engine.sizes import largest_for
-from mcdoc._guards import nans
+from mcdoc._guards import nans, rows
 from mcdoc.inputs import distributions
 from mcdoc.inputs.one_draw import PythonLoop
 
@@ -91,7 +91,7 @@ def _checked(drawn: Any, size: int) -> NDArray[Any]:
 
 
 def _own(sample: Sampler, is_loop: bool = False) -> Source:
-    """Refuse a function whose randomness does not all come from its `rng`."""
+    """Try the reader's own sampler, whose randomness must all come from its `rng`."""
     try:
         # A Python loop is the likeliest to be slow, so it gets the shortest trial.
         size = 4 if is_loop else min(largest_for(Source.of(sample).numbers), 32)
@@ -110,6 +110,7 @@ def _own(sample: Sampler, is_loop: bool = False) -> Source:
     elif any(map(_repeats, source.trial, sample(stream(1), size))):
         problem = "gave the same draws from another rng, so every chunk would repeat"
     else:
+        rows.check(sample, size)
         return source._replace(independent=False)
     raise ValueError(
         f"inputs must take all its randomness from the rng it is given, but {problem}. "

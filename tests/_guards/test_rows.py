@@ -1,0 +1,100 @@
+import numpy as np
+import pytest
+from scipy import stats
+
+import mcdoc
+
+
+def t_statistic(rng, size, axis=None):
+    x = rng.normal(size=(size, 5))
+    return x.mean(axis=1) / x.std(ddof=1, axis=axis) * 5**0.5
+
+
+def two_groups(rng, size):
+    x, y = (
+        stats.norm.rvs(size=(size, 8), random_state=rng),
+        rng.gamma(2, size=(size, 8)),
+    )
+    return x.mean(axis=1) - y.mean(), rng.random(size)
+
+
+@pytest.mark.parametrize("inputs", [t_statistic, two_groups])
+def test_a_forgotten_axis_inside_a_sampler_is_refused(inputs):
+    with pytest.raises(ValueError, match=r"draw from inputs .* axis=1"):
+        mcdoc.probability(lambda t, *_: abs(t) > 2.776, inputs, draws=100, rng=1)
+
+
+def compound(rng, size):
+    counts = rng.poisson(1, size)
+    owners = np.repeat(np.arange(size), counts)
+    return np.bincount(owners, rng.exponential(size=counts.sum()), size)
+
+
+def rejection(rng, size):
+    x = rng.normal(size=size)
+    while (bad := x < 0).any():
+        x[bad] = rng.normal(size=bad.sum())
+    return (
+        x * rng.choice([1, 1], size) * rng.exponential(size=size) * (np.pi / 2) ** 0.5
+    )
+
+
+def gathered(rng, size):
+    kept = np.empty(0)
+    while len(kept) < size:
+        x = rng.normal(size=size)
+        kept = np.append(kept, x[x > 0])
+    return kept[:size] * (np.pi / 2) ** 0.5
+
+
+def survivors(rng, size):
+    total, alive = np.zeros(size), np.ones(size, bool)
+    while alive.any():
+        total[alive] += rng.exponential(0.5, alive.sum())
+        alive[alive] = rng.random(alive.sum()) < 0.5
+    return total
+
+
+def grouped(rng, size):
+    x, first = rng.normal(1, size=size), rng.random(size) < 0.5
+    return np.concatenate([x[first] - 1, x[~first] + 1])
+
+
+def refilled(rng, size):
+    return rng.standard_exponential(out=np.empty(size))
+
+
+HONEST = [  # each has mean 1
+    lambda rng, size: t_statistic(rng, size, axis=1) + 1,
+    lambda rng, size: rng.exponential(size=(31, size)).mean(axis=0),
+    lambda rng, size: rng.exponential(size=size)[rng.permutation(size)],
+    lambda rng, size: sum(rng.normal(0.1, size=size) for _ in range(10)),
+    lambda rng, size: stats.multivariate_t([1, 0], df=9).rvs(size, rng)[:, 0],
+    lambda rng, size: np.array([rng.exponential() for _ in range(size)]),
+    mcdoc.Mixture([stats.norm(), stats.norm(2)]),
+    compound,
+    rejection,
+    gathered,
+    survivors,
+    grouped,
+    refilled,
+]
+
+
+@pytest.mark.parametrize("inputs", HONEST)
+def test_honest_samplers_pass(inputs):
+    result = mcdoc.expectation(lambda x: x, inputs, draws=5000, rng=1)
+    assert abs(result.estimate - 1) < 4 * result.se
+
+
+@pytest.mark.parametrize("chance", np.geomspace(0.01, 0.9, 25))
+def test_rejection_passes_whatever_its_acceptance_rate(chance):
+    def inputs(rng, size):
+        kept = np.empty(0)
+        while len(kept) < size:
+            x = rng.random(size)
+            kept = np.append(kept, x[x < chance])
+        return kept[:size] / chance + rng.random(size)
+
+    result = mcdoc.expectation(lambda x: x, inputs, draws=64, rng=1)
+    assert abs(result.estimate - 1) < 4 * result.se
