@@ -43,6 +43,9 @@ def _stacked(draws: Sequence[Any]) -> NDArray[Any]:
         raise _unlike(draws) from None
     if array.dtype.kind in "SU" and (array != np.array(draws, dtype=object)).any():
         raise _unlike(draws)
+    if array.dtype.kind == "f" and (abs(array[np.isfinite(array)]) > 2**53).any():
+        exact = np.array(draws, dtype=object)  # floats would round such integers
+        return exact if (array != exact).any() else array
     return array
 
 

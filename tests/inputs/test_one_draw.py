@@ -133,3 +133,8 @@ def test_ctrl_c_at_any_moment_cannot_crash_a_compiled_loop(python):
         time.sleep(0.002)
         process.send_signal(signal.SIGINT)
     assert process.wait() == 0
+
+
+def test_a_huge_integer_among_floats_is_not_rounded():
+    odd = mcdoc.sampler(lambda rng: 2**60 + 1 if rng.random() < 0.5 else 1.0)
+    assert mcdoc.probability(lambda x: x % 2 == 1, odd, draws=99, rng=1).hits == 99
