@@ -47,7 +47,7 @@ def share(estimate: float, low: float, high: float, level: float) -> str:
 
 def why_open(low: float, high: float, cause: str) -> str:
     """Add a line on why a limit is infinite, if one is."""
-    sides = [x for x, limit in [("lower", low), ("upper", high)] if math.isinf(limit)]
+    sides = ["lower"] * (low == -math.inf < high) + ["upper"] * (low < high == math.inf)
     return f"\nNo {' or '.join(sides)} limit: {cause}" if sides else ""
 
 
@@ -77,4 +77,5 @@ def _rounded(value: Decimal, last: int) -> str:
     if not value.is_finite() or value in (0, 1):
         return f"{float(value):g}"
     value = _WIDE.quantize(value, Decimal(1).scaleb(min(last, value.adjusted())))
-    return f"{value:f}" if -5 < value.adjusted() < 16 else f"{value:e}"
+    short = value.adjusted() > -5 or value.adjusted() >= last > -7
+    return f"{value:f}" if short and value.adjusted() < 16 else f"{value:e}"

@@ -36,7 +36,7 @@ class Chunk(NamedTuple):
         """Apply an event, which must give True or False for each draw."""
         if not self.size:
             return np.zeros(0, bool)
-        answer = _only(name, self._apply(name, event))
+        answer = _only(name, self.outputs(event, name))
         if answer.dtype != bool:
             raise TypeError(
                 f"{name} must return True or False for each draw, got {answer.dtype} "
@@ -47,19 +47,15 @@ class Chunk(NamedTuple):
 
     def numbers(self, function: Function, name: str = "function") -> _checks.Floats:
         """Apply a function, which must give a number for each draw."""
-        return _only(name, self.named_numbers(function, name))
+        return _only(name, self.outputs(function, name)).astype(float, copy=False)
 
-    def named_numbers(
+    def outputs(
         self, function: Function, name: str = "function"
-    ) -> dict[Any, _checks.Floats]:
+    ) -> dict[Any, NDArray[Any]]:
         """Apply a function that may return a dict. A bare output is named None."""
-        outputs = self._apply(name, function)
-        return {key: x.astype(float, copy=False) for key, x in outputs.items()}
-
-    def _apply(self, name: str, function: Function) -> dict[Any, NDArray[Any]]:
         if self.size == 1:  # many functions drop an axis of length 1
             twice = Chunk(tuple(np.repeat(part, 2, axis=0) for part in self.values))
-            return {key: x[:1] for key, x in twice._apply(name, function).items()}
+            return {key: x[:1] for key, x in twice.outputs(function, name).items()}
         rows = neighbours.ROWS if self.to_try else 0
         untouched = [part[:rows].copy() for part in self.values]
         try:

@@ -30,12 +30,14 @@ class Tally:
     plain: Moments
     adjusted: Moments
     units: Moments
+    boolean: bool
 
     def __add__(self, other: "Tally") -> "Tally":
         return Tally(
             self.plain + other.plain,
             self.adjusted + other.adjusted,
             self.units + other.units,
+            self.boolean and other.boolean,
         )
 
 
@@ -71,7 +73,7 @@ class Averaging:
             ControlNumber(i): chunk.copy().numbers(control, "control")
             for i, (control, _) in enumerate(self.controls)
         }
-        return chunk.named_numbers(self.function) | controls
+        return chunk.outputs(self.function) | controls
 
     def fit(self, run: Run, draws: int) -> tuple[Slopes, int]:
         """Regress the outputs on the controls, in a pilot for a run of so many draws.
@@ -87,7 +89,10 @@ class Averaging:
         # A pair's mean is what the control must explain. Scrambles are too few for
         # that.
         units = self.design.units if self.design.extends else np.asarray
-        pilot = {k: np.concatenate([units(x[k]) for x in chunks]) for k in chunks[0]}
+        pilot = {
+            k: np.concatenate([units(x[k].astype(float)) for x in chunks])
+            for k in chunks[0]
+        }
         names = [ControlNumber(i) for i in range(len(self.controls))]
         scales = np.array([Moments.of(chunks[0][name]).sd or 1 for name in names])
         x = np.column_stack([pilot.pop(name) for name in names]) / scales
@@ -105,7 +110,8 @@ class Averaging:
 
         def summarise(outputs: dict[Any, Floats]) -> Each[Tally]:
             tallies: Each[Tally] = Each()
-            for name, values in outputs.items():
+            for name, output in outputs.items():
+                values = output.astype(float, copy=False)
                 plain = adjusted = Moments.of(values)
                 if name in slopes:
                     for i, (_, mean) in enumerate(self.controls):
@@ -115,7 +121,7 @@ class Averaging:
                     adjusted = Moments.of(values)
                 units = self.design.units(values)
                 by_unit = adjusted if units is values else Moments.of(units)
-                tallies[name] = Tally(plain, adjusted, by_unit)
+                tallies[name] = Tally(plain, adjusted, by_unit, output.dtype == bool)
             return tallies
 
         run, draws = self.design.plan(run, draws)

@@ -1,4 +1,10 @@
-"""Estimate the difference between two means or two rates, paired or not."""
+"""Estimate the difference between two means or two rates, paired or not.
+
+References
+----------
+The kernel is the square-and-add method (MOVER), as described for the R package
+biostatUZH: https://rdrr.io/github/felix-hof/biostatUZH/man/confIntSquareAdd.html
+"""
 
 import math
 from collections.abc import Callable

@@ -2,7 +2,6 @@
 
 import math
 from dataclasses import KW_ONLY, dataclass, field
-from functools import partial
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -16,6 +15,7 @@ from mcdoc._engine.seeds import Rng
 from mcdoc.binomial.intervals import Interval, sided
 from mcdoc.estimators._averaging import Averaging, Control, ControlNumber, Tally
 from mcdoc.estimators._summaries import Each, Moments
+from mcdoc.estimators.probability import Proportion
 from mcdoc.inputs.samplers import Inputs
 from mcdoc.planning.mean import draws_for_mean
 
@@ -86,11 +86,9 @@ class Mean(_printing.Printed):
         The number of draws that were made.
     seed : int or None
         Pass it as `rng` to repeat the run.
-    se : float
-        The standard error of the estimate.
-    effective_draws : float
-        How many plain, independent draws would have been as precise: more than `draws`
-        with a good design or control, and fewer for a chain.
+    efficiency : float
+        What each draw is worth as a plain, independent one: above 1 with a good design
+        or control, and below 1 in a chain.
     """
 
     estimate: float
@@ -98,37 +96,45 @@ class Mean(_printing.Printed):
     draws: int
     seed: int | None = None
     _: KW_ONLY
-    se: float = math.nan
-    effective_draws: float = math.nan
-    units: Units = field(default=Units(math.nan), repr=False)
-    method: str = ""
+    efficiency: float = 1.0
+    method: str = field(default="", repr=False)
+    units: Units | None = field(default=None, repr=False)
+    tiny_sd: float = field(default=0.0, repr=False)  # one whose square would round to 0
 
     def __post_init__(self) -> None:
-        draws = _checks.count("draws", self.draws, least=2)
-        variance = _checks.number("variance", self.variance)
-        if variance < 0 or self.se < 0:
-            raise ValueError("A variance or a standard error cannot be negative.")
-        settle = partial(object.__setattr__, self)
-        settle("estimate", _checks.number("estimate", self.estimate))
-        settle("draws", draws)
-        if math.isnan(self.se):
-            settle("se", math.sqrt(variance / draws))
-        if math.isnan(self.effective_draws):
-            settle("effective_draws", draws)
-        if math.isnan(self.units.n):
-            settle("units", Units(draws))
+        object.__setattr__(self, "estimate", _checks.number("estimate", self.estimate))
+        object.__setattr__(self, "draws", _checks.count("draws", self.draws, least=2))
+        _checks.positive("efficiency", self.efficiency)
+        if _checks.number("variance", self.variance) < 0:
+            raise ValueError(f"variance cannot be negative, got {self.variance}.")
 
     @classmethod
     def _of(cls, values: Moments, seed: int | None, **changes: Any) -> "Mean":
         """Describe plain, independent values, but for any `changes`."""
+        sd = values.se * math.sqrt(values.size)
         fields: dict[str, Any] = {
             "estimate": values.mean,
-            "variance": values.se**2 * values.size,
+            "variance": sd**2,
             "draws": values.size,
-            "se": values.se,
             "units": Units(values.size, values.skewness, values.kurtosis),
+            "tiny_sd": sd if sd < 1e-150 else 0.0,
         }
         return cls(seed=seed, **fields | changes)
+
+    @property
+    def effective_draws(self) -> float:
+        """How many plain, independent draws would have been as precise."""
+        return self.draws * self.efficiency
+
+    @property
+    def se(self) -> float:
+        """The standard error of the estimate, ``sqrt(variance / effective_draws)``."""
+        sd = self.tiny_sd or math.sqrt(self.variance)
+        return sd / math.sqrt(self.effective_draws)
+
+    @property
+    def _units(self) -> Units:
+        return self.units or Units(self.draws)
 
     def interval(
         self, level: float = 0.95, *, alternative: str = "two-sided"
@@ -141,9 +147,9 @@ class Mean(_printing.Printed):
         return sided(self._limits, level, alternative)
 
     def _limits(self, alpha: float) -> tuple[float, float]:
-        n, skewness, kurtosis, unseen = self.units
+        n, skewness, kurtosis, unseen = self._units
         low, high = kernel(self.estimate, self.se, n, skewness, kurtosis, alpha)
-        reach = unseen * math.log(alpha) / math.log(0.05)
+        reach = max(unseen * math.log(alpha) / math.log(0.05), math.ulp(self.estimate))
         return min(low, self.estimate - reach), max(high, self.estimate + reach)
 
     def draws_needed(
@@ -170,7 +176,7 @@ class Mean(_printing.Printed):
             )
         # A variance is known as well as a normal sample's with this many degrees of
         # freedom. Small samples understate the kurtosis, so it is taken at twice.
-        n, _, kurtosis, _ = self.units
+        n, _, kurtosis, _ = self._units
         df = max(min(2 * n / (max(2 * kurtosis - 3, 3) - 1), n - 1), 1)
         sd = self.se * math.sqrt(self.draws * df / scipy.special.chdtri(df, 0.95))
         return draws_for_mean(sd, min(low, high, key=abs), name, error, level)
@@ -182,7 +188,7 @@ class Mean(_printing.Printed):
             )
         return (
             "too few of its draws are independent. Make more."
-            if self.units.n < 2
+            if self._units.n < 2
             else HEAVY
         )
 
@@ -231,7 +237,7 @@ def _mean_of(how: Averaging, tally: Tally, draws: int, seed: int) -> Mean:
     )
     ways += [_printing.counted(len(how.controls), "control")] * bool(how.controls)
     if not ways or not plain.sd:
-        return Mean._of(plain, seed, draws=draws)
+        return Mean._of(plain, seed, draws=draws, efficiency=plain.size / draws)
     unseen = 3 * (values.greatest - values.least) / values.size
     se = (
         units.se if 1e-14 * plain.sd < units.se < math.inf else (unseen or plain.se) / 2
@@ -244,8 +250,7 @@ def _mean_of(how: Averaging, tally: Tally, draws: int, seed: int) -> Mean:
         seed,
         estimate=units.mean,
         draws=draws,
-        se=se,
-        effective_draws=plain.size * (plain.se / se) ** 2,
+        efficiency=plain.size / draws * (plain.se / se) ** 2,
         units=Units(units.size, skewness, kurtosis, unseen),
         method=f"with {' and '.join(ways)}",
     )
@@ -289,8 +294,9 @@ def expectation(
 
     Returns
     -------
-    Mean, or a dict of them
-        The estimate, with its standard error and interval.
+    Mean, or a dict of results
+        The estimate, with its standard error and interval. In a dict, a boolean output
+        gets a `mcdoc.Proportion`, unless there is a design or a control.
 
     Examples
     --------
@@ -307,4 +313,11 @@ def expectation(
         tallies = how.tally(run, slopes, draws - pilot, stage=0)
     made = pilot + next(iter(tallies.values())).plain.size
     means = means_of(how, tallies, made, run.seed)
-    return means.get(None, means)
+    if None in means:
+        return means[None]
+    return {
+        name: Proportion(round(mean.estimate * made), made, run.seed)
+        if tallies[name].boolean and design == "independent" and not how.controls
+        else mean
+        for name, mean in means.items()
+    }

@@ -59,8 +59,8 @@ class Proportion(_printing.Printed):
         How often the event happened, and in how many draws.
     seed : int or None
         Pass it as `rng` to repeat the run.
-    effective_draws : float
-        What the draws are worth as independent ones: `draws`, unless they are a chain.
+    efficiency : float
+        What each draw is worth as an independent one: 1, unless they are a chain.
 
     Examples
     --------
@@ -74,17 +74,15 @@ class Proportion(_printing.Printed):
     hits: int
     draws: int
     seed: int | None = None
-    effective_draws: float = field(default=math.nan, kw_only=True, repr=False)
+    efficiency: float = field(default=1.0, kw_only=True, repr=False)
 
     def __post_init__(self) -> None:
         object.__setattr__(self, "hits", _checks.count("hits", self.hits, least=0))
         object.__setattr__(self, "draws", _checks.count("draws", self.draws))
         if self.hits > self.draws:
             _checks.tally(self.hits, self.draws)
-        if math.isnan(self.effective_draws):
-            object.__setattr__(self, "effective_draws", self.draws)
-        elif not 1 <= self.effective_draws <= self.draws:
-            raise ValueError("effective_draws must be from 1 to draws.")
+        if not 0 < self.efficiency <= 1:
+            raise ValueError(f"efficiency must be up to 1, got {self.efficiency}.")
 
     @property
     def estimate(self) -> float:
@@ -95,6 +93,11 @@ class Proportion(_printing.Printed):
     def se(self) -> float:
         """The estimated standard error. With few hits, trust `interval` instead."""
         return kernel(*self._effective())[1]
+
+    @property
+    def effective_draws(self) -> float:
+        """How many independent draws would have been as precise."""
+        return self.draws * self.efficiency
 
     @property
     def resolution(self) -> float:
@@ -136,18 +139,16 @@ class Proportion(_printing.Printed):
                 "A pilot with no hits cannot plan for a relative error. Make a larger "
                 "one, or see mcdoc.probability_within and mcdoc.rare_probability."
             )
-        return math.ceil(needed * (self.draws / self.effective_draws))
+        return math.ceil(needed / self.efficiency)
 
     def _effective(self) -> tuple[float, float]:
         """Give the hits and draws of an independent run that is as precise."""
-        if self.effective_draws == self.draws:
-            return self.hits, self.draws
-        return self.estimate * self.effective_draws, self.effective_draws
+        return self.hits * self.efficiency, self.effective_draws
 
     def __str__(self) -> str:
         _, _, low, high = kernel(*self._effective())
         how = f"; Clopper-Pearson\n{_printing.GUARANTEED}"
-        if self.effective_draws != self.draws:
+        if self.efficiency < 1:
             worth = _printing.worth(self.effective_draws)
             how = f" in a chain; {worth}\ncoverage approximate"
         return (

@@ -2,11 +2,9 @@
 
 References
 ----------
-The variance of a chain's mean is by Geyer's initial monotone sequence, as described in
-the Stan reference manual under "Effective sample size".
+The autocorrelation time is by Geyer's initial monotone sequence. The R package
+batchmeans describes the idea: https://rdrr.io/cran/batchmeans/man/ess.html
 """
-
-import math
 
 import numpy as np
 import scipy
@@ -87,23 +85,10 @@ def summarise(
     time = min(max(time, 1), n)
     # The time is itself an estimate, as good as one from n / (2 * lags) batches.
     units = Units(n / max(2 * lags - 3, 1), moments.skewness, moments.kurtosis)
-    if is_binary:
-        return Proportion(
-            int(x.sum()), n, effective_draws=_discounted(n / time, units.n)
+    if not is_binary:
+        return Mean._of(
+            moments, None, efficiency=1 / time, units=units, method="in a chain"
         )
-    return Mean._of(
-        moments,
-        None,
-        se=moments.se * math.sqrt(time),
-        effective_draws=n / time,
-        units=units,
-        method="in a chain",
-    )
-
-
-def _discounted(effective: float, batches: float) -> float:
-    """Widen a proportion's interval by as much as Student's t would."""
-    ratio = scipy.special.ndtri(0.975) / scipy.special.stdtrit(
-        max(batches - 1, 1), 0.975
-    )
-    return max(effective * ratio**2, 1.0)
+    # Widen a proportion's interval by as much as Student's t would.
+    z, t = scipy.special.ndtri(0.975), scipy.special.stdtrit(max(units.n - 1, 1), 0.975)
+    return Proportion(int(x.sum()), n, efficiency=max((z / t) ** 2 / time, 1 / n))

@@ -1,3 +1,5 @@
+from dataclasses import replace
+
 import numpy as np
 import pytest
 from scipy import stats
@@ -106,8 +108,7 @@ def test_named_outputs_share_their_draws():
     )
     assert list(both) == ["size", "high"]
     assert both["size"] == mcdoc.expectation(abs, **run)
-    hits = mcdoc.probability(lambda x: x > 1, **run)
-    assert both["high"].estimate == pytest.approx(hits.estimate)
+    assert both["high"] == mcdoc.probability(lambda x: x > 1, **run)
     with pytest.raises(ValueError, match="axis=1"):
         mcdoc.expectation(lambda x: {"size": abs(x), "gap": x - x.mean()}, **run)
     with pytest.raises(TypeError, match=r"use mcdoc\.expectation"):
@@ -120,3 +121,10 @@ def test_one_sided_bounds_agree_with_scipy(alternative):
     expected = stats.ttest_1samp(x, 0, alternative=alternative).confidence_interval()
     found = mcdoc.summarise(x).interval(alternative=alternative)
     assert found == pytest.approx(tuple(expected))
+
+
+def test_a_changed_copy_of_a_result_is_true_to_its_new_numbers():
+    assert replace(mcdoc.Mean(3, 4, 10), draws=100).se == 0.2
+    assert replace(mcdoc.Proportion(3, 10), draws=100).interval() == mcdoc.interval(
+        3, 100
+    )
