@@ -9,6 +9,7 @@ from mcdoc.estimators.expectation import Mean, expectation
 from mcdoc.estimators.importance import Weighted, importance
 from mcdoc.estimators.probability import Proportion, convergence, probability
 from mcdoc.estimators.quantile import Quantile, quantile
+from mcdoc.estimators.rare import rare_probability
 from mcdoc.estimators.stopping import Stopped, probability_within
 from mcdoc.estimators.stopping_mean import expectation_within
 from mcdoc.estimators.summarise import summarise
@@ -50,6 +51,7 @@ __all__ = [
     "probability_within",
     "problems",
     "quantile",
+    "rare_probability",
     "read_study",
     "replay",
     "report",
