@@ -20,6 +20,7 @@ from mcdoc.inputs.samplers import Inputs, Source
 
 FEW_EFFECTIVE_HITS = 100
 HEAVY_TAIL = 0.5  # a Pareto tail of this shape or more has no finite variance
+LONG_TAIL = 1 / 3  # and from here it has no skewness for the interval to allow for
 
 
 def kernel(log_weights: "np.typing.NDArray[np.floating]", hits: int) -> float:
@@ -150,13 +151,17 @@ class Weighted(_printing.Printed):
     def _doubt(self) -> str:
         """Say why the weights cannot set an upper limit, if they cannot."""
         w = self.weights.moments
-        if self.pareto_k >= HEAVY_TAIL:
-            return f"the weights have a heavy tail (Pareto k = {self.pareto_k:.2f})"
+        if (k := self.pareto_k) >= (LONG_TAIL if self._is_uneven() else HEAVY_TAIL):
+            return f"the weights have a heavy tail (Pareto k = {k:.2f})"
         if self.effective_hits < FEW_EFFECTIVE_HITS:
             return "too few effective hits"
         if w.kurtosis > max(25, w.size / 10) and w.skewness > 0:
             return "a few heavy weights make most of the variance"
         return ""
+
+    def _is_uneven(self) -> bool:
+        """Say whether one draw moves the estimate by a sixth of its standard error."""
+        return 6 * self.largest_share > self.relative_se
 
     def __eq__(self, other: object) -> bool:
         return isinstance(other, Weighted) and self._key() == other._key()

@@ -2,6 +2,7 @@ import mpmath as mp
 import numpy as np
 import pytest
 from scipy import stats
+from scipy.special import log_ndtr
 
 import mcdoc
 from mcdoc.estimators.importance import kernel
@@ -201,3 +202,42 @@ def test_a_narrow_proposal_is_seldom_both_wrong_and_finite():
     low, high = np.array([run.interval() for run in runs]).T
     assert np.mean((low > NORMAL.sf(3)) | (high < NORMAL.sf(3))) < 0.1
     assert "No upper limit: the weights have a heavy tail" in str(runs[0])
+
+
+STRENGTH, LOAD = stats.lognorm(0.1, scale=300), stats.gumbel_r(100, 12)
+OVERLOADED = STRENGTH.expect(LOAD.sf, lb=100, ub=600, epsabs=0)
+
+
+def limits_over_seeds(event, target, proposal):
+    runs = [
+        mcdoc.importance(event, target, proposal, draws=1e4, rng=seed)
+        for seed in range(100)
+    ]
+    return np.transpose([run.interval() for run in runs])
+
+
+def test_moving_in_normal_space_covers_a_gumbel_load():
+    def fails(z):
+        return 300 * np.exp(0.1 * z[:, 0]) < 100 - 12 * np.log(-log_ndtr(z[:, 1]))
+
+    centre = [NORMAL.ppf(STRENGTH.cdf(243)), NORMAL.isf(LOAD.sf(243))]
+    low, high = limits_over_seeds(fails, stats.norm([0, 0]), stats.norm(centre))
+    assert pytest.approx(6.627e-7, rel=1e-4) == OVERLOADED
+    assert np.mean((low < OVERLOADED) & (high > OVERLOADED)) >= 0.89  # 95% less 3 SE
+    assert high.max() < 1.2 * OVERLOADED
+
+
+@pytest.mark.parametrize(
+    "strength", [stats.lognorm(0.1, scale=243), stats.lognorm(0.1, -57, 300)]
+)
+def test_moving_a_gumbel_itself_is_seldom_both_wrong_and_finite(strength):
+    moved = [strength, stats.gumbel_r(243, 12)]
+    low, high = limits_over_seeds(np.less, [STRENGTH, LOAD], moved)
+    assert np.mean((low > OVERLOADED) | (high < OVERLOADED)) < 0.1
+
+
+def test_a_one_sided_bound_spends_all_of_alpha_on_its_side():
+    result = mcdoc.importance(lambda x: x > 5, NORMAL, stats.norm(5), **RUN)
+    low, high = result.interval(0.9)
+    assert result.interval(alternative="less") == pytest.approx((0, high), abs=0)
+    assert result.interval(alternative="greater") == pytest.approx((low, 1), abs=0)
