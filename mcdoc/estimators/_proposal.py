@@ -85,6 +85,12 @@ class Proposal(NamedTuple):
         normals = [normal for _, part in parts for normal in part.normals]
         return cls(normals, shares / shares.sum())
 
+    def loose_part(self) -> "Proposal":
+        """Keep the components that are nowhere narrower than the target."""
+        rows = [i for i, x in enumerate(self.normals) if min([x.sd, *x.sds]) >= 1]
+        shares = self.shares[rows]
+        return Proposal([self.normals[i] for i in rows], shares / shares.sum())
+
     def draw(self, rng: np.random.Generator, size: int) -> Floats:
         """Make `size` independent draws, in the order of their components."""
         counts = zip(self.normals, rng.multinomial(size, self.shares), strict=True)

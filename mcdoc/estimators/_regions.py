@@ -47,6 +47,7 @@ def find(
     groups = [rows for rows in groups if weights[rows].sum() > SMALLEST_SHARE]
     starts = [rows[sizes[rows].argmin()] for rows in groups]
     first, *others = z[sorted(starts, key=sizes.__getitem__)]
+    points = min(points, margin.safe / 4)
     found, each = [first], points / min(len(starts), 4)
     with margin.allowance(points):
         found[0] = _design_point(margin, first, each)

@@ -23,6 +23,7 @@ PILOT, SEARCH, SCOUT, ADAPT, REGIONS, SAMPLE, REPEAT = range(7)
 FOR_SEARCH, FOR_SCOUTS, FOR_A_ROUND, FOR_REGIONS = 0.2, 0.1, 0.04, 0.03
 MOST_ROUNDS = 6
 FEWEST_CHAINS, MOST_SCOUTS = 20, 200
+FEWEST_TO_GO_ON = 100
 FEWEST_EFFECTIVE = 10  # hits in the last round, for the proposal to be worth using
 
 Findings = tuple[Search, Weighted | Proportion | None, tuple[Region, ...]]
@@ -70,6 +71,9 @@ def run(kernel: Kernel, margin: Margin, seed: int) -> Findings:
     ]
     if not starts:
         return search, None, ()
+    if margin.safe < FEWEST_TO_GO_ON:
+        z = np.vstack([failures.z, scouted.z])
+        return search, None, regions(z, np.ones(len(z)))
 
     each = min(max(int(FOR_A_ROUND * budget), 300), margin.safe // (MOST_ROUNDS + 1))
     proposal, z, weights, last = _adapt(margin, Proposal.blend(*starts), each, rng)
@@ -126,7 +130,7 @@ def _adapt(
             weights = weights.clip(max=weights.mean() * math.sqrt(len(z)))
             # The first keeps a share, so that no region that was found is ever lost.
             fit = _proposal.fitted(z, weights, np.arange(len(z)), 1, rng)
-            proposal = Proposal.blend((0.9, fit), (0.1, first))
+            proposal = Proposal.blend((0.9, fit), (0.1, first.loose_part()))
         if len(used) > 1 and trial.effective_hits > size / 6:
             break
     return proposal, z, weights, trial
@@ -136,7 +140,7 @@ def _sample(margin: Margin, proposal: Proposal, seed: int) -> Weighted:
     """Spend the rest. Earlier draws shaped the proposal, so only these are unbiased."""
     largest = largest_for(margin.space.dimension + len(proposal.normals))
     total = None
-    while total is None or margin.safe > 30:
+    while total is None or margin.safe > max(margin.draws / 1000, 10):
         size = min(margin.safe, largest)
         z = proposal.draw(stream(seed, SAMPLE, margin.asked), size)
         weights = LogWeights.of(_weigh(margin, proposal, z))

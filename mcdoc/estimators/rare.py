@@ -20,7 +20,7 @@ from mcdoc.estimators import _stages
 from mcdoc.estimators._margin import Margin
 from mcdoc.estimators._regions import Region
 from mcdoc.estimators._search import Search, limits
-from mcdoc.estimators.importance import Weighted
+from mcdoc.estimators.importance import FEW_EFFECTIVE_HITS, Weighted
 from mcdoc.estimators.probability import Proportion
 from mcdoc.inputs.normal_space import NormalSpace
 from mcdoc.inputs.samplers import Inputs
@@ -144,10 +144,12 @@ class Searched(_printing.Printed):
             return ""
         if self.search.exceeds(sample.estimate + 3 * sample.se):
             return f"the stages disagree, as the search gave {self.search.estimate:.2g}"
-        # A mixture's weights come in humps, which can pass for a Pareto tail. That
-        # does no harm while the heaviest is small beside the error.
-        even = 5 * sample.largest_share < sample.relative_se < 0.05
-        return "" if even else sample._doubt()
+        # A mixture's weights come in humps, which can pass for a Pareto tail. That does
+        # no harm while the fit is close, or no one draw moves the estimate.
+        harmless = sample.effective_hits > sample.draws / 10 or not sample._is_uneven()
+        if harmless and sample.effective_hits >= FEW_EFFECTIVE_HITS:
+            return ""
+        return sample._doubt()
 
     def __repr__(self) -> str:
         names = "estimate", "se", "draws", "seed"
@@ -157,8 +159,9 @@ class Searched(_printing.Printed):
         again = f"Try draws={self.search.draws_to_try(self.draws):_}"
         if not self.estimate:
             level, chance = self.levels[-1]
+            found = "too few failures" if self.regions else "no failure"
             return (
-                f"no failure found in {self.draws:,} evaluations, so no estimate and "
+                f"{found} found in {self.draws:,} evaluations, so no estimate and "
                 f"no limits\nThe search got down to a margin of {level:.4g}, at a "
                 f"probability near {chance:.0e}. "
                 + (
@@ -230,10 +233,10 @@ def rare_probability(
 
     Examples
     --------
-    >>> from mcdoc.estimators.rare import rare_probability
+    >>> import mcdoc
     >>> from scipy import stats
     >>> strength, load = stats.lognorm(0.1, scale=300), stats.gumbel_r(100, 12)
-    >>> result = rare_probability(
+    >>> result = mcdoc.rare_probability(
     ...     lambda r, s: r - s, [strength, load], draws=50_000, rng=1
     ... )
     >>> r, s = result.regions[0].inputs

@@ -1,0 +1,68 @@
+"""`rare_probability` on the benchmark's problems, against their exact answers."""
+
+import numpy as np
+import pytest
+
+import mcdoc
+from scripts.benchmark.rare_problems import HARD, STANDARD
+
+
+def trial(problem, draws, seeds):
+    """Give each run's relative error, and whether its interval covers."""
+    runs = [
+        mcdoc.rare_probability(problem.margin, problem.inputs, draws=draws, rng=seed)
+        for seed in range(seeds)
+    ]
+    low, high = np.transpose([run.interval() for run in runs])
+    errors = np.array([run.estimate for run in runs]) / problem.exact - 1
+    return errors, (low <= problem.exact) & (problem.exact <= high)
+
+
+def test_the_exact_answers_are_the_known_ones():
+    known = [2.8665e-7, 8.035e-7, 1.4533e-7, 2.2228e-3, 6.627e-7]
+    computed = [problem.exact for problem in STANDARD.values()]
+    assert computed[:5] == pytest.approx(known, rel=1e-4)
+
+
+@pytest.mark.parametrize(
+    ("name", "regions"),
+    [
+        ("Plane, 10 inputs", 1),
+        ("Four hyperbolas", 4),
+        ("Four branches", 4),
+        ("Gumbel load", 1),
+        ("Shaft in a bore", 2),
+        ("Wrong way first", 2),
+        ("Hidden cliff, 10 inputs", 2),
+        ("Unequal regions and scales", 3),
+        ("Small island", 1),
+        ("Staircase", 1),
+        ("Paraboloid, 100 inputs", 1),
+    ],
+)
+def test_a_tenth_of_the_budget_finds_every_region(name, regions):
+    margin, inputs, exact = (STANDARD | HARD)[name]
+    result = mcdoc.rare_probability(margin, inputs, draws=20_000, rng=1)
+    assert abs(result.estimate - exact) < 4 * result.se < 0.2 * exact
+    assert len(result.regions) == regions
+
+
+def test_failures_that_no_normals_fit_are_left_to_the_search():
+    margin, inputs, exact = HARD["A hundred regions"]
+    result = mcdoc.rare_probability(margin, inputs, draws=50_000, rng=1)
+    assert "subset simulation alone" in str(result)
+    assert abs(result.estimate - exact) < 4 * result.se < exact
+
+
+@pytest.mark.slow
+@pytest.mark.parametrize("name", STANDARD)
+def test_error_and_coverage_over_a_hundred_seeds(name):
+    errors, covered = trial(STANDARD[name], 200_000, 100)
+    assert np.sqrt(np.mean(errors**2)) < 0.01
+    assert covered.mean() >= 0.9  # 95% less 2.3 SE
+
+
+@pytest.mark.slow
+def test_hard_problems_keep_their_coverage_on_a_small_budget():
+    covered = [trial(problem, 20_000, 5)[1] for problem in HARD.values()]
+    assert np.mean(covered) >= 0.88  # 95% less 3 SE
