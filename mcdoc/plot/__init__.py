@@ -4,6 +4,7 @@ The colours are safe for colour-blind readers, and no global setting is changed.
 """
 
 from mcdoc.plot.planning import coverage, interval_length, standard_error
+from mcdoc.plot.rare import levels
 from mcdoc.plot.runs import error, running_estimate
 from mcdoc.plot.samples import histogram, needles
 from mcdoc.plot.studies import performance, zip_plot
@@ -13,6 +14,7 @@ __all__ = [
     "error",
     "histogram",
     "interval_length",
+    "levels",
     "needles",
     "performance",
     "running_estimate",
