@@ -1,4 +1,6 @@
-"""The importance guide: a fit that fails two ways, and proposals for one or both."""
+"""The rare-events guide: a fit that fails two ways, by search and by proposal."""
+
+from typing import Any
 
 import numpy as np
 from scipy import stats
@@ -13,6 +15,17 @@ DRAWS, GAPS = 10**5, (0.020, 0.080)
 def make(out: Outputs) -> None:
     problem = mcdoc.problems.shaft_fit()
     target, across = problem.inputs, np.array([1, -1])
+
+    def margin(x: Any) -> Any:
+        return np.minimum(x @ across - GAPS[0], GAPS[1] - x @ across)
+
+    searched = mcdoc.rare_probability(
+        margin, target, draws=2 * DRAWS, rng=out.seed("levels")
+    )
+    ax = mcdoc.plot.levels(searched)
+    ax.set_xlabel("Level of the margin (mm)")
+    out.figure("levels", ax)
+
     step = target.cov @ across / (across @ target.cov @ across)
     tight, loose = (
         stats.multivariate_normal(
@@ -59,7 +72,9 @@ def make(out: Outputs) -> None:
     key(ax, markerscale=2, fontsize=9.5)
     out.figure("regions", ax)
 
+    strength, load = stats.lognorm(0.1, scale=300), stats.gumbel_r(100, 12)
     out.values(
+        overloaded=strength.expect(load.sf, lb=100, ub=600, epsabs=0),
         exact=problem.exact,
         draws=DRAWS,
         to_count=(1 - problem.exact) / problem.exact / 0.01**2,
