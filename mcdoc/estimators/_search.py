@@ -50,12 +50,12 @@ class Search:
         """The standard error of that mean."""
         return self.families.se if self.estimate else math.nan
 
-    def exceeds(self, probability: float) -> bool:
-        """Say whether the search found more than this, beyond what chance explains."""
-        if not self.estimate:
-            return False
+    @property
+    def plausible(self) -> tuple[float, float]:
+        """The probabilities from which the estimate could differ by chance alone."""
         # A product of shares is off by a factor, and not by an amount.
-        return self.estimate * math.exp(-3.5 * self.se / self.estimate) > probability
+        factor = math.exp(4 * self.se / self.estimate) if self.estimate else 1
+        return self.estimate / factor, self.estimate * factor
 
     @property
     def levels_to_go(self) -> float:
@@ -76,10 +76,10 @@ class Search:
         more = self.levels_to_go
         return len(self.levels) + (more if more < math.inf else 0)
 
-    def draws_to_try(self, draws: int) -> int:
+    def advice(self, draws: int) -> str:
         """Suggest a budget, in round figures, for when `draws` was too small."""
         enough = max(DRAWS_A_LEVEL * self.depth, 4 * draws)
-        return int(float(f"{enough:.1g}"))
+        return f"Try draws={int(float(f'{enough:.1g}')):_}."
 
     def __add__(self, other: "Search") -> "Search":
         return replace(self, families=self.families + other.families)

@@ -24,6 +24,7 @@ FOR_SEARCH, FOR_SCOUTS, FOR_A_ROUND, FOR_REGIONS = 0.2, 0.1, 0.04, 0.03
 MOST_ROUNDS = 6
 FEWEST_CHAINS, MOST_SCOUTS = 20, 200
 FEWEST_TO_GO_ON = 100
+STEP_WORTH = 0.1  # of an independent point: a chain's ten steps make about one
 FEWEST_EFFECTIVE = 10  # hits in the last round, for the proposal to be worth using
 
 Findings = tuple[Search, Weighted | Proportion | None, tuple[Region, ...]]
@@ -58,14 +59,11 @@ def run(kernel: Kernel, margin: Margin, seed: int) -> Findings:
             "`strength - load` does: do not clip it, round it or take its sign."
         )
 
-    chains_to_scout = min(
-        max(int(FOR_SCOUTS * budget / 50), FEWEST_CHAINS), MOST_SCOUTS
-    )
-    chance = search.estimate or 1e-9
-    scouted = scout(kernel, margin, chains_to_scout, chance, keyed(SCOUT))
+    scouts = min(max(int(FOR_SCOUTS * budget / 50), FEWEST_CHAINS), MOST_SCOUTS)
+    scouted = scout(kernel, margin, scouts, search.estimate or 1e-9, keyed(SCOUT))
     rng = keyed(ADAPT)
     starts = [
-        (1.0, _proposal.fitted(z, np.ones(len(z)), roots, 0.1, rng))
+        (1.0, _proposal.fitted(z, np.ones(len(z)), roots, STEP_WORTH, rng))
         for z, roots in (failures, scouted)
         if len(z)
     ]
@@ -81,9 +79,8 @@ def run(kernel: Kernel, margin: Margin, seed: int) -> Findings:
         # No few normals fit these failures, but a search needs no fit.
         found = regions(failures.z, np.ones(len(failures.z)))
         while margin.left > 1.2 * cost:
-            more, _ = descend(
-                kernel, margin, chains, np.inf, keyed(REPEAT, margin.asked)
-            )
+            rng = keyed(REPEAT, margin.asked)
+            more, _ = descend(kernel, margin, chains, np.inf, rng)
             if not more.estimate:
                 break
             search += more
@@ -102,8 +99,9 @@ def _search_is_better(
 
     Its own hits cannot show what it misses, but the search's failing points can.
     """
-    if not search.estimate or trial.interval().low > limits(search.families, 0.05).high:
-        return False
+    at_least = max(trial.interval().low, trial.estimate / 5)
+    if not search.estimate or at_least > limits(search.families, 0.05).high:
+        return False  # the proposal reaches failures that the search did not
     # A hit at such a point would be a twentieth of the whole estimate.
     heavy = math.log(max(search.estimate, trial.estimate) * draws / 20)
     missed = np.mean(proposal.log_weights(failures.z) > heavy)

@@ -136,13 +136,13 @@ class Searched(_printing.Printed):
             return low, high
         if most < sample.estimate:  # the search missed some, so it bounds nothing
             return low, 1.0
-        return min(low, least) or low, max(high, most)
+        return min(low, least) if least else low, max(high, most)
 
     def _doubt(self) -> str:
         """Say why the weights cannot be left to set the interval, if they cannot."""
         if not isinstance(sample := self.sample, Weighted):
             return ""
-        if self.search.exceeds(sample.estimate + 3 * sample.se):
+        if sample.estimate + 3 * sample.se < self.search.plausible[0]:
             return f"the stages disagree, as the search gave {self.search.estimate:.2g}"
         # A mixture's weights come in humps, which can pass for a Pareto tail. That does
         # no harm while the fit is close, or no one draw moves the estimate.
@@ -156,43 +156,55 @@ class Searched(_printing.Printed):
         return f"Searched({', '.join(f'{x}={getattr(self, x)}' for x in names)})"
 
     def __str__(self) -> str:
-        again = f"Try draws={self.search.draws_to_try(self.draws):_}"
         if not self.estimate:
-            level, chance = self.levels[-1]
-            found = "too few failures" if self.regions else "no failure"
-            return (
-                f"{found} found in {self.draws:,} evaluations, so no estimate and "
-                f"no limits\nThe search got down to a margin of {level:.4g}, at a "
-                f"probability near {chance:.0e}. "
-                + (
-                    f"It ran out of draws. {again}."
-                    if self.search.levels_to_go < math.inf
-                    else "It was not closing in on 0. The margin may never be "
-                    "negative, or may fail where its slope does not lead: check it at "
-                    "inputs that you know to fail."
-                )
-            )
-        low, high = self.interval()
+            return self._why_no_estimate()
         method, promise = {
             Weighted: ("a search, then importance sampling", PROMISE),
             Proportion: ("not rare, so counted", _printing.GUARANTEED),
         }.get(type(self.sample), ("subset simulation alone", PROMISE))
+        more = len(self.regions) - REGIONS_SHOWN
         lines = [
-            _printing.share(self.estimate, low, high, 0.95),
+            _printing.share(self.estimate, *self.interval(), 0.95),
             f"{self.draws:,} evaluations; {method}",
             promise,
+            *map(str, self.regions[:REGIONS_SHOWN]),
+            f"and {more} more in .regions" if more > 0 else "",
+            self._warning(),
         ]
-        if self.estimate < 1 and (low == 0 or high == 1):
-            cause = self._doubt() or "the failures descend from too few points"
-            lines += [
-                f"No {'upper' if high == 1 else 'lower'} limit: {cause}. {again}."
-            ]
-        elif doubt := self._doubt():
-            lines += [f"Widened to the search's interval: {doubt}. {again}."]
-        lines += map(str, self.regions[:REGIONS_SHOWN])
-        if self.regions[REGIONS_SHOWN:]:
-            lines += [f"and {len(self.regions) - REGIONS_SHOWN} more in .regions"]
-        return "\n".join(lines)
+        return "\n".join(filter(None, lines))
+
+    def _warning(self) -> str:
+        if isinstance(self.sample, Proportion):
+            return ""
+        (low, high), doubt = self.interval(), self._doubt()
+        again = self.search.advice(self.draws)
+        if low == 0 or high == 1:
+            cause = doubt or "the failures descend from too few points"
+            return f"No {'upper' if high == 1 else 'lower'} limit: {cause}. {again}"
+        if doubt:
+            return f"Widened to the search's interval: {doubt}. {again}"
+        if low > 2 * self.search.plausible[1]:
+            return (
+                f"The margin's slope led to only {self.search.estimate:.2g}, and wider "
+                "draws found the rest. Check that every way to fail is listed."
+            )
+        return ""
+
+    def _why_no_estimate(self) -> str:
+        level, chance = self.levels[-1]
+        level = round(level, 300)  # a plateau's level is the next float above it
+        cause = (
+            f"It ran out of draws. {self.search.advice(self.draws)}"
+            if self.search.levels_to_go < math.inf
+            else "It stalled there. The margin may never be negative, or may fail "
+            "where its slope does not lead: check it at inputs that you know to fail."
+        )
+        return (
+            f"{'too few failures' if self.regions else 'no failure'} found in "
+            f"{self.draws:,} evaluations, so no estimate and no limits\n"
+            f"The search got down to a margin of {level:.4g}, at a probability near "
+            f"{chance:.0e}. {cause}"
+        )
 
 
 def rare_probability(

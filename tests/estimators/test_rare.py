@@ -161,6 +161,14 @@ def test_stages_that_disagree_widen_the_interval(result):
     assert "the stages disagree" in str(torn) and "disagree" not in str(result)
 
 
+def test_a_slope_that_leads_astray_is_reported(result):
+    misled = mcdoc.rare_probability(
+        lambda a, b: np.where(a > 5, -1, 6.5 - b), [Z, Z], **RUN
+    )
+    assert abs(misled.estimate - Z.sf(5) - Z.sf(6.5)) < 4 * misled.se
+    assert "slope led to only" in str(misled) and "slope" not in str(result)
+
+
 @pytest.mark.parametrize(
     ("margin", "message"),
     [
