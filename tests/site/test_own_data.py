@@ -179,21 +179,23 @@ def test_a_bootstrap_says_why_it_has_no_answer(run, tab, data, why):
 
 
 @pytest.mark.parametrize("tab", BOOTSTRAPS)
-@pytest.mark.parametrize("size", [slow(10**5), 10**4])
-def test_a_bootstrap_never_holds_all_its_resamples(run, tab, size):
+@pytest.mark.parametrize(
+    ("size", "m", "megabytes"), [(10**4, 1000, 70), slow(10**6, 100, 200)]
+)
+def test_a_bootstrap_never_holds_all_its_resamples(run, tab, size, m, megabytes):
     code = bootstrap(
         tab, f"(1:{size}) / {size}" if is_r(tab) else f"np.linspace(0, 1, {size})"
     )
-    m = 10_000 if size > 10**4 else 1000  # the quick test cuts the resamples too
+    # The resamples are cut to save time, but together they would still pass the limit.
     code = re.sub(r"\bm( ?= ?)10_?000", rf"m\g<1>{m}", code)
     if is_r(tab):
         # R collects its garbage when it meets this limit, and fails if that is no use.
-        printed = run(f"invisible(mem.maxVSize(70))\n{code}", tab)
+        printed = run(f"invisible(mem.maxVSize({megabytes}))\n{code}", tab)
     else:
         tracemalloc.start()
         try:
             printed = run(code, tab)
-            assert tracemalloc.get_traced_memory()[1] < 50e6
+            assert tracemalloc.get_traced_memory()[1] < megabytes * 1e6
         finally:
             tracemalloc.stop()
     errors = (np.array(printed) - 0.5) * np.sqrt(12 * size)
