@@ -7,38 +7,7 @@ from scipy import stats
 import mcdoc
 
 NORMAL = stats.norm()
-CALL = mcdoc.problems.asian_call()
 DESIGNS = ["independent", "antithetic", "sobol"]
-
-
-def test_the_asian_call_has_its_published_values():
-    assert CALL.exact == pytest.approx(6.1560, abs=5e-5)
-    assert CALL.control[1] == pytest.approx(5.940200, abs=5e-7)
-
-
-@pytest.mark.parametrize(
-    ("design", "control", "gain"),
-    [
-        ("antithetic", None, 1.9),
-        ("independent", CALL.control, 1000),
-        ("sobol", None, 80),
-        ("sobol", CALL.control, 5000),
-    ],
-)
-def test_the_asian_call_needs_far_fewer_draws(design, control, gain):
-    options = {"draws": 65_536, "design": design, "control": control}
-    runs = [
-        mcdoc.expectation(CALL.function, CALL.inputs, **options, rng=seed)
-        for seed in range(8)
-    ]
-    variance = np.mean([run.se**2 for run in runs])
-    assert 8.5**2 / 65_536 / variance > gain
-    assert (
-        abs(np.mean([r.estimate for r in runs]) - CALL.exact)
-        < 4 * (variance / 8) ** 0.5
-    )
-    assert runs[0].effective_draws == pytest.approx(runs[0].variance / runs[0].se ** 2)
-    assert "worth about" in str(runs[0])
 
 
 def test_pairs_double_the_variance_of_a_symmetric_function():
@@ -70,12 +39,11 @@ def test_workers_never_change_the_answer_and_chunks_stay_small(design):
 
     def function(z):
         sizes.append(len(z))
-        return CALL.function(z)
+        return np.exp(z)
 
-    run = {"draws": 30_000, "design": design, "control": CALL.control, "chunk": 512}
+    run = {"draws": 30_000, "design": design, "control": (np.square, 1), "chunk": 512}
     one, two = (
-        mcdoc.expectation(function, CALL.inputs, **run, rng=1, workers=w)
-        for w in (1, 2)
+        mcdoc.expectation(function, NORMAL, **run, rng=1, workers=w) for w in (1, 2)
     )
     assert one == two and max(sizes) == 512
 

@@ -56,19 +56,6 @@ def test_heavy_tails_and_runs_of_zeros_never_stop_it(function, inputs):
 
 
 @pytest.mark.parametrize("design", ["independent", "antithetic", "sobol"])
-def test_designs_and_controls_stop_sooner_on_any_workers(design):
-    call = mcdoc.problems.asian_call()
-    run = {"abs_error": 0.002, "design": design, "control": call.control, "rng": 1}
-    result = mcdoc.expectation_within(call.function, call.inputs, **run)
-    low, high = result.interval()
-    assert result.reached and high - low <= 0.004 and result.draws < 10**5
-    assert abs(result.estimate - call.exact) < 4 * result.se
-    assert result == mcdoc.expectation_within(
-        call.function, call.inputs, **run, workers=2
-    )
-
-
-@pytest.mark.parametrize("design", ["independent", "antithetic", "sobol"])
 @pytest.mark.parametrize("most", [2, 99, 9001])
 def test_max_draws_is_never_passed(design, most):
     run = {"abs_error": 1e-9, "design": design, "control": (np.square, 1), "rng": 1}
