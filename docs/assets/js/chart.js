@@ -37,7 +37,8 @@ function scale({ from, to, log }, pixels) {
   return (x) => (pixels * (along(x) - along(from))) / (along(to) - along(from));
 }
 
-const tickLabel = (x) => (x >= 1e6 ? x.toExponential().replace(/(\.\d)\d+|\+/g, "$1") : rounded(x));
+const tickLabel = (x) =>
+  Math.abs(x) >= 1e6 ? Number(x.toPrecision(6)).toExponential().replace("+", "") : rounded(x, 6);
 
 // A chart is drawn again when its width changes, as it does on being hidden and shown.
 const latest = new WeakMap();
