@@ -27,6 +27,7 @@ nav:
           - notes/comparing-estimators.md
           - notes/bootstrap.md
           - notes/permutation-tests.md
+  - Planner: planner.md
   - Revise:
       - revise/sheet.md
       - revise/cards.md

@@ -2,7 +2,6 @@ import itertools
 import json
 import math
 import re
-from urllib.parse import urlencode
 
 import numpy as np
 import pytest
@@ -55,7 +54,7 @@ def test_rare_runs_often_see_no_hit(visit):
     assert abs(empty - expected) < 4 * 40 * mcdoc.standard_error(0.999**1000, 40)
 
 
-def test_the_calculator_agrees_with_mcdoc_on_a_grid(visit, address):
+def test_the_plan_for_a_probability_agrees_with_mcdoc_on_a_grid(visit, address):
     grid = [
         (p, error * (p if relative else 1), level)
         for p, error, relative, level in itertools.product(
@@ -104,76 +103,6 @@ def test_numbers_are_read_as_people_write_them(visit, address):
     assert json.loads(found) == [[x] * len(texts) for x, texts in readings.items()]
 
 
-def test_the_calculator_asks_before_it_takes_a_huge_error_as_absolute(visit):
-    page = visit("notes/how-many/")
-    form, answer = page.locator("#calculator"), page.locator(".readout strong")
-    size = form.locator(".chart").bounding_box()
-    form.locator("[name=p]").clear()
-    form.locator("[name=p]").press_sequentially("1e-6")
-    form.locator("[name=error]").fill("10%")
-    expect(form.locator(".problem")).to_contain_text("Did you mean a relative error")
-    expect(answer).to_be_hidden()
-
-    form.get_by_role("button", name="No, absolute").click()
-    page.reload()
-    expect(answer).to_have_text("N = 17")
-    form.locator("[name=error]").fill("20%")
-    form.get_by_role("button", name="Yes, relative").click()
-    expect(answer).to_have_text(f"N = {mcdoc.draws_needed(1e-6, rel_error=0.2):,}")
-    assert form.locator(".chart").bounding_box()["height"] == size["height"]
-    expect(form.locator(".chart")).to_have_attribute(
-        "viewBox", re.compile(f" {round(size['width'])} ")
-    )
-
-
-@pytest.mark.parametrize(
-    ("state", "call"),
-    [
-        ({"p": "5%", "error": "0.7 %"}, "0.05, abs_error=0.007, level=0.95"),
-        (
-            {"p": "1E-5", "error": ".1", "kind": "rel"},
-            "0.00001, rel_error=0.1, level=0.95",
-        ),
-        ({"p": " 0 ", "level": "0.99"}, "0, abs_error=0.01, level=0.99"),
-        ({"p": "", "kind": "nonsense"}, "abs_error=0.01, level=0.95"),
-    ],
-)
-def test_the_calculator_shows_a_call_that_gives_its_n(visit, state, call):
-    page = visit(f"notes/how-many/?{urlencode(state)}")
-    expect(page.locator(".call")).to_have_text(f"mcdoc.draws_needed({call})")
-    n = eval(f"mcdoc.draws_needed({call})")
-    expect(page.locator("#calculator .readout strong")).to_have_text(f"N = {n:,}")
-
-
-def test_the_calculator_keeps_its_state_and_names_each_fault(visit):
-    page = visit("")
-    page.get_by_role("link", name="How many do I need?").click()
-    page.get_by_label("Seconds per run").fill("2")
-    page.reload()
-    expect(page.locator("#calculator .readout")).to_contain_text("5.4 hours")
-    for name, text, message in [
-        ("p", "5", "add the % sign"),
-        ("p", "0,05", "point for decimals"),
-        ("p", "<b>x</b>", "“<b>x</b>” cannot be read"),
-        ("error", "100%", re.compile(r"below 1, which is 100%\.$")),
-        ("level", "100%", re.compile(r"below 100%.*write 95%\.$")),
-        ("level", "1", re.compile(r"write 95%\.$")),
-        ("level", "99", "If you mean 99%"),
-        ("p", "-0.1", "from 0 to 1"),
-        ("error", "", "missing"),
-        ("error", "0", "above 0"),
-        ("error", "1e-12", "over 10¹⁵"),
-        ("level", "0.05", "write 95%"),
-        ("seconds", "0", "above 0"),
-    ]:
-        field = page.locator(f"#calculator [name={name}]")
-        before = field.input_value()
-        field.fill(text)
-        expect(page.locator("#calculator .problem")).to_contain_text(message)
-        expect(page.locator("#calculator .readout")).to_be_hidden()
-        field.fill(before)
-
-
 def test_the_coverage_explorer_shows_what_mcdoc_computes(visit):
     page = visit("notes/intervals/")
     page.get_by_label("blaker").press("Space")
@@ -198,7 +127,7 @@ def test_the_coverage_explorer_shows_what_mcdoc_computes(visit):
     [
         ("notes/estimating/", "needle", "0.5"),
         ("notes/why-it-converges/", "p", "0.01"),
-        ("notes/how-many/", "error", "0.02"),
+        ("planner/", "error", "0.02"),
         ("notes/intervals/", "n", "10"),
         ("revise/cards/", "note", "2. Why it converges"),
     ],

@@ -127,3 +127,18 @@ def test_run_gives_what_the_build_did(other, address, program, language, page):
         f"return document.querySelectorAll('{block} ~ .drawn img[src^=data]').length"
     )
     assert other.execute_script(plots) == (language == "r")
+
+
+def test_the_planner_reads_a_pilot_and_is_true_after_back(other, address):
+    other.navigate(f"{address}notes/how-many/?p=0.5&error=0.02")
+    wait_for(other, "body", "N = 2,449")
+    click(other, "[value=pilot]")
+    click(other, "#planner .example")
+    wait_for(other, "#planner .readout", "in all")
+    click(other, "[value=clean]")
+    wait_for(other, "#planner .readout", "N = 2,995")
+    other.execute_script("window.addEventListener('unload', () => {})")
+    other.navigate(address)
+    other.go_back()
+    wait_for(other, "#planner .readout", "N = 2,995")
+    assert other.execute_script("return document.forms.planner.ask.value") == "clean"

@@ -18,7 +18,7 @@ function logLessLinear(ratio, t) {
 }
 
 /** Give both tails of Beta(a, b) at x. Passing y = 1 - x as well keeps its digits. */
-function betaTails(a, b, x, y) {
+export function betaTails(a, b, x, y) {
   const gap = a * y - b * x; // how far x is below the mean, times a + b
   const n = a + b;
   if (x === 0 || y === 0) return [x, y];
@@ -41,11 +41,12 @@ function betaTails(a, b, x, y) {
   return [front / fraction, 1 - front / fraction];
 }
 
-const atLeast = (k, n, p) => betaTails(k, n - k + 1, p, 1 - p)[0];
-export const atMost = (k, n, p) => betaTails(k + 1, n - k, p, 1 - p)[1];
+export const atLeast = (k, n, p) => (k <= 0 ? 1 : betaTails(k, n - k + 1, p, 1 - p)[0]);
+export const atMost = (k, n, p) =>
+  k <= -1 ? 0 : k >= n ? 1 : betaTails(k + 1, n - k, p, 1 - p)[1];
 
 /** Find the point between low and high at which `past` turns true. */
-function bisect(past, low, high, middleOf = (a, b) => (a + b) / 2) {
+export function bisect(past, low, high, middleOf = (a, b) => (a + b) / 2) {
   for (let i = 0; i < 200; i++) {
     const middle = middleOf(low, high);
     if (middle === low || middle === high) break;
@@ -65,11 +66,17 @@ export function least(enough) {
   return bisect(enough, Math.floor(high / 2), high, (a, b) => Math.floor((a + b) / 2));
 }
 
-/** Give half the length of the Clopper-Pearson interval at the expected count. */
-export function margin(p, n, level) {
+/** Give the Clopper-Pearson interval when a share p of n draws are hits. */
+export function limits(p, n, level) {
   const [k, tail] = [p * n, (1 - level) / 2];
   const low = k === 0 ? 0 : bisect((x) => atLeast(k, n, x) > tail, 0, p);
   const high = k === n ? 1 : bisect((x) => atMost(k, n, x) < tail, p, 1);
+  return [low, high];
+}
+
+/** Give half the length of that interval. */
+export function margin(p, n, level) {
+  const [low, high] = limits(p, n, level);
   return (high - low) / 2;
 }
 

@@ -1,6 +1,4 @@
-// Read what people type into an explorer, and say what is wrong with it.
-
-import { parse } from "./numbers.js";
+// Keep an explorer in step with its form, and say what is wrong with a field.
 
 /** A fault in one field, to be shown to the reader. `answers` maps labels to actions. */
 export class Problem extends Error {
@@ -8,41 +6,6 @@ export class Problem extends Error {
     super(message);
     Object.assign(this, { field, answers });
   }
-}
-
-/** Read a number, in any form that `parse` knows. An empty field gives null. */
-export function readNumber(field, name, { percent = true } = {}) {
-  const text = field.value.trim();
-  if (!text) return null;
-  const { value, isPercent } = parse(text);
-  if (!Number.isNaN(value) && (percent || !isPercent)) return value;
-  const advice = text.includes(",")
-    ? "Use a point for decimals, and commas only between thousands."
-    : `Write a number such as ${percent ? "0.05, 5%, 1/20 or 1e-5" : "2.5 or 1e3"}.`;
-  throw new Problem(field, `${name}: “${text}” cannot be read. ${advice}`);
-}
-
-/** Read a share, such as a probability. `rule` says in words which values are `allowed`. */
-export function readShare(field, name, { allowed, rule, optional = false }) {
-  const value = readNumber(field, name);
-  if (value === null && !optional) throw new Problem(field, `${name} is missing.`);
-  if (value === null || allowed(value)) return value;
-  const lacksSign = !parse(field.value).isPercent && allowed(value / 100);
-  const hint = lacksSign ? ` If you mean ${value}%, add the % sign.` : "";
-  throw new Problem(field, `${name} must be ${rule}.${hint}`);
-}
-
-/** Fill a form from the page's address, and write each edit back to it. */
-export function keepInAddress(form, anchor) {
-  const saved = new URLSearchParams(location.search);
-  for (const field of form.querySelectorAll("[name]")) {
-    const value = saved.get(field.name);
-    const isOffered = !field.options || [...field.options].some((x) => x.value === value);
-    if (value !== null && isOffered) field.value = value;
-  }
-  form.addEventListener("input", () => {
-    history.replaceState(null, "", `?${new URLSearchParams(new FormData(form))}#${anchor}`);
-  });
 }
 
 export function readSeed(field) {

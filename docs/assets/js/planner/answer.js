@@ -1,0 +1,45 @@
+// Show a question's answer: N, the time, the picture, the formula, the call and the sentence.
+
+import { draw } from "../chart.js";
+import { rounded, whole } from "../numbers.js";
+import { duration } from "./words.js";
+
+const results = document.querySelector("#planner .results");
+const part = (selector) => results.querySelector(selector);
+const element = (tag, textContent) => Object.assign(document.createElement(tag), { textContent });
+
+function script({ imports, setUp = [], call, afterwards }) {
+  const lines = ["import mcdoc", imports, "", ...setUp, `N = ${call}`, "print(N)", afterwards];
+  return lines.filter((line) => line !== undefined).join("\n");
+}
+
+export function show(answer, seconds) {
+  const { n, isExact, runs = n, noun = "simulation", each = "", formula, picture } = answer;
+  const size = isExact ? whole(n) : rounded(n, 6);
+  const time = seconds && runs && `It will take ${duration(runs * seconds)} on one core.`;
+  part(".readout").replaceChildren(
+    element("strong", `N ${isExact ? "=" : "≈"} ${size}`),
+    element("span", each && ` ${each}`),
+    element("p", [...answer.meaning, time].filter(Boolean).join(" ")),
+  );
+  results.hidden = false;
+  part(".chart").ariaLabel = `${picture[1].label} against N, with your answer marked`;
+  draw(part(".chart"), ...picture);
+
+  const value = rounded(formula.draws, Math.max(String(n).length + 1, 3));
+  part(".symbols").textContent = formula.symbols;
+  part(".numbers").textContent = `= ${formula.numbers} ≈\u00a0${value}`;
+  part(".legend").textContent = formula.key;
+  part(".call").textContent = script(answer);
+  const count = `${isExact ? "" : "about "}${size} ${noun}${n === 1 ? "" : "s"} ${each}`;
+  part(".methods").textContent = `We used ${count.trim()}, ${answer.purpose}.`;
+  for (const button of results.querySelectorAll("[data-copy]")) button.textContent = "Copy";
+}
+
+results.addEventListener("click", async ({ target }) => {
+  if (!target.dataset.copy) return;
+  // Selecting it first leaves it ready to copy by hand, where the clipboard is forbidden.
+  getSelection().selectAllChildren(part(target.dataset.copy));
+  await navigator.clipboard.writeText(part(target.dataset.copy).textContent);
+  target.textContent = "Copied";
+});

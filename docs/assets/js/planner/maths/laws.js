@@ -1,0 +1,30 @@
+// The normal, Student and gamma laws, each as a case of the beta law.
+
+import { atMost, betaTails, bisect, least } from "../../binomial.js";
+
+/** Give both tails of Gamma(shape) at x. It is the limit of b times Beta(shape, b). */
+export function gammaTails(shape, x) {
+  const b = 1e24;
+  return betaTails(shape, b, x / (b + x), b / (b + x));
+}
+
+export const gammaQuantile = (shape, p) =>
+  bisect((x) => gammaTails(shape, x)[0] > p, 0, 2 * shape + 100);
+
+export function normalAbove(z) {
+  const tail = gammaTails(0.5, z ** 2 / 2)[1] / 2;
+  return z > 0 ? tail : 1 - tail;
+}
+
+/** Find the normal score with this much above it, which is at most a half. */
+export const normalScore = (tail) =>
+  tail >= 0.5 ? 0 : bisect((z) => normalAbove(z) < tail, 0, 40);
+
+export const zValue = (level) => normalScore((1 - level) / 2);
+
+export function tValue(level, df) {
+  const outside = (t) => betaTails(df / 2, 0.5, df / (df + t * t), (t * t) / (df + t * t))[0];
+  return bisect((t) => outside(t) < 1 - level, 0, 1e17);
+}
+
+export const binomialQuantile = (p, n, chance) => least((k) => atMost(k - 1, n, chance) >= p) - 1;

@@ -1,0 +1,62 @@
+// How many draws are enough, as in mcdoc.planning. Each plan is { n, isExact }: it is not
+// exact if rounding errors, here or in SciPy, could have moved n.
+
+import { atMost, bisect, drawsNeeded, isClearCut, least, MAX_DRAWS } from "../../binomial.js";
+import { normalAbove, normalScore, zValue } from "./laws.js";
+
+export function forProbability(p, error, level) {
+  const n = drawsNeeded(p, error, level);
+  return { n, isExact: n < Infinity && isClearCut(n, p, error, level) };
+}
+
+/** Round up a number of draws that is known to a relative error of `noise`. */
+export function roundUp(draws, { atLeast = 1, noise = 1e-13 } = {}) {
+  const [n, fewest, most] = [0, -noise, noise].map((shift) =>
+    Math.max(Math.ceil(draws * (1 + shift)), atLeast),
+  );
+  return { n: n <= MAX_DRAWS ? n : Infinity, isExact: fewest === most };
+}
+
+export const forMean = (sd, error, z, noise) =>
+  roundUp((z * (sd / error)) ** 2, { atLeast: 2, noise });
+
+/** Give the numerator and denominator of the decimal that was typed. */
+function fraction(x) {
+  const [, first, rest, exponent] = /(\d)\.?(\d*)e(.*)/.exec(x.toExponential());
+  const power = BigInt(exponent - rest.length);
+  const digits = BigInt(first + rest);
+  return power < 0 ? [digits, 10n ** -power] : [digits * 10n ** power, 1n];
+}
+
+/** In whole numbers, (0.2 / 0.005)² is 1,600 and not a hair more. */
+export function forStandardError(sd, se) {
+  const [[a, b], [c, d]] = [fraction(sd), fraction(se)];
+  const [above, below] = [(a * d) ** 2n, (b * c) ** 2n];
+  return roundUp(Number((above + below - 1n) / below), { atLeast: 2, noise: 0 });
+}
+
+/** Give the power of the exact binomial test, along the bottom of its sawtooth. */
+export function powerToDetect(nominal, actual, n, level) {
+  if (actual > nominal) [nominal, actual] = [1 - nominal, 1 - actual];
+  const critical = bisect((k) => atMost(k, n, nominal) > (1 - level) / 2, -1, n);
+  return atMost(critical - 1, n, actual);
+}
+
+export function toDetect(nominal, actual, power, level) {
+  const surplus = (n) => powerToDetect(nominal, actual, n, level) - power;
+  const n = least((size) => surplus(size) >= 0);
+  const isExact = n < 1e9 && surplus(n) > 1e-10 && (n === 1 || surplus(n - 1) < -1e-10);
+  return { n, isExact };
+}
+
+/** Plan a normal test, from the variance of one draw with no gap and with the real one. */
+export function normalTest({ gap, ifEqual, actual, power, level }) {
+  const [z, zPower] = [zValue(level), normalScore(1 - power)];
+  const [sdIfEqual, sd] = [Math.sqrt(ifEqual), Math.sqrt(actual)];
+  return {
+    z,
+    zPower,
+    draws: ((z * sdIfEqual + zPower * sd) / gap) ** 2,
+    powerAt: (n) => normalAbove(Math.min(Math.max((z * sdIfEqual - gap * n ** 0.5) / sd, -9), 9)),
+  };
+}

@@ -1,0 +1,37 @@
+// How many runs with no failure show that a failure rate is below a limit.
+
+import { read, SHARE, withinLimit } from "../fields.js";
+import { roundUp } from "../maths/planning.js";
+import { errorPicture } from "../pictures.js";
+import { percent, typed, worked } from "../words.js";
+
+const ONE_SIDED = [(x) => x > 0.5, "above 50% for a one-sided bound"];
+
+export function clean(fields, level) {
+  const limit = read(fields.limit, SHARE);
+  read(fields.level, ONE_SIDED);
+  const draws = Math.log(1 - level) / Math.log1p(-limit);
+  const plan = withinLimit(roundUp(draws, { noise: 1e-11 }), fields.limit, "Raise the limit.");
+  const boundAt = (n) => -Math.expm1(Math.log(1 - level) / n);
+  return {
+    ...plan,
+    noun: "independent run",
+    meaning: [
+      `If none of them fails, the failure rate is below ${typed(limit)}, with ` +
+        `${percent(level)} confidence. After a failure, mend its cause before you count again.`,
+    ],
+    picture: errorPicture(plan.n, boundAt, limit, "Upper bound"),
+    formula: {
+      symbols: "N = ln(α) / ln(1 − p)",
+      numbers: worked`ln(${1 - level}) / ln(1 − ${limit})`,
+      draws,
+      key: "Here p is the limit, and α is 1 less the level. At 95%, N is about 3 / p.",
+    },
+    setUp: ["# With no hits, the bound is the whole length of an interval with twice the risk."],
+    call: `mcdoc.draws_needed(0, abs_error=${limit} / 2, level=2 * ${level} - 1)`,
+    afterwards: `print(mcdoc.interval(0, N, level=${level}, alternative="less").high)`,
+    purpose:
+      `so that, if none failed, the one-sided ${percent(level)} Clopper-Pearson bound on the ` +
+      `failure rate would be at most ${typed(limit)}`,
+  };
+}

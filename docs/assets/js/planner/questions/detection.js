@@ -1,0 +1,62 @@
+// Tell an estimated rate from a known one: a coverage from its nominal value, or a p-value
+// from its threshold.
+
+import { Problem } from "../../forms.js";
+import { POWER, RATE, read, SHARE, withinLimit } from "../fields.js";
+import { normalTest, powerToDetect, toDetect } from "../maths/planning.js";
+import { powerPicture } from "../pictures.js";
+import { percent, risk, typed, worked } from "../words.js";
+
+/** `say` puts the two rates and the power into words. */
+function detect(knownField, trueField, level, say) {
+  const [known, truth] = [read(knownField, SHARE), read(trueField, RATE)];
+  const power = read(knownField.form.elements.power, POWER);
+  if (known === truth) {
+    throw new Problem(trueField, "No number of simulations tells a value from itself. Move one.");
+  }
+  const gap = Math.abs(known - truth);
+  const [ifEqual, actual] = [known * (1 - known), truth * (1 - truth)];
+  const { z, zPower, draws } = normalTest({ gap, ifEqual, actual, power, level });
+  // The exact search is slow where it is bound to fail.
+  const found = draws > 1e15 ? { n: Infinity } : toDetect(known, truth, power, level);
+  const plan = withinLimit(found, trueField, "Move the two values further apart.");
+  return {
+    ...plan,
+    ...say(typed(known), typed(truth), percent(power)),
+    picture: powerPicture(plan.n, (n) => powerToDetect(known, truth, n, level), power),
+    formula: {
+      symbols: "N ≈ (z √(p₀ (1 − p₀)) + w √(p (1 − p)))² / (p − p₀)²",
+      numbers:
+        worked`(${z} × √(${known} × ${1 - known}) + ` +
+        worked`${zPower} × √(${truth} × ${1 - truth}))² / ${gap}²`,
+      draws,
+      key:
+        "Here p₀ is the known value and p the true one; z and w are the normal quantiles for " +
+        "the level and the power. The answer differs because it uses the exact binomial test.",
+    },
+    call: `mcdoc.draws_to_detect(${known}, ${truth}, power=${power}, level=${level})`,
+  };
+}
+
+export const nominal = (fields, level) =>
+  detect(fields.nominal, fields.actual, level, (claimed, truth, power) => ({
+    meaning: [
+      `If the rate is really ${truth}, its ${percent(level)} interval will leave out ` +
+        `${claimed} in at least ${power} of studies.`,
+    ],
+    purpose:
+      `which gives at least ${power} power to tell a true rate of ${truth} from the nominal ` +
+      `${claimed}, by a two-sided exact binomial test at the ${risk(level)} level`,
+  }));
+
+export const pvalue = (fields, level) =>
+  detect(fields.threshold, fields.pvalue, level, (threshold, truth, power) => ({
+    noun: "resample",
+    meaning: [
+      `If endless resampling would give a p-value of ${truth}, its ${percent(level)} interval ` +
+        `will be clear of ${threshold} in at least ${power} of runs. A nearer p-value needs more.`,
+    ],
+    purpose:
+      `so that, for an exact p-value of ${truth}, the ${percent(level)} Clopper-Pearson interval ` +
+      `for its Monte Carlo estimate would exclude ${threshold} with probability at least ${power}`,
+  }));

@@ -1,0 +1,149 @@
+// Find the one column that the reader means, and read it. Nothing is left out unsaid.
+
+import { whole } from "../../numbers.js";
+import { counted, quoted } from "../words.js";
+import { isNumber, isTruth, isValue, MISSING, toValues } from "./cells.js";
+import { Dialogue, Unreadable } from "./doubts.js";
+import { toRows } from "./rows.js";
+
+const MAX_BYTES = 50e6;
+const MAX_VALUES = 2e6;
+const MAX_COLUMNS = 60; // each one is a button
+const TOTAL = /^(grand )?(totals?|sum|mean|average|median|sd|std|min|max|count)\b/i;
+
+export function checkSize(bytes) {
+  if (bytes <= MAX_BYTES) return;
+  const advice = "Save just the column that you need, or use mcdoc.summarise.";
+  throw new Unreadable(`That is over ${MAX_BYTES / 1e6} MB, which is the limit. ${advice}`);
+}
+
+function checkCount(count) {
+  if (count <= MAX_VALUES) return;
+  const advice = "Give the first part, or use mcdoc.summarise.";
+  throw new Unreadable(`That is over ${whole(MAX_VALUES)} values, which is the limit. ${advice}`);
+}
+
+const isNumeric = (cell) => isValue(cell) || /^\W*\d/.test(cell);
+const isFraction = (cell) => /[.,]\d/.test(cell);
+const countsUp = (cells) =>
+  /^[01]$/.test(cells[0]) && cells.every((cell, i) => Number(cell) === Number(cells[0]) + i);
+
+/** Take any title and header off the top of the table, and give the header's cells. */
+function takeHeader({ rows, lines }, dialogue) {
+  const sample = rows.slice(rows.length >> 1, (rows.length >> 1) + 50);
+  const holds = (test, j) => 2 * sample.filter((row) => test(row[j] ?? "")).length > sample.length;
+  const isWord = (cell, j) =>
+    isTruth(cell) ? holds(isNumber, j) : cell && !isValue(cell) && holds(isValue, j);
+  // A column may be named by a year or a sample size, far above the fractions under it.
+  const isYearLike = (cell, j) =>
+    /^\d+$/.test(cell) &&
+    holds((x) => isFraction(x) && 50 * Math.abs(parseFloat(x.replace(",", "."))) < cell, j);
+
+  function isHeading(row, i) {
+    // Under a header, "about 12" is more likely a spoilt value than a second header.
+    const mayBeValue = i > 0 && rows[i + 1]?.some(isValue) && row.some((x) => /\s\d/.test(x));
+    if (!row.some(isNumeric) && !mayBeValue) return true;
+    const hasWord = row.some(isWord);
+    // Pandas names its columns 0, 1, 2, and leaves a gap above the index.
+    const isNumbered = i === 0 && row.find(Boolean) === "0" && countsUp(row.filter(Boolean));
+    if (isNumbered && (!row[0] || row.length === sample[0].length - 1)) return true;
+    const standsOut = isNumbered
+      ? sample.every(([first]) => isFraction(first))
+      : i === 0 && row.some(isYearLike);
+    if (!hasWord && !standsOut) return false;
+    const question = `Is line ${whole(lines[i])}, ${quoted(row.join(" "))}, a heading?`;
+    return dialogue.ask(`heading ${i}`, question, { "A heading": true, "It is data": false });
+  }
+
+  const count = rows.findIndex((row, i) => !isHeading(row, i));
+  if (count < 0) throw new Unreadable("There are no numbers here, and no TRUE or FALSE.");
+  const headings = rows.splice(0, count);
+  lines.splice(0, count);
+  if (count > 1) {
+    const title = quoted(headings[0].join(" ").trim());
+    dialogue.tell(`Skipped ${counted(count - 1, "line")} above the header, from ${title}.`);
+  }
+  return headings.at(-1);
+}
+
+/** A spreadsheet often ends in a total, which is no draw. */
+function dropTotals({ rows, lines }, dialogue) {
+  const labelOf = (row) => row.find((cell) => TOTAL.test(cell));
+  const last = rows.findLastIndex((row) => !labelOf(row));
+  if (last < 0 || last === rows.length - 1 || rows.slice(0, last).some(labelOf)) return;
+  const rest = `the rows from ${quoted(labelOf(rows[last + 1]))}, on line ${whole(lines[last + 1])}`;
+  const options = { "A summary: leave them out": true, "They are data": false };
+  if (!dialogue.ask("totals", `What are ${rest}?`, options)) return;
+  rows.length = lines.length = last + 1;
+  dialogue.tell(`Left out ${rest}.`);
+}
+
+function rowByRow({ rows, lines }) {
+  const filled = rows.map((row) => (row.at(-1) ? row : row.slice(0, -1))); // after a last comma
+  return [filled.flat(), filled.flatMap((row, i) => row.map(() => lines[i]))];
+}
+
+/** Refuse a row whose cells cannot be matched to the columns. */
+function checkWidths({ rows, lines, separator }, width) {
+  const isOdd = (row) => row.slice(width).some(Boolean) || (separator === " " && row.length < width);
+  const odd = rows.findIndex(isOdd);
+  if (odd < 0) return;
+  throw new Unreadable(
+    `Line ${whole(lines[odd])} has ${counted(rows[odd].length, "cell")} where ${whole(width)} ` +
+      "would fit the columns. Mend it, or paste just the column that you need.",
+  );
+}
+
+/** Give the chosen column's cells, and their lines. */
+function chooseColumn(table, dialogue) {
+  const { rows, lines, separator, isSeries } = table;
+  let header = takeHeader(table, dialogue);
+  dropTotals(table, dialogue);
+  if (rows.length === 1) {
+    if (header) dialogue.tell(`Skipped ${quoted(header.join(" "))}.`);
+    return rowByRow(table);
+  }
+  if (isSeries) {
+    dialogue.tell("Left out the Series’ index.");
+    return [rows.map((row) => (row.length > 1 ? row.at(-1) : "")), lines];
+  }
+  // R and pandas print no name above their row names.
+  const isLabelled = rows.every(([first]) => !isNumber(first) || /^\d+$/.test(first));
+  const isShort = /[ \t]/.test(separator) && header?.length === rows[0].length - 1;
+  if (isLabelled && isShort) header = ["", ...header];
+  const width = Math.max(header && separator === "," ? 0 : rows[0].length, header?.length ?? 0);
+  if (width > MAX_COLUMNS) {
+    throw new Unreadable(`That is over ${MAX_COLUMNS} columns. Paste just the one that you need.`);
+  }
+  const cellsOf = (i) => rows.map((row) => row[i] ?? "");
+  const nameOf = (i) => (header?.[i] ? quoted(header[i]) : `column ${i + 1}`);
+  const isUsable = (cell = "") => !MISSING.test(cell) && (/\d/.test(cell) || isValue(cell));
+  const usable = [...Array(width).keys()].filter((i) => rows.some((row) => isUsable(row[i])));
+  const isIndex = isLabelled && (header?.[0] === "" || (rows.length > 2 && countsUp(cellsOf(0))));
+  const hasIndex = isIndex && usable.length > 1 && usable[0] === 0;
+  if (hasIndex) dialogue.tell(`Left out ${nameOf(usable.shift())}, which labels the rows.`);
+
+  let [chosen = 0] = usable;
+  if (usable.length > 1) {
+    const options = usable.map((i) => [`${nameOf(i)}: ${quoted(rows[0][i] ?? "")}, …`, i]);
+    const labels = options.map(([label, i]) => [header?.[i] ? `${i + 1}. ${label}` : label, i]);
+    if (!header && !hasIndex) labels.push(["All of them, row by row", "all"]);
+    chosen = dialogue.ask("column", "Which column holds the results?", Object.fromEntries(labels));
+  }
+  if (chosen === "all") return rowByRow(table);
+  checkWidths(table, width);
+  if (width > 1) dialogue.tell(`Took ${nameOf(chosen)}, of ${counted(width, "column")}.`);
+  else if (header) dialogue.tell(`The header is ${nameOf(0)}.`);
+  return [cellsOf(chosen), lines];
+}
+
+/** Give { values, notes }, or throw an Unreadable. `choices` answers earlier Questions. */
+export function readColumn(text, choices = {}) {
+  checkSize(text.length);
+  checkCount(text.split("\n", MAX_VALUES + 100).length - 99); // a header is no value
+  const dialogue = new Dialogue(choices);
+  const table = toRows(text, dialogue);
+  const [cells, lines] = table.isList ? rowByRow(table) : chooseColumn(table, dialogue);
+  checkCount(cells.length);
+  return { values: toValues(cells, lines, dialogue), notes: dialogue.notes };
+}

@@ -1,0 +1,35 @@
+// Numbers as they stand in the planner's sentences and formulas.
+
+import { rounded, whole } from "../numbers.js";
+
+const UNITS = [["year", 31557600], ["day", 86400], ["hour", 3600], ["minute", 60], ["second", 1]];
+
+/** Show a number that the reader typed, with all its digits. */
+export const typed = (x) => rounded(x, 12);
+export const percent = (x) => `${typed(100 * x)}%`;
+export const risk = (level) => `${rounded(100 * (1 - level), 6)}%`;
+export const counted = (n, noun) => `${whole(n)} ${noun}${n === 1 ? "" : "s"}`;
+export const quoted = (text) => `“${text.length > 40 ? `${text.slice(0, 40)}…` : text}”`;
+
+/** Round to the second digit of a margin, if there is one. */
+export function toMargin(x, margin) {
+  if (margin === Infinity) return rounded(x, 6);
+  const places = 1 - Math.floor(Math.log10(margin));
+  if (places > 8) {
+    const digits = Math.floor(Math.log10(Math.abs(x))) + 1 + places;
+    return rounded(x, Math.min(Math.max(digits, 1), 15));
+  }
+  const fixed = Math.max(places, 0);
+  return x.toLocaleString("en-US", { minimumFractionDigits: fixed, maximumFractionDigits: fixed });
+}
+
+export function duration(seconds) {
+  const [unit, size] = UNITS.find(([, size]) => seconds >= 2 * size) ?? UNITS.at(-1);
+  return `${rounded(seconds / size, 2)} ${unit}${seconds === 1 ? "" : "s"}`;
+}
+
+/** Fill a formula with numbers, bracketing any that a power could be misread on. */
+export function worked(parts, ...numbers) {
+  const shown = numbers.map((x) => rounded(x, 5)).map((x) => (/[e-]/.test(x) ? `(${x})` : x));
+  return String.raw({ raw: parts }, ...shown);
+}
