@@ -12,6 +12,8 @@ import mcdoc
 from mcdoc.plot.style import frame
 from scripts.outputs import Outputs
 
+WAITS, MARGIN = stats.expon(scale=5), 0.1  # as in the note's examples
+
 
 def make(out: Outputs) -> None:
     out.figure("length", _close_ups(partial(mcdoc.plot.interval_length, method="wald")))
@@ -60,7 +62,34 @@ def make(out: Outputs) -> None:
         few=_against_wald(0.05, 0.05),
         top_gap=1 - length(0.45, 500) / length(0.5, 500),
         exercise=mcdoc.draws_needed(0.95, abs_error=0.01, method="wald"),
+        pilots=_pilots(out.rng("pilots")),
+        quantiles=[_for_quantile(q) for q in (0.5, 0.95)],
+        rates={
+            "separate": mcdoc.draws_to_compare(0.71, 0.73),
+            "paired": mcdoc.draws_to_compare(0.71, 0.73, disagree=0.1),
+        },
     )
+
+
+def _pilots(rng: np.random.Generator) -> dict[str, float]:
+    """Count the pilots that plan too few, with and without allowing for their error."""
+    pilots = rng.exponential(WAITS.mean(), (1000, 200))
+    ideal = mcdoc.draws_needed(sd=WAITS.std(), abs_error=MARGIN)
+    results = [mcdoc.summarise(pilot, correlated=False) for pilot in pilots]
+    # A pilot whose interval is open makes no plan, so it cannot make a short one.
+    plans = [x.draws_needed(MARGIN) for x in results if np.isfinite(x.interval()).all()]
+    return {
+        "count": len(pilots),
+        "ideal": ideal,
+        "plain": np.mean(pilots.std(axis=1, ddof=1) < WAITS.std()),
+        "careful": sum(plan < ideal for plan in plans) / len(pilots),
+        "price": float(np.median(plans)) / ideal,
+    }
+
+
+def _for_quantile(q: float) -> int:
+    sd = np.sqrt(q * (1 - q)) / WAITS.pdf(WAITS.ppf(q))
+    return mcdoc.draws_needed(sd=sd, abs_error=MARGIN)
 
 
 def _close_ups(plot: Callable[..., Axes]) -> Axes:
@@ -76,7 +105,7 @@ def _close_ups(plot: Callable[..., Axes]) -> Axes:
         ("lower", "The lower five", curves[4:], 800),
         ("upper", "The top four", curves[:4], 980),
     ]:
-        ax = frame(panels[name], "Draws, N", "")
+        ax = frame(panels[name], "Repetitions, N", "")
         for curve in chosen:
             points = np.asarray(curve.get_xydata())
             n, y = points[points[:, 0] >= start].T

@@ -35,7 +35,10 @@ notes/how-many/: how many simulations are enough, how many runs, how many sample
   how many iterations, how many replications, how many repetitions, number of simulations, number of runs,
   number of samples, number of trials, number of iterations, number of replications, number of repetitions,
   replications, iterations, repetitions, replicates, reps, nsim
-notes/how-many/#work-out-your-own: calculator
+planner/: calculator, planner, sample size calculator, pilot run, paste my results, clean runs, compare two models
+notes/how-many/#for-a-mean: sample size for a mean
+notes/how-many/#for-a-quantile: sample size for a quantile
+notes/how-many/#for-a-difference: sample size for a difference
 notes/how-many/#precision-against-cost: Wald, margin of error, error bars, half-width, interval width, precision
 notes/how-many/#from-a-target-to-n: sample size, sample size formula, sample size calculation, required sample size, choose N
 notes/how-many/#the-usual-advice-and-its-limits: rule of thumb, is 1000 enough, statistical power, power analysis,

@@ -96,7 +96,13 @@ EXPECTED = {
         (0.121906, 0.0005),
         (0.503336, 0.0017),
     ],
-    "notes/how-many": lambda: exact(2 * stats.norm.isf(0.025) * 0.025**0.5, 0.025**0.5),
+    "notes/how-many": lambda: [
+        *exact(2 * stats.norm.isf(0.025) * 0.025**0.5, 0.025**0.5, 1825),
+        (9604, 9604 * (8 / 200) ** 0.5),  # an exponential's kurtosis is 9
+        # A plan is the square of a distance that spans this many exponential gaps.
+        *[(n, 2 * n / gaps**0.5) for n, gaps in [(9604, 88), (182_470, 38)]],
+        *exact(0.925, 0.955, 2401, 9604),
+    ],
     "notes/intervals": lambda: exact(
         *np.ravel([mcdoc.interval(2, 200, method=m) for m in METHODS])
     ),
