@@ -18,6 +18,9 @@ from mcdoc.inputs.normal_space import NormalSpace
 from scripts.benchmark.rare_problems import STANDARD, Problem
 
 DRAWS, SEEDS = 200_000, 20
+# Points in one call of the margin. OpenTURNS' error grows many times over if a block
+# holds more than a level keeps, and smaller blocks only cost it time.
+BLOCK = 1_000
 
 
 class Answer(NamedTuple):
@@ -59,8 +62,8 @@ def with_openturns(problem: Problem, seed: int) -> Answer:
     )
     algorithm = ot.SubsetSampling(ot.ThresholdEvent(output, ot.Less(), 0.0))
     levels = math.ceil(-math.log10(problem.exact))
-    algorithm.setMaximumOuterSampling(1)
-    algorithm.setBlockSize(DRAWS // levels // 10 * 10)
+    algorithm.setMaximumOuterSampling(round(DRAWS / levels / BLOCK))
+    algorithm.setBlockSize(BLOCK)
     algorithm.run()
     result = algorithm.getResult()
     estimate = result.getProbabilityEstimate()
