@@ -59,6 +59,8 @@ def test_columns_and_tables(read):
         ("1.5 -0.25 30\n4.125", "All of them"),
         ("id,2024\na,1.5\nb,-0.25\nc,30\nd,4.125\nTotal,35.375", "heading", "summary"),
         "```\nx\n\uff11\uff0e\uff15\n$-0.25\n30\n4.125\n```",
+        "(ms)\n1.5\n-0.25\n30\n4.125",
+        "150 %\n-25 %\n3000 %\n412.5 %",
         "t\n1.5\n-0.25\n30\n4.125",
         ("T\n1.5\n-0.25\n30\n4.125", "A heading"),
         (", ".join(WITH_COMMAS), "One number"),
@@ -102,6 +104,7 @@ def test_what_r_prints_and_saves(read, r):
           cat("\n@")
         }
         print(data.frame(x)); cat("@"); print(matrix(x)); cat("@")
+        print(as.list(x)); cat("@")
         for (value in x) print(value)
         cat("@"); options(max.print = 10); print(x)"""
     )
@@ -137,7 +140,7 @@ def test_thousands_are_asked_about_only_where_they_could_be_decimals(read):
     assert_all(read, cases, [1234, 12500, 987])
     cases = ["1.234\n12.500", ("1,234\n12,500", "One number", "decimal comma")]
     assert_all(read, cases, [1.234, 12.5])
-    assert_all(read, [("1,5\n2,7\n3,1", "A row")], [5, 7, 1])
+    assert_all(read, [("1,5\n2,7\n3,1", "A row"), "1, 5\n2, 7\n3, 1"], [5, 7, 1])
 
 
 def test_nothing_is_dropped_or_misread_in_silence(read):
@@ -162,6 +165,8 @@ def test_nothing_is_dropped_or_misread_in_silence(read):
         "a,b\nu,1.5\nv,2,5\nw,2.5": "Line 3 has 3 cells",
         "x\nabout 12\n1\n2": "a heading?",
         'a,b\n"u\nv",1.5\nw,2.5\nz,3.5': "do not close",
+        "[1,,3]": "1 missing",
+        "a;b\nu;1.234\nv;2.345": "What is the point",
         "x\n7": "at least two",
         "some\nwords": "no numbers",
         "PK\x03\x04\0\0": "not plain text",

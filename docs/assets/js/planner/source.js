@@ -21,7 +21,8 @@ let latest = null;
 
 function start(file, text = "") {
   [held, choices, box.value, picker.value] = [file, {}, text, ""];
-  box.placeholder = file ? `Using ${file.name ? quoted(file.name) : "your long paste"}.` : INVITATION;
+  const name = file?.name ? quoted(file.name) : "your long paste";
+  box.placeholder = file ? `Using ${name}.` : INVITATION;
   form.dispatchEvent(new Event("input"));
 }
 
@@ -30,7 +31,7 @@ function textOf(file) {
   return new Promise((resolve, reject) => {
     const reader = new FileReader(); // unlike file.text(), it heeds a UTF-16 byte-order mark
     reader.onload = () => resolve(reader.result);
-    reader.onerror = () => reject(new Unreadable("That file could not be opened. Choose it again."));
+    reader.onerror = () => reject(new Unreadable("That file did not open. Choose it again."));
     reader.readAsText(file);
   });
 }
@@ -39,9 +40,9 @@ async function load(source, answers) {
   const { values, notes } = readColumn(held ? await textOf(source) : source, answers);
   const { least, greatest } = moments(values);
   const list = (numbers) => [...numbers].map((x) => rounded(x, 10));
-  const ends = values.length > 4 ? [...list(values.slice(0, 3)), "…", ...list(values.slice(-1))] : null;
+  const ends = [...list(values.slice(0, 3)), "…", ...list(values.slice(-1))];
   const range = `They run from ${list([least, greatest]).join(" to ")}.`;
-  const shown = (ends ?? list(values)).join("; ");
+  const shown = (values.length > 4 ? ends : list(values)).join("; ");
   return { values, said: [`Read ${counted(values.length, "value")}: ${shown}.`, range, ...notes] };
 }
 

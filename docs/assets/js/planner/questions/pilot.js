@@ -117,7 +117,7 @@ function planShare(fields, result, size, error, level) {
     ...withinLimit({ n, isExact: isExact && independent.isExact }, field),
     picture: errorPicture(n, (draws) => margin(p, draws / cost, level), goal),
     formula,
-    callWith: (target) => `mcdoc.Proportion(${result.hits}, ${size}${worth}).draws_needed(${target})`,
+    callWith: (aim) => `mcdoc.Proportion(${result.hits}, ${size}${worth}).draws_needed(${aim})`,
   };
 }
 
@@ -128,8 +128,8 @@ function planNumber(fields, result, name, error, level) {
     throw new Problem(fields.target, `This pilot cannot set N: ${CAUSES[result.whyOpen]}`);
   }
   if (kind.value === "rel" && low <= 0 && high >= 0) {
-    const message = `This pilot cannot tell ${name} from 0, so it cannot plan for a relative error.`;
-    throw new Problem(kind, `${message} Choose an absolute one, or make a larger pilot.`);
+    const fault = `This pilot cannot tell ${name} from 0, so it cannot plan for a relative error.`;
+    throw new Problem(kind, `${fault} Choose an absolute one, or make a larger pilot.`);
   }
   const short = (x) => Number(x.toPrecision(11));
   const [sd, smallest] = [short(result.largestSd()), short(low > 0 ? low : high)];
@@ -145,7 +145,7 @@ function planNumber(fields, result, name, error, level) {
     ...plan,
     picture: errorPicture(plan.n, (n) => (z * sd) / Math.sqrt(n), goal),
     formula,
-    callWith: (target) => `mcdoc.draws_needed(sd=${sd}, ${rough}${target})`,
+    callWith: (aim) => `mcdoc.draws_needed(sd=${sd}, ${rough}${aim})`,
   };
 }
 

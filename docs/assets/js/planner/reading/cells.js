@@ -12,8 +12,10 @@ const FALSE = /^(F|[Ff]alse|FALSE|[Nn]o|NO|FALSCH|FAUX)$/;
 /** Match numbers with this decimal mark, and with any one of these marks between thousands. */
 function numbersWith(point, groups) {
   const grouped = String.raw`[1-9]\d{0,2}(?<mark>[${groups} '’])(?:\d{2,3}\k<mark>)*\d{3}`;
-  const digits = String.raw`(?:\d+|${grouped})(?:[${point}]\d*)?|[${point}]\d+`;
-  return new RegExp(String.raw`^(?:[+-]?[$£€]? ?|[$£€]-)(?:${digits})(?:[ed][+-]?\d+)? ?[%€]?$`, "i");
+  // "1." is a number, but "1," is one item of a list.
+  const digits = String.raw`(?:\d+|${grouped})(?:[${point}]\d*)?(?<!,)|[${point}]\d+`;
+  const sign = "[+-]?[$£€]? ?|[$£€]-";
+  return new RegExp(String.raw`^(?:${sign})(?:${digits})(?:[ed][+-]?\d+)?[%€]?$`, "i");
 }
 const FORMS = { ".": numbersWith(".", ","), ",": numbersWith(",", ".") };
 
@@ -24,28 +26,29 @@ export const isValue = (cell) =>
 
 function toNumber(cell, point) {
   if (point === "." && !Number.isNaN(Number(cell))) return Number(cell);
-  const bare = cell.replace(point === "." ? /[, '’$£€%]/g : /[. '’$£€%]/g, "").replace(",", ".");
-  const [digits, exponent = 0] = bare.split(/[ed]/i);
+  const bare = cell.replace(point === "." ? /[, '’$£€%]/g : /[. '’$£€%]/g, "");
+  const [digits, exponent = 0] = bare.replace(",", ".").split(/[ed]/i);
   // Shifting the exponent keeps 0.7% exactly 0.007, where dividing by 100 would not.
   return Number(`${digits}e${Number(exponent) - (cell.endsWith("%") ? 2 : 0)}`);
 }
 
-function decimalMark(cells, where, dialogue) {
+function decimalMark(cells, where, separator, dialogue) {
   const [notPoint, notComma] = [".", ","].map((x) => cells.findIndex((c) => !FORMS[x].test(c)));
   if (notPoint >= 0 && notComma >= 0) {
     const odd = cells.findIndex((cell) => !isNumber(cell));
     if (odd < 0) {
-      const both = `${where(notComma)} has a decimal point, but ${where(notPoint)} has a comma.`;
-      throw new Unreadable(`The numbers are mixed: ${both} Use one or the other.`);
+      const pair = `${where(notComma)} and ${where(notPoint)}`;
+      throw new Unreadable(`Decimal points and commas are mixed: see ${pair}. Use just one.`);
     }
     const fault = INFINITE.test(cells[odd]) ? "is infinite" : "is not a number";
     throw new Unreadable(`The value ${where(odd)} ${fault}. Correct it, or remove it.`);
   }
   if (notPoint >= 0 || notComma >= 0) return notPoint >= 0 ? "," : ".";
 
-  // Both fit. A point is a decimal point, unless it stands among what look like hundreds.
-  const amongHundreds = cells.some((cell) => /^-?\d{3}$/.test(cell));
-  const doubtful = cells.findIndex((cell) => (amongHundreds ? /[.,]/ : /,/).test(cell));
+  // Both fit. A point is a decimal point, unless it stands among what look like hundreds, or
+  // between the semicolons that go with decimal commas.
+  const doubtsPoints = separator === ";" || cells.some((cell) => /^-?\d{3}$/.test(cell));
+  const doubtful = cells.findIndex((cell) => (doubtsPoints ? /[.,]/ : /,/).test(cell));
   if (doubtful < 0) return ".";
   const [own, other] = cells[doubtful].includes(",") ? [",", "."] : [".", ","];
   const name = own === "," ? "comma" : "point";
@@ -65,7 +68,7 @@ function allOrNone(cells, test, where, what) {
 }
 
 /** Read cells, given the number of each one's line. */
-export function toValues(allCells, allLines, dialogue) {
+export function toValues(allCells, allLines, separator, dialogue) {
   const isThere = allCells.map((cell) => !MISSING.test(cell));
   const [cells, lines] = [allCells, allLines].map((all) => all.filter((_, i) => isThere[i]));
   const where = (i) => `${quoted(cells[i])} on line ${whole(lines[i])}`;
@@ -76,7 +79,7 @@ export function toValues(allCells, allLines, dialogue) {
     dialogue.tell("True is 1, and false is 0.");
     values = new Float64Array(cells.map((cell) => TRUE.test(cell)));
   } else {
-    const point = decimalMark(cells, where, dialogue);
+    const point = decimalMark(cells, where, separator, dialogue);
     if (cells.some((cell) => cell.includes(","))) {
       dialogue.tell(point === "," ? "Commas mark decimals." : "Commas separate thousands.");
     }

@@ -71,7 +71,8 @@ function dropTotals({ rows, lines }, dialogue) {
   const labelOf = (row) => row.find((cell) => TOTAL.test(cell));
   const last = rows.findLastIndex((row) => !labelOf(row));
   if (last < 0 || last === rows.length - 1 || rows.slice(0, last).some(labelOf)) return;
-  const rest = `the rows from ${quoted(labelOf(rows[last + 1]))}, on line ${whole(lines[last + 1])}`;
+  const [label, line] = [quoted(labelOf(rows[last + 1])), whole(lines[last + 1])];
+  const rest = `the rows from ${label}, on line ${line}`;
   const options = { "A summary: leave them out": true, "They are data": false };
   if (!dialogue.ask("totals", `What are ${rest}?`, options)) return;
   rows.length = lines.length = last + 1;
@@ -85,7 +86,8 @@ function rowByRow({ rows, lines }) {
 
 /** Refuse a row whose cells cannot be matched to the columns. */
 function checkWidths({ rows, lines, separator }, width) {
-  const isOdd = (row) => row.slice(width).some(Boolean) || (separator === " " && row.length < width);
+  const isOdd = (row) =>
+    row.slice(width).some(Boolean) || (separator === " " && row.length < width);
   const odd = rows.findIndex(isOdd);
   if (odd < 0) return;
   throw new Unreadable(
@@ -145,5 +147,5 @@ export function readColumn(text, choices = {}) {
   const table = toRows(text, dialogue);
   const [cells, lines] = table.isList ? rowByRow(table) : chooseColumn(table, dialogue);
   checkCount(cells.length);
-  return { values: toValues(cells, lines, dialogue), notes: dialogue.notes };
+  return { values: toValues(cells, lines, table.separator, dialogue), notes: dialogue.notes };
 }

@@ -12,17 +12,19 @@ const CUT_SHORT = new RegExp(
 );
 // Comments and prompts; rules and types under a header; and what pandas prints below its values.
 const ASIDE =
-  /^([#>]+( |$)|```|In \[|sep=.$|[-=+|: ]{3,}$|(<[a-z]{3,4}> *)+$|\[\d+ rows x)/;
+  /^([#>]+( |$)|```|In \[|\[\[\d+\]\]$|sep=.$|[-=+|: ]{3,}$|(<[a-z]{3,4}> *)+$|\[\d+ rows x)/;
 const SERIES_END = /^(Name: .*|Freq: .*|Length: .*)?dtype: \w+$/;
 const OUTPUT_MARK = /^ *(## +(?=\[)|#> +|Out\[\d+\]: *)?/; // of knitr, reprex and IPython
 const R_INDEX = /^\[(\d+)\] +(?=[^\s,[])/;
 const LIST = /^([\w.]+ *(=|<-) *)?([\w.]*\(\s*)?[[({]|^([\w.]+ *(=|<-) *)?c\(/;
+const UNIT = /^[[(][a-zµ%/]{1,3}[\])]$/; // a header such as (ms), which is no list
 
-const unquoted = (cell) => (/^["']/.test(cell) ? cell.replace(/^(["'])(.*)\1$/, "$2").trim() : cell);
+const unquoted = (cell) =>
+  /^["']/.test(cell) ? cell.replace(/^(["'])(.*)\1$/, "$2").trim() : cell;
 
 function checkWhole(text) {
   if (text.includes("\0")) {
-    throw new Unreadable("That is not plain text. Save it as CSV, or copy the column and paste it.");
+    throw new Unreadable("That is not plain text. Save it as CSV, or paste the column.");
   }
   const cut = CUT_SHORT.exec(text);
   if (!cut) return;
@@ -79,6 +81,7 @@ function bracketed({ texts, lines }) {
   const text = texts
     .join("\n")
     .replace(/\b(?:np|numpy)\.(?:(?:float|int)\d*\(([^()]*)\)|(True|False)_|(nan|inf))/g, "$1$2$3")
+    .replace(/,(?=\s*,)/g, ",NA")
     .replace(/, *(dtype=[\w.]+|shape=\([\d, ]*\))|(?<=\d)L\b/g, "");
   const innermost = /[[({]([^[\](){}]*)[\])}]/g;
   const outside = text.replace(innermost, "").replace(/^[\w.]+ *(=|<-)|[a-z][\w.]*\(|^c$/gi, "");
@@ -88,7 +91,8 @@ function bracketed({ texts, lines }) {
     const fault = opened === closed ? `${quoted(stray[0])} is outside it` : "a bracket is missing";
     throw new Unreadable(`This looks like a list, but ${fault}. Copy the whole list, alone.`);
   }
-  const cellsOf = (part) => part.split(part.includes(";") ? /[\s;]+/ : /[\s,]+/).filter(Boolean).map(unquoted);
+  const cellsOf = (part) =>
+    part.split(part.includes(";") ? /[\s;]+/ : /[\s,]+/).filter(Boolean).map(unquoted);
   const lists = [...text.matchAll(innermost)];
   let [line, seen] = [0, 0];
   const starts = lists.map(({ index }) => {
@@ -157,11 +161,12 @@ export function toRows(pasted, dialogue) {
     .replace(/[−–]/g, "-")
     .replace(/(?<=\d)[\u00a0\u2009\u202f](?=\d{3}(?!\d))/g, "’")
     .replace(/[\u00a0\u2009\u202f]/g, " ")
+    .replace(/(?<=\d) (?=[%€](?!\w))/g, "")
     .replace(/\[(\d+),\](?= +\S)|\[,(\d+)\]/g, (_, row, column) => row ?? `V${column}`);
   checkWhole(text);
   const kept = keptLines(text, dialogue);
   if (kept.texts.slice(0, 20).some((line) => R_INDEX.test(line))) return rVector(kept, dialogue);
-  if (LIST.test(kept.texts[0])) return bracketed(kept);
+  if (LIST.test(kept.texts[0]) && !UNIT.test(kept.texts[0])) return bracketed(kept);
   const separator = separatorOf(kept.texts, dialogue);
   const rows = kept.texts.map((line) => cut(line, separator));
   return { ...kept, rows, separator, isList: rows.length === 1 };
