@@ -117,6 +117,7 @@ guides/start/#copy-the-source: source code, GitHub, licence, license
 guides/stopping/: stopping rule, when to stop, stopping criterion, convergence criterion, sequential sampling,
   early stopping, optional stopping
 guides/importance/: importance sampling, failure probability, probability of failure, structural reliability
+guides/importance/#how-the-search-works: subset simulation, design point, limit state
 guides/importance/#a-shaft-in-a-bore: tolerance analysis, tolerance stack-up
 guides/speed/: speed up, slow, vectorise
 guides/speed/#use-every-core: parallel, multiprocessing, multicore, threads
