@@ -168,7 +168,7 @@ def test_r_prints_the_right_numbers_and_the_page_shows_them(r, tmp_path, page):
         (ROOT / "site" / page / "index.html").read_bytes(), "html.parser"
     )
     everything = ""
-    for block in html.select(".language-r"):
+    for block in html.select(".language-r:not(.turn *)"):
         (tmp_path / "block.R").write_text(block.code.text, "utf-8")
         printed = r("source('block.R')")  # which shows only what the code prints itself
         everything += printed
