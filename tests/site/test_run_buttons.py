@@ -95,18 +95,15 @@ def test_floods_loops_and_what_the_page_lacks(visit, language):
     expect(example.output).to_contain_text("Put the value in the code")
 
 
-@pytest.mark.slow
-@pytest.mark.parametrize(
-    ("language", "code"), [("python", "x = [1, 2.5]"), ("r", "x <- c(1, 2.5)")]
-)
-def test_a_run_can_be_asked_for_its_answer(visit, language, code):
+def test_a_new_line_keeps_its_indent_and_tab_leaves_the_editor(visit):
     page = visit("notes/estimating/")
-    example = Example(page, language)
-    example.block.evaluate("(block) => (block.dataset.question = 'x')")
-    page.evaluate("addEventListener('ran', (event) => (window.ran = event.detail))")
-    example.run(code)
-    assert page.evaluate("ran.answer") == [1, 2.5]
-    example.run("1", until="error")
+    example = Example(page, "python")
+    example.press("Edit")
+    example.editor.fill("if x:\n    y")
+    example.editor.press_sequentially("\nz")
+    expect(example.editor).to_have_value("if x:\n    y\n    z")
+    example.editor.press("Tab")
+    expect(example.editor).not_to_be_focused()
 
 
 def test_after_back_an_edit_is_shown_and_its_limits_are_stated(visit, leave_and_return):
@@ -181,7 +178,7 @@ def shapes(svg):
 @pytest.mark.parametrize("path", PAGES)
 def test_every_example_gives_in_the_browser_what_it_gave_in_the_build(visit, path):
     page = visit(path)
-    for block in page.locator(".runnable").all():
+    for block in page.locator(".runnable:not(.starter)").all():
         output = block.locator("+ .output")
         plots = output.locator("+ .drawn img")
         sources = "(all) => all.map((image) => image.src)"

@@ -13,17 +13,29 @@ def no_input(prompt=""):
 
 builtins.input = no_input
 
-def run(code, question):
+def describe(value):
+    if value is None or value is ...:
+        return "missing"
+    try:
+        if np.size(value) != 1:
+            return "many" if np.size(value) else "empty"
+        value = np.asarray(value).item()
+        if isinstance(value, (str, bool)):
+            return "text" if isinstance(value, str) else "logical"
+        return "infinite" if np.isinf(float(value)) else repr(float(value))
+    except (TypeError, ValueError, OverflowError):
+        return "other"
+
+def run(code, names):
     linecache.cache["example.py"] = len(code), None, code.splitlines(True), "example.py"
-    names, made = sys.modules["__main__"].__dict__, {}
+    variables, made = sys.modules["__main__"].__dict__, {}
     try:
         try:
-            exec(compile(code, "example.py", "exec"), names)
+            exec(compile(code, "example.py", "exec"), variables)
         except SystemExit as leaving:
             if leaving.code:
                 raise
-        if question:
-            made["answer"] = np.ravel(eval(question, names)).astype(float).tolist()
+        made["found"] = [describe(variables.get(name)) for name in names]
     except BaseException as error:
         if isinstance(error, ModuleNotFoundError):
             error.__notes__ = ["This page has only NumPy and the standard library."]
@@ -46,7 +58,7 @@ serve(async (fail) => {
   const run = pyodide.runPython(RUN, { globals: pyodide.toPy({}) });
   console.warn = console.log;
 
-  return async (code, question, print) => {
+  return async (code, names, print) => {
     const decoder = new TextDecoder();
     function write(bytes) {
       print(decoder.decode(bytes, { stream: true }));
@@ -54,6 +66,6 @@ serve(async (fail) => {
     }
     pyodide.setStdout({ write, isatty: true });
     pyodide.setStderr({ write, isatty: true });
-    return run(code, question).toJs({ dict_converter: Object.fromEntries });
+    return run(code, names).toJs({ dict_converter: Object.fromEntries });
   };
 });

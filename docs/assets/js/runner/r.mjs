@@ -25,20 +25,20 @@ export async function startR(WebR, baseUrl, harness) {
   await Promise.all([webR.init(), prompted]);
   const runCode = await webR.evalR(`local({${harness}})`);
 
-  return async (code, question, print) => {
+  return async (code, names = [], print) => {
     // R prints whole lines. The harness ends the last, so each break comes before a line.
     let lines = 0;
     const printed = readUntil("finished", (line) => print(lines++ ? `\n${line}` : line));
-    const made = await webR.evalR("run(code, question)", {
-      env: { run: runCode, code, question: question ?? "" },
+    const made = await webR.evalR("run(code, names)", {
+      env: { run: runCode, code, names: names.join(" ") },
       captureStreams: false,
       captureConditions: false,
       captureGraphics: false,
     });
     await printed;
-    const [error, plots, answer] = await Promise.all(
-      ["error", "plots", "answer"].map(async (name) => (await made.get(name)).toArray()),
+    const [error, plots, found] = await Promise.all(
+      ["error", "plots", "found"].map(async (name) => (await made.get(name)).toArray()),
     );
-    return { error: error[0], plots, answer: question ? answer : undefined };
+    return { error: error[0], plots, found };
   };
 }

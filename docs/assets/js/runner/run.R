@@ -34,7 +34,20 @@ describe <- function(condition, kind, line) {
   )
 }
 
-function(code, question) {
+# Say what the code left in a variable, in the words that runner.js lists.
+look_up <- function(name) {
+  value <- get0(name, globalenv(), inherits = FALSE)
+  if (is.null(value)) return("missing")
+  if (!is.atomic(value <- unlist(value))) return("other")
+  if (length(value) != 1) return(if (length(value)) "many" else "empty")
+  if (is.na(value)) return("nan")
+  if (is.character(value)) return("text")
+  if (is.logical(value)) return("logical")
+  if (!is.numeric(value)) return("other")
+  if (is.finite(value)) sprintf("%.17g", as.numeric(value)) else "infinite"
+}
+
+function(code, names) {
   start_clean()
   sink(stdout(), type = "message") # so that messages and output keep their order
   dir.create(plots <- tempfile())
@@ -42,7 +55,7 @@ function(code, question) {
     pages <- sprintf("%s/%04d-%%04d.svg", plots, length(dir(plots)))
     grDevices::svg(pages, width = 5.3, height = 4.2, pointsize = 11, bg = "transparent")
   })
-  made <- list(error = character(), answer = numeric())
+  made <- list(error = character())
   line <- 0
 
   run <- function() {
@@ -51,10 +64,6 @@ function(code, question) {
       line <<- attr(steps, "srcref")[[i]][1]
       result <- withVisible(eval(steps[[i]], globalenv()))
       if (result$visible) print(result$value)
-    }
-    line <<- 0
-    if (nzchar(question)) {
-      made$answer <<- as.numeric(unlist(eval(str2lang(question), globalenv())))
     }
   }
   warn <- function(warning) {
@@ -66,6 +75,7 @@ function(code, question) {
     withRestarts(withCallingHandlers(run(), warning = warn), quit = function() NULL),
     error = function(error) made$error <<- describe(error, "Error", line)
   )
+  made$found <- vapply(strsplit(names, " ")[[1]], look_up, "")
 
   while (sink.number()) sink()
   grDevices::graphics.off()

@@ -22,12 +22,13 @@ function launch(language) {
 /**
  * Run `code` in "python" or "r", and stop any earlier run. Returns { stop, result }.
  *
- * The result is a promise of { state, plots, answer }. The state is "done", "error",
- * "stopped" or "unloaded". The plots are SVG texts. If `question` is given, it is an
- * expression to evaluate after the code, and the answer is its value as a list of numbers.
- * All that is printed goes to `onText`, errors too.
+ * The result is a promise of { state, plots, found }. The state is "done", "error",
+ * "stopped" or "unloaded". The plots are SVG texts. For each variable in `names`, `found`
+ * has a text: the number that the code left in it, or else "missing", "nan", "infinite",
+ * "text", "logical", "empty", "many" or "other". All that is printed goes to `onText`,
+ * errors too.
  */
-export function execute(language, code, { question, onStart, onText } = {}) {
+export function execute(language, code, { names = [], onStart, onText } = {}) {
   stopLatest?.();
   const { worker, ready } = spares.get(language) ?? launch(language);
   spares.delete(language);
@@ -53,7 +54,7 @@ export function execute(language, code, { question, onStart, onText } = {}) {
       spares.set(language, launch(language));
     };
     onStart?.();
-    worker.postMessage({ code, question });
+    worker.postMessage({ code, names });
   });
   stopLatest = () => finish({ state: "stopped" });
   return { stop: stopLatest, result };

@@ -6,8 +6,8 @@ const [HEAD, TAIL] = [20000, 4000];
 
 /**
  * Load a language, and run one piece of code. `load` is given a function to call if it
- * cannot go on, and resolves with `run(code, question, print)`. That in turn resolves with
- * { error, plots, answer }, where the error is a message.
+ * cannot go on, and resolves with `run(code, names, print)`. That in turn resolves with
+ * { error, plots, found }, where the error is a message.
  */
 export async function serve(load) {
   const fail = () => postMessage({ loaded: false });
@@ -29,8 +29,8 @@ export async function serve(load) {
 
   const run = await load(fail).catch(fail);
   if (!run) return;
-  onmessage = async ({ data: { code, question } }) => {
-    const { error, ...made } = await run(code, question, print).catch((crash) => ({
+  onmessage = async ({ data: { code, names } }) => {
+    const { error, ...made } = await run(code, names, print).catch((crash) => ({
       error: `The interpreter stopped: ${crash.message}`,
     }));
     send(held.length > TAIL ? held.slice(held.indexOf("\n") + 1) : held);
