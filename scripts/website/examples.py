@@ -23,7 +23,10 @@ FENCE = re.compile(
     re.MULTILINE | re.DOTALL,
 )
 # A closed list, so that no other spelling of "python" can slip through unexecuted.
-LANGUAGES = ("python", "r", "r desktop", "bash", "markdown", "sql", "text", "yaml")
+LANGUAGES = (
+    *("python", "r", "r desktop", "yaml turn"),
+    *("bash", "markdown", "sql", "text", "yaml"),
+)
 ALT = "The figure that this code draws"
 DESKTOP_ONLY = "Run this in your own R: it needs a package that this page's R lacks."
 

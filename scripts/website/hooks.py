@@ -24,6 +24,7 @@ from scripts.website import (
     notebooks,
     r_examples,
     revise,
+    turns,
 )
 
 
@@ -46,10 +47,12 @@ def on_files(files: Files, config: MkDocsConfig) -> Files:
     sources = [
         file for file in files if re.fullmatch(r"notebooks/.*\.py", file.src_uri)
     ]
+    turns.check_names(texts)
     r_code = _code(texts, "r") if runtimes.fetched() else {}
     cache = _run_code(texts, r_code, [Path(x.abs_src_path or "") for x in sources])
     for uri, text in texts.items():
-        files.src_uris[uri].content_string = examples.with_outputs(text, cache)
+        shown = examples.with_outputs(text, cache)
+        files.src_uris[uri].content_string = turns.expand(shown, uri)
 
     contents = {"revise/recall-cards.txt": revise.anki(notes)}
     for file in sources:
@@ -91,6 +94,10 @@ def on_page_content(html: str, page: Page, **_: object) -> str:
         r"<table[^>]*>", '<div class="scroll" tabindex="0"><table class="data">', html
     )
     html = html.replace("</table>", "</table></div>")
+    # A search excerpt must not give a hint or a solution away.
+    html = html.replace(
+        '<details class="solution"', '<details class="solution" data-search-exclude'
+    )
     # Code is left out of the search index, which every page has to load.
     return re.sub(
         r"<pre>(.*?)<code>", r'<pre data-search-exclude>\1<code tabindex="0">', html

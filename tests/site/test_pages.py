@@ -67,7 +67,7 @@ def test_a_note_reads_in_full_without_javascript(visit):
     for part in ["math", "svg.plot", ".output", ".data"]:
         expect(page.locator(f"article {part}").first).to_be_visible()
     expect(page.locator("#buffon button").first).to_be_hidden()
-    page.locator(".tabbed-labels label", has_text=re.compile("^R$")).click()
+    page.locator(".tabbed-labels label", has_text=re.compile("^R$")).first.click()
     expect(page.get_by_text("rnorm").first).to_be_visible()
     page.locator(".recall summary").first.click()
     expect(page.locator(".recall p").first).to_be_visible()
