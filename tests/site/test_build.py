@@ -109,5 +109,8 @@ def test_without_npm_the_site_has_no_run_buttons(project):
     )
     assert "npm was not found" in said and said.count("\n") == 1
     page = "# Page\n\n```python\nprint(6 * 7)\n```\n\n```r\nrnorm(1)\n```\n"
+    note = (ROOT / "docs/notes/integrals.md").read_text("utf-8")
+    page += re.search(r"(?s)\n```yaml turn\n.*?```\n", note)[0]
     html = built(project, page)["site/index.html"]
     assert b"42" in html and b"rnorm" in html and b"run.js" not in html
+    assert b"The exact answer is 2.589" in html and b"turn.js" not in html
