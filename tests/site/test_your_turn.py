@@ -1,0 +1,182 @@
+"""The exercises that mark themselves, as a student meets them."""
+
+import json
+import re
+
+import pytest
+from bs4 import BeautifulSoup
+from playwright.sync_api import expect
+
+from scripts.freshness import ROOT
+
+SITE = ROOT / "site"
+NOTES = sorted(path.stem for path in (ROOT / "docs/notes").glob("*.md"))
+NOTE = "notes/integrals/"
+FORGETS_THE_WIDTH = {
+    "python": "import numpy as np\nm = 10**5\n"
+    "estimate = np.mean(1 / np.log(np.random.default_rng(2).uniform(2, 5, m)))",
+    "r": "set.seed(2); m <- 1e5; estimate <- mean(1 / log(runif(m, 2, 5)))",
+}
+NO_ANSWER = {
+    "python": {
+        "x = 1": "has no value",
+        "1 / 0": "stopped at the error",
+        "estimate = float('nan')": "is NaN",
+        "estimate = -1e999": "is infinite",
+        "estimate = [1, 2]": "many values",
+        "estimate = []": "is empty",
+        "estimate = '2.589'": "is text",
+        "estimate = 2 > 1": "true or false",
+        "estimate = len; exit()": "is not a number",
+    },
+    "r": {
+        "x <- 1": "has no value",
+        "1 +": "stopped at the error",
+        "estimate <- NA": "is NaN",
+        "estimate <- -1 / 0": "is infinite",
+        "estimate <- 1:2": "many values",
+        "estimate <- numeric()": "is empty",
+        "estimate <- '2.589'": "is text",
+        "estimate <- 2 > 1": "true or false",
+        "estimate <- mean; quit()": "is not a number",
+    },
+}
+ENDLESS = {"python": "while True: pass", "r": "repeat {}"}
+
+
+@pytest.fixture(autouse=True)
+def runtime(program):
+    program("npm")  # without it the site is built with no Check buttons
+
+
+class Exercise:
+    """A page's exercise, in a language."""
+
+    def __init__(self, page, language):
+        turn = page.locator(".turn")
+        tab = {"python": "NumPy", "r": "R"}[language]
+        turn.locator("label", has_text=re.compile(f"^{tab}$")).first.click()
+        self.block = turn.locator(f".starter.language-{language}")
+        self.editor = self.block.locator("textarea")
+        self.verdict = self.block.locator(".verdict")
+        self.starter = self.block.locator("pre code").text_content().rstrip()
+        solution = turn.locator(f".solution .language-{language} code")
+        self.solution = solution.text_content()
+
+    def press(self, name):
+        self.block.get_by_role("button", name=name, exact=True).click()
+
+    def check(self, code, words):
+        self.editor.fill(code)
+        self.editor.press("Control+Enter")
+        expect(self.verdict).to_contain_text(words, timeout=120_000)
+
+
+@pytest.mark.parametrize(
+    "language", ["python", pytest.param("r", marks=pytest.mark.slow)]
+)
+def test_a_mistake_is_named(visit, language):
+    exercise = Exercise(visit(NOTE), language)
+    exercise.check(FORGETS_THE_WIDTH[language], "multiply by the width")
+
+
+@pytest.mark.slow
+@pytest.mark.parametrize("language", ENDLESS)
+@pytest.mark.parametrize("note", NOTES)
+def test_every_solution_passes_in_the_browser(visit, note, language):
+    exercise = Exercise(visit(f"notes/{note}/"), language)
+    exercise.check(exercise.solution, "Right.")
+
+
+@pytest.mark.slow
+@pytest.mark.parametrize("language", ENDLESS)
+def test_what_is_no_answer_gets_a_plain_message(visit, language):
+    exercise = Exercise(visit(NOTE), language)
+    exercise.check(exercise.starter, "has no value")
+    for code, words in NO_ANSWER[language].items():
+        exercise.check(code, words)
+    exercise.check(ENDLESS[language], "Still running")
+    exercise.press("Stop")
+    expect(exercise.verdict).to_contain_text("Stopped before it finished")
+
+
+def test_code_is_kept_as_text_for_each_language_until_it_is_reset(
+    visit, leave_and_return
+):
+    page, mine = visit(NOTE), "</textarea><b>é</b>\n"
+    Exercise(page, "python").editor.fill(mine)
+    leave_and_return(page)
+    r = Exercise(page, "r")
+    page.locator(".turn summary", has_text="Solution").click()
+    expect(page.locator(".turn .solution .language-r")).to_be_visible()
+    expect(r.editor).to_have_value(r.starter)
+    python = Exercise(page, "python")
+    expect(python.editor).to_have_value(mine)
+
+    stored = "localStorage.getItem('mcdoc.turn.1/logarithmic-integral/python')"
+    python.press("Reset")
+    expect(python.editor).to_have_value(python.starter)
+    assert page.evaluate(stored) is None
+    python.press("Undo reset")
+    assert page.evaluate(stored) == mine
+
+
+def test_code_stored_in_format_1_opens_and_a_second_tab_follows(visit, address):
+    page = visit(NOTE)
+    other = page.context.new_page()
+    other.goto(address + NOTE)
+    other.evaluate("localStorage['mcdoc.turn.1/logarithmic-integral/r'] = 'm <- 5'")
+    expect(Exercise(page, "r").editor).to_have_value("m <- 5")
+    other.reload()
+    expect(Exercise(other, "r").editor).to_have_value("m <- 5")
+
+
+def test_no_exercise_loses_the_name_that_its_code_is_stored_under():
+    pages = "".join(x.read_text("utf-8") for x in SITE.glob("notes/*/index.html"))
+    released = """three-dice chance-of-a-miss catching-a-fault three-delays
+        two-downloads plan-a-coverage-study wald-coverage bus-and-train benford-mean
+        logarithmic-integral option-on-a-budget wet-days mse-of-the-maximum median-bill
+        paired-typists"""
+    shown = re.findall(r"data-exercise=.\{[^:]*: [^a-z]*(?:quot;)?([a-z-]+)", pages)
+    assert set(released.split()) <= set(shown)
+
+
+@pytest.mark.slow
+def test_with_storage_blocked_it_still_marks_and_says_that_nothing_is_kept(
+    browser, address
+):
+    with browser.new_page() as page:
+        page.add_init_script(
+            """Object.defineProperty(window, "localStorage", {
+                get() { throw new DOMException("Blocked", "SecurityError"); } })"""
+        )
+        page.goto(address + NOTE)
+        exercise = Exercise(page, "python")
+        exercise.check(exercise.solution, "Right.")
+        expect(exercise.block.get_by_text("not keeping your code")).to_be_visible()
+
+
+@pytest.mark.parametrize("medium", ["no JavaScript", "print"])
+def test_it_also_reads_as_an_ordinary_exercise(visit, medium):
+    page = visit(NOTE, java_script_enabled=medium == "print")
+    if medium == "print":
+        page.emulate_media(media="print")
+    turn = page.locator(".turn")
+    expect(turn.locator(".starter pre").first).to_be_visible()
+    expect(turn.locator("textarea:visible, .buttons:visible")).to_have_count(0)
+    expect(turn.get_by_text("The exact answer is 2.589")).to_be_hidden()
+    if medium != "print":
+        turn.get_by_text("Solution", exact=True).click()
+        expect(turn.get_by_text("The exact answer is 2.589")).to_be_visible()
+
+
+def test_search_finds_the_question_and_gives_nothing_away():
+    index = json.loads((SITE / "search/search_index.json").read_text("utf-8"))
+    texts = {section["location"]: section["text"] for section in index["docs"]}
+    turn = BeautifulSoup((SITE / NOTE / "index.html").read_bytes(), "html.parser")
+    assert "average height" in turn.select_one(".turn").text
+    assert "No elementary function" in texts[f"{NOTE}#your-turn"]
+    for note in NOTES:
+        text = texts[f"notes/{note}/#your-turn"]
+        assert text.count("\n") == 1 and "The exact answer is" not in text
+    assert "average height" not in texts[f"{NOTE}#your-turn"]
