@@ -58,11 +58,23 @@ def from_normals(law: Any, z: _checks.Floats) -> _checks.Floats:
         x, below = np.empty(z.shape), z < 0
         x[below], x[~below] = lower(tail[below]), upper(tail[~below])
     if (lost := ~np.isfinite(x) & (abs(z) > 8)).any():
-        # Some laws work from 1 - tail, which rounds to 1. They stop at 6e-16.
+        # Some quantile functions work from 1 - tail, which rounds to 1.
         x = np.where(lost, from_normals(law, z.clip(-8, 8)), x)
+        x = np.where(lost & (z > 0), _beyond(law, x, tail), x)
     if distributions.is_circular(law):
         return (x + math.pi) % (2 * math.pi) - math.pi
     return x
+
+
+def _beyond(law: Any, start: _checks.Floats, tail: _checks.Floats) -> _checks.Floats:
+    """Find the least value from `start` up that leaves at most `tail`, by bisection."""
+    survival = law.ccdf if hasattr(law, "ccdf") else law.sf
+    low, high = start, start + 100 * (abs(start) + 1)
+    for _ in range(50):
+        middle = (low + high) / 2
+        far = survival(middle) <= tail
+        low, high = np.where(far, low, middle), np.where(far, middle, high)
+    return np.round(high) if distributions.is_discrete(law) else high
 
 
 def _map_for(law: Any, user: str) -> Callable[[_checks.Floats], _checks.Floats]:

@@ -11,6 +11,8 @@ def test_both_tails_stay_accurate_far_out():
     assert x == pytest.approx(300 * np.exp(0.1 * z), rel=1e-9)
 
 
-def test_a_law_with_no_accurate_upper_tail_gives_its_furthest_count():
-    (counts,) = NormalSpace(stats.poisson(2), "")(np.array([[8.0], [12.0]]))
-    assert 20 < counts[0] <= counts[1] < 50
+def test_a_law_whose_quantiles_fail_far_out_is_mapped_by_its_tail():
+    z, law = np.array([0, 7, 9, 12, 25.0]), stats.poisson(2)
+    (counts,) = NormalSpace(law, "")(z[:, None])
+    assert (law.sf(counts) <= stats.norm.sf(z)).all()
+    assert (law.sf(counts - 1) > stats.norm.sf(z)).all()
