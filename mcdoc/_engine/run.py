@@ -96,7 +96,7 @@ def start_run(
 ) -> Iterator[Run]:
     """Check what all estimators share, and keep the workers for the block."""
     seed = seed_from(rng)
-    largest = largest_for(source.numbers)
+    largest = largest_for(source.numbers, sum(x[:1].nbytes for x in source.trial))
     if chunk is not None:
         largest = _checks.count("chunk", chunk)
     # Many small chunks cost time. They are for the reader's own samplers, which may

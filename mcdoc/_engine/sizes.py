@@ -46,7 +46,11 @@ class Sizes(NamedTuple):
         return self.start(self.chunks_for(draws))
 
 
-def largest_for(numbers: float) -> int:
-    """Choose the largest chunk, a power of two, for draws of so many numbers each."""
-    fit = max(int(MOST_NUMBERS / max(numbers, 1)), 2)
-    return min(2 ** (fit.bit_length() - 1), MOST_DRAWS)
+def largest_for(numbers: float, width: float = 8) -> int:
+    """Choose the largest chunk, a power of two, for draws of so many numbers each.
+
+    More draws fit the cache if each returns a `width` of under 8 bytes, as a flag does.
+    """
+    most = MOST_DRAWS * 8 / min(max(width, 1), 8)
+    fit = max(int(min(MOST_NUMBERS / max(numbers, 1), most)), 2)
+    return 2 ** (fit.bit_length() - 1)

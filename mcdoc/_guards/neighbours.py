@@ -14,7 +14,7 @@ SECONDS = 0.2  # for each chunk, so that a slow function is not run twice over
 
 
 def draws_to_try(start: int, size: int) -> int:
-    """Try a run's first 128 draws and, in a long run, some 2,000 more."""
+    """Try 128 of a run's first draws and, in a long run, some 2,000 more."""
     if 2**16 <= start < 2**20:
         return size // 512
     return min(max(128 - start, 0), size)
@@ -33,7 +33,8 @@ def check(
     """
     outputs = [output[:ROWS] for output in outputs]
     unusual = np.flatnonzero(outputs[0] != outputs[0][0])  # such as a rare event's hits
-    rows = np.concatenate([unusual[: count // 4], np.arange(count)])
+    # Those take the place of some ordinary draws, since each try costs a call.
+    rows = np.concatenate([unusual[: count // 4], np.arange(count)])[:count]
     pairs = [part[np.column_stack([rows, rows])] for part in values]
     tried, alone = _one_by_one(function, pairs)
     rows = rows[tried]

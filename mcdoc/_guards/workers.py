@@ -11,9 +11,15 @@ Checksum = list[tuple[float, float]]
 
 def checksum(arrays: Sequence[NDArray[Any]]) -> Checksum:
     """Add up each array of numbers, and their sizes, which say what rounding can do."""
+    return [_sums(x) for x in arrays if x.dtype.kind in "biuf"]
+
+
+def _sums(x: NDArray[Any]) -> tuple[float, float]:
+    if x.dtype == bool:
+        return (hits := float(np.count_nonzero(x))), hits
+    some = x[:: len(x) // 8192 + 1]  # all of them would slow a run by a twentieth
     with np.errstate(all="ignore"):
-        numeric = [x for x in arrays if x.dtype.kind in "biuf"]
-        return [(x.sum(dtype=float), abs(x).sum(dtype=float)) for x in numeric]
+        return some.sum(dtype=float), abs(some).sum(dtype=float)
 
 
 def check(here: Checksum, there: Checksum) -> None:

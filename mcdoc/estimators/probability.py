@@ -191,9 +191,9 @@ def probability(
         How many threads to use, with -1 for all cores, or an executor such as Dask's.
         The answer does not depend on it.
     chunk : int, optional
-        The most draws held at once by a worker. The default is 131,072, or fewer if
-        a draw is large. Lower it if `event` is slow or builds large arrays. Like the
-        seed, it decides which numbers are drawn.
+        The most draws held at once by a worker. The default follows the size of a draw,
+        and is 131,072 for one float. Lower it if `event` is slow or builds large
+        arrays. Like the seed, it decides which numbers are drawn.
     progress : bool
         Show a bar after two seconds, on a terminal or in a notebook.
 
