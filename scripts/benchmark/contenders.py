@@ -77,6 +77,22 @@ def arrays(problem: str, workers: Any) -> Run:
     )
 
 
+def plain_scipy(calls: int) -> Run:
+    """A short run of the first problem as one would type it, so many times over."""
+    from scipy import stats
+
+    normal, rng = stats.norm(), np.random.default_rng(1)
+    return lambda m: [
+        np.mean(np.sqrt(abs(normal.rvs(m, random_state=rng))) > 1) for _ in range(calls)
+    ]
+
+
+def short_runs(calls: int) -> Run:
+    """The same by mcdoc, with all its checks."""
+    once = arrays("root_normal", 1)
+    return lambda m: [once(m) for _ in range(calls)]
+
+
 def loop(problem: str, workers: int, jit: bool) -> Run:
     """mcdoc, with a function that makes one draw."""
     import mcdoc
@@ -87,10 +103,13 @@ def loop(problem: str, workers: int, jit: bool) -> Run:
     )
 
 
-def on_dask(problem: str, workers: int) -> Run:
+def on_dask(problem: str, workers: int, keep_memory: bool = False) -> Run:
     """mcdoc, on a local cluster of worker processes."""
+    from dask import config
     from dask.distributed import Client
 
+    if keep_memory:
+        config.set({"distributed.nanny.pre-spawn-environ.MALLOC_TRIM_THRESHOLD_": None})
     client = Client(
         n_workers=workers,
         threads_per_worker=1,

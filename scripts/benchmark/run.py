@@ -1,6 +1,7 @@
 """Time mcdoc beside NumPy, R and Numba, and write its results.
 
-Run `make benchmark` on an idle Linux machine with R. It takes about 17 minutes.
+Run `make benchmark` on an idle Linux machine with R. It needs the extra `benchmark`,
+and takes about 10 minutes.
 """
 
 import json
@@ -14,11 +15,13 @@ from importlib.metadata import version
 from pathlib import Path
 from typing import Any
 
+from scripts.benchmark import asian_call, rare_events
 from scripts.benchmark.contenders import IN_R
 from scripts.freshness import ROOT
 
 RESULTS = ROOT / "scripts" / "benchmark" / "results.json"
-DRAWS, REPEATS = 10**8, 5
+LIBRARIES = ("NumPy", "SciPy", "Numba", "Dask", "QMCPy", "OpenTURNS")
+DRAWS, REPEATS = 10**8, 3
 
 
 def measure(command: list[str]) -> dict[str, float]:
@@ -70,7 +73,7 @@ def machine() -> str:
     r_version = subprocess.check_output(
         ["Rscript", "-e", "cat(format(getRversion()))"], text=True
     )
-    libraries = [f"{x} {version(x)}" for x in ("NumPy", "SciPy", "Numba", "Dask")]
+    libraries = [f"{x} {version(x)}" for x in LIBRARIES]
     return (
         f"{os.cpu_count()} cores of {processor} and {memory:.0f} GiB, under "
         f"{platform.system()}, with Python {platform.python_version()}, "
@@ -86,19 +89,19 @@ def main() -> None:
         "draws": DRAWS,
         "repeats": REPEATS,
         "problems": {problem: side_by_side(problem) for problem in IN_R},
-        "large": {
-            problem: {
-                "mcdoc, 2 workers": python("arrays", large, problem, 2, repeats=3),
-                "mcdoc jit, 2 workers": python(
-                    "loop", large, problem, 2, True, repeats=3
-                ),
-            }
-            for problem in IN_R
-        },
+        "short": [
+            {"draws": m, "calls": calls}
+            | {name: python(name, m, calls) for name in ("plain_scipy", "short_runs")}
+            for m, calls in [(1000, 1000), (10**5, 200)]
+        ],
+        "large_jit": python("loop", large, first, 2, True),
         # One straight after the other, since a machine's speed drifts.
         "dask": [python(name, large, first, 2) for name in ("arrays", "on_dask")],
-        "python_loop": [python("loop", DRAWS // 10, first, n, False) for n in (1, 2)],
+        "dask_keeping": python("on_dask", large, first, 2, True),
+        "python_loop": [python("loop", DRAWS // 20, first, n, False) for n in (1, 2)],
         "study": [python("stored_study", n) for n in (10**4, 10**5)],
+        "asian": asian_call.measure(),
+        "rare": rare_events.measure(),
     }
     RESULTS.write_text(json.dumps(results, indent=1) + "\n", "utf-8")
 
