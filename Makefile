@@ -5,7 +5,7 @@ BIN := .venv/bin
 INSTALLED := .venv/installed
 AXE := build/node_modules/axe-core
 
-.PHONY: site serve test test-slow lint benchmark clean runtimes
+.PHONY: site serve test test-slow lint benchmark coverage clean runtimes
 
 site: runtimes
 	$(BIN)/mkdocs build --strict
@@ -26,7 +26,11 @@ lint: $(INSTALLED)
 	$(BIN)/lint-imports
 
 benchmark: $(INSTALLED)
+	$(BIN)/pip install --quiet --constraint constraints.txt --editable ".[benchmark]"
 	$(BIN)/python -m scripts.benchmark.run
+
+coverage: $(INSTALLED)
+	$(BIN)/python -m scripts.benchmark.coverage
 
 clean:
 	rm -rf site build/generated build/executed build/notebooks

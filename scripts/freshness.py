@@ -13,7 +13,7 @@ LIBRARIES = ("numpy", "scipy", "matplotlib", "pandas", "numba", "ipykernel")
 SHARED_CODE = (
     "mcdoc/**/*.py",
     "scripts/*.py",
-    "scripts/benchmark/results.json",
+    "scripts/benchmark/*.json",
     "scripts/matplotlibrc",
     "scripts/website/backend.py",
     "scripts/website/examples.py",

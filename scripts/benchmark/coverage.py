@@ -1,0 +1,244 @@
+"""Measure how often each approximate interval holds the truth, for the promises page.
+
+Run `make coverage`. Run i of a case has the seed i, so any machine gives the same
+table.
+"""
+
+import json
+import sys
+from collections.abc import Callable, Iterator
+from functools import partial
+from typing import Any, NamedTuple
+
+import numpy as np
+import pandas as pd
+from joblib import Parallel, delayed
+from scipy import signal, stats
+
+import mcdoc
+from scripts.benchmark.asian_problem import CALL
+from scripts.benchmark.rare_problems import HARD, STANDARD
+from scripts.freshness import ROOT
+
+RESULTS = ROOT / "scripts" / "benchmark" / "coverage.json"
+Z = stats.norm()
+
+
+class Case(NamedTuple):
+    """A way to get an interval from a seed, and the value that it should hold."""
+
+    name: str
+    run: Callable[..., Any]
+    truth: float | dict[str, float]  # a dict for a run that gives several intervals
+    runs: int = 1000
+    ends: tuple[float, ...] = (-np.inf, np.inf)  # a limit here is an open one
+
+
+def excess(strike: float) -> tuple[Callable[[Any], Any], Any, float]:
+    """Give max(Z - strike, 0), its input and its mean."""
+    return lambda z: np.maximum(z - strike, 0), Z, Z.pdf(strike) - strike * Z.sf(strike)
+
+
+def itself(law: Any) -> tuple[Callable[[Any], Any], Any, float]:
+    """Give the same for the mean of a law."""
+    return lambda x: x, law, law.mean()
+
+
+MEANS = {  # each with its draws, and an error to stop at
+    "Normal": (itself(Z), 30, 0.02),
+    "Exponential": (itself(stats.expon()), 100, 0.02),
+    "Lognormal, sigma 1": (itself(stats.lognorm(1)), 1000, 0.03),
+    "max(Z − 1, 0)": (excess(1), 1000, 0.004),
+    "max(Z − 2.75, 0)": (excess(2.75), 1000, 0.0002),
+    "Lognormal, sigma 2": (itself(stats.lognorm(2)), 1000, 1),
+    "Lognormal, sigma 3": (itself(stats.lognorm(3)), 10_000, 10),
+    "Pareto, shape 1.2": (itself(stats.pareto(1.2)), 10_000, 0.3),
+}
+INTEGRANDS: dict[str, tuple[Any, Any, float]] = {
+    "Smooth, sin(Z + 1)": (lambda z: np.sin(z + 1), Z, np.sin(1) * np.exp(-0.5)),
+    "Symmetric, Z²": (np.square, Z, 1),
+    "Kinked, max(Z − 1, 0)": excess(1),
+    "A jump, Z > 1": (lambda z: z > 1, Z, Z.sf(1)),
+    "Skewed, exp(Z)": (np.exp, Z, np.exp(0.5)),
+}
+
+
+def means() -> Iterator[Case]:
+    """`expectation` with independent draws."""
+    for name, ((function, inputs, truth), draws, _) in MEANS.items():
+        run = partial(mcdoc.expectation, function, inputs, draws=draws)
+        yield Case(f"{name}, {draws:,} draws", run, truth, 4000)
+
+
+def designs() -> Iterator[Case]:
+    """`expectation` with a design or a control."""
+    ways: dict[str, dict[str, Any]] = {
+        "pairs": {"design": "antithetic"},
+        "Sobol": {"design": "sobol"},
+        "Z as control": {"control": (lambda z: z, 0)},
+    }
+    for name, (function, inputs, truth) in INTEGRANDS.items():
+        for way, options in ways.items():
+            run = partial(mcdoc.expectation, function, inputs, draws=4096, **options)
+            yield Case(f"{name}; {way}", run, truth)
+    price = partial(mcdoc.expectation, CALL.function, CALL.inputs, draws=4096)
+    sobol = partial(price, design="sobol")
+    yield Case("Asian call; Sobol", sobol, CALL.exact)
+    yield Case("Asian call; control", partial(price, control=CALL.control), CALL.exact)
+    yield Case("Asian call; both", partial(sobol, control=CALL.control), CALL.exact)
+
+
+def stopped() -> Iterator[Case]:
+    """`expectation_within`."""
+    for name, ((function, inputs, truth), _, error) in MEANS.items():
+        run = partial(
+            mcdoc.expectation_within,
+            function,
+            inputs,
+            abs_error=error,
+            max_draws=300_000,
+        )
+        yield Case(f"{name}, to {error:g}", run, truth)
+    run = partial(
+        mcdoc.expectation_within,
+        CALL.function,
+        CALL.inputs,
+        abs_error=0.002,
+        design="sobol",
+        control=CALL.control,
+    )
+    yield Case("Asian call, Sobol and control, to 0.002", run, CALL.exact, 500)
+
+
+def weighted() -> Iterator[Case]:
+    """`importance`."""
+    for centre, sd in [(3, 1), (3, 3), (1, 1), (3, 0.5), (3, 0.2), (6, 1)]:
+        proposal = stats.norm(centre, sd)
+        run = partial(mcdoc.importance, lambda z: z > 3, Z, proposal, draws=10_000)
+        yield Case(f"From mean {centre} and SD {sd}", run, Z.sf(3), 1000, (1,))
+
+
+def rare() -> Iterator[Case]:
+    """`rare_probability`."""
+    hard = [
+        "Wrong way first",
+        "Unequal regions and scales",
+        "Twenty regions",
+        "Twenty exponentials",
+        "Plane, 100 inputs",
+        "Paraboloid, 100 inputs",
+    ]
+    for name, problem in (STANDARD | {x: HARD[x] for x in hard}).items():
+        run = partial(mcdoc.rare_probability, *problem[:2], draws=200_000)
+        yield Case(name, run, problem.exact, 100, (0, 1))
+
+
+def chain(rho: float, size: int, function: Callable[[Any], Any], rng: int) -> Any:
+    """Summarise a function of a standard normal AR(1) chain."""
+    steps = np.random.default_rng(rng).normal(size=size)
+    steps[1:] *= np.sqrt(1 - rho**2)
+    values = function(signal.lfilter([1], [1, -rho], steps))
+    return mcdoc.summarise(values, correlated=True)
+
+
+def difference(a: Any, b: Any, size: int, paired: bool, rng: int) -> Any:
+    """Compare two laws. Paired draws share their quantiles."""
+    u, v = np.random.default_rng(rng).random((2, size))
+    return mcdoc.compare(a.ppf(u), b.ppf(u if paired else v), paired=paired)
+
+
+def own_draws() -> Iterator[Case]:
+    """`summarise` and `compare`."""
+    for rho, size in [(0.5, 1000), (0.95, 10_000), (0.99, 1000)]:
+        run = partial(chain, rho, size, np.asarray)
+        yield Case(f"AR(1) at {rho}, {size:,} values", run, 0, 2000)
+    run = partial(chain, 0.95, 10_000, lambda z: z > 2)
+    yield Case("AR(1) at 0.95, share of 10,000 above 2", run, Z.sf(2), 2000)
+    rate = stats.bernoulli
+    for name, a, b, size in [
+        ("Rates of 0.71 and 0.73", rate(0.71), rate(0.73), 200),
+        ("Rates of 0.02 and 0.005", rate(0.02), rate(0.005), 200),
+        ("Exponential and normal", stats.expon(), Z, 30),
+        ("Lognormals, sigma 2 and 1", stats.lognorm(2), stats.lognorm(1), 1000),
+    ]:
+        for paired in (False, True):
+            run = partial(difference, a, b, size, paired)
+            label = f"{name}, {size:,} {'pairs' if paired else 'each'}"
+            yield Case(label, run, a.mean() - b.mean(), 2000)
+
+
+def small_study(rng: int) -> dict[str, Any]:
+    """Summarise two skewed estimators of a rate, 10 and 9 over a gamma(10) sum."""
+    sums = np.random.default_rng(rng).gamma(10, size=1000)
+    table = pd.concat(
+        pd.DataFrame({"estimate": k / sums, "se": k / sums / 10**0.5})
+        .assign(method=str(k))
+        .reset_index(names="replicate")
+        for k in (10, 9)
+    )
+    summary = mcdoc.performance(table, truth=1, reference="9").query("method == '10'")
+    return dict(
+        zip(summary["measure"], summary[["low", "high"]].to_numpy(), strict=True)
+    )
+
+
+def studies() -> Iterator[Case]:
+    """`performance`, where 1 / gamma(10) has mean 1/9 and mean square 1/72."""
+    mean, square, sums = 10 / 9, 100 / 72, stats.gamma(10)
+    sd, model_se, half = (
+        (square - mean**2) ** 0.5,
+        (square / 10) ** 0.5,
+        Z.isf(0.025) / 10**0.5,
+    )
+
+    def covers(k: float, value: float) -> float:
+        return np.diff(sums.cdf(k * np.array([1 - half, 1 + half]) / value))[0]
+
+    truth = {
+        "bias": mean - 1,
+        "mse": square - 2 * mean + 1,
+        "empirical_se": sd,
+        "model_se": model_se,
+        "relative_se_error": 100 * (model_se / sd - 1),
+        "bias_eliminated_coverage": covers(10, mean),
+        "mse_difference": square - 2 * mean + 1 - (81 / 72 - 1),
+        "coverage_difference": covers(10, 1) - covers(9, 1),
+    }
+    yield Case("", small_study, truth)
+
+
+GROUPS = [means, designs, stopped, weighted, rare, own_draws, studies]
+
+
+def measure(case: Case) -> list[dict[str, Any]]:
+    """Count the runs that cover, and those that leave a limit open."""
+    results = [case.run(rng=seed) for seed in range(case.runs)]
+    if isinstance(truths := case.truth, float | int):
+        truths = {case.name: truths}
+        results = [{case.name: result.interval()} for result in results]
+    rows = []
+    for name, truth in truths.items():
+        limits = np.array([result[name] for result in results])
+        covered = int(np.sum((limits[:, 0] <= truth) & (truth <= limits[:, 1])))
+        left_open = int(np.isin(limits, case.ends).any(axis=1).sum())
+        rows.append(
+            {"case": name, "runs": case.runs, "covered": covered, "open": left_open}
+        )
+        print(rows[-1], flush=True)
+    return rows
+
+
+def main() -> None:
+    """Measure the groups named on the command line, or all, on every core."""
+    results = json.loads(RESULTS.read_text("utf-8")) if sys.argv[1:] else {}
+    for group in GROUPS:
+        if group.__name__ in sys.argv[1:] or not sys.argv[1:]:
+            cases = Parallel(-1)(map(delayed(measure), group()))
+            results[group.__name__] = [row for rows in cases for row in rows]
+    RESULTS.write_text(
+        json.dumps(results, indent=1, ensure_ascii=False) + "\n", "utf-8"
+    )
+
+
+if __name__ == "__main__":
+    main()
