@@ -36,6 +36,7 @@ nav:
       - revise/notation.md
   - Guides:
       - guides/start.md
+      - guides/own-results.md
       - guides/stopping.md
       - guides/importance.md
       - guides/speed.md
