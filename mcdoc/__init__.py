@@ -24,7 +24,7 @@ from mcdoc.planning.probability import (
 from mcdoc.planning.shortfall import draws_to_detect
 from mcdoc.studies.replay import replay
 
-__version__ = "0.1.0"
+__version__ = "0.2.0"
 
 __all__ = [
     "Interval",
