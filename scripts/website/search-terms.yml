@@ -128,6 +128,6 @@ guides/studies/#keep-the-results: resume, checkpoint, save results
 guides/studies/#when-fits-fail: non-convergence, failed fits, missing results
 guides/studies/#the-measures: performance measures, type I error, empirical standard error, rsimsum
 
-guides/own-results/: existing results, CSV, summarize, A/B test, compare two models
+guides/own-results/: existing results, CSV, summarize, A/B test
 guides/stopping/#stop-a-mean: sequential stopping for a mean
 reference/promises/#slips-that-are-refused: forgot axis, forgot size
