@@ -121,3 +121,10 @@ def test_ids_are_unique_and_no_markup_is_left_over(path):
 def test_the_dark_theme_recolours_every_step_of_the_ordered_scale():
     css = (DOCS / "assets/css/theme.css").read_text("utf-8")
     assert all(f"--c{colour[1:]}:" in css for colour in ordered(9))
+
+
+def test_a_keyboard_can_reach_code_on_a_touch_screen(visit):
+    page = visit("guides/stopping/", viewport=PHONE, has_touch=True, is_mobile=True)
+    for code in page.locator("article pre > code:visible").all():
+        code.scroll_into_view_if_needed()  # the theme waits until it is in sight
+        expect(code).to_have_attribute("tabindex", "0")
