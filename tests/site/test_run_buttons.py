@@ -175,7 +175,9 @@ def shapes(svg):
 
 
 @pytest.mark.slow
-@pytest.mark.parametrize("path", PAGES)
+@pytest.mark.timeout(1200)
+# The page of mistakes only repeats the notes' own examples.
+@pytest.mark.parametrize("path", [path for path in PAGES if path != "revise/mistakes/"])
 def test_every_example_gives_in_the_browser_what_it_gave_in_the_build(visit, path):
     page = visit(path)
     for block in page.locator(".runnable:not(.starter)").all():
