@@ -45,7 +45,10 @@ def make(out: Outputs) -> None:
     ax.set_ylim(0.75, 1.005)
     key(ax, columns=2)
     out.figure("by_p", ax)
-    out.figure("by_n", mcdoc.plot.coverage(0.005, range(200, 2001, 3), method="wald"))
+    ax = mcdoc.plot.coverage(0.005, range(200, 2001, 3), method="wald")
+    ax.lines[0].set_color(RED)  # Wald's colour in the two figures above
+    key(ax)
+    out.figure("by_n", ax)
 
     # The grid is finest near 0, where the deepest dips are.
     fine = np.concatenate([np.geomspace(1e-5, 0.05, 800), p[50:]])
