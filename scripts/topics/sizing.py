@@ -107,8 +107,9 @@ def _close_ups(plot: Callable[..., Axes]) -> Axes:
     ]:
         ax = frame(panels[name], "Repetitions, N", "")
         for curve in chosen:
+            # The ends are nearly straight, so every other point will do.
             points = np.asarray(curve.get_xydata())
-            n, y = points[points[:, 0] >= start].T
+            n, y = points[points[:, 0] >= start][::2].T
             ax.plot(n, y, color=curve.get_color(), ls=curve.get_linestyle(), lw=1.8)
             label = str(curve.get_label())
             ax.annotate(
