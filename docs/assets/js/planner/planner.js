@@ -4,13 +4,13 @@ import { watch } from "../forms.js";
 import { parse } from "../numbers.js";
 import { show } from "./answer.js";
 import { LEVEL, POSITIVE, read } from "./fields.js";
+import { readPilot } from "./pilot/source.js";
 import { clean } from "./questions/clean-runs.js";
 import { comparison } from "./questions/comparison.js";
 import { nominal, pvalue } from "./questions/detection.js";
 import { mean } from "./questions/mean.js";
 import { pilot } from "./questions/pilot.js";
 import { probability } from "./questions/probability.js";
-import { readPilot } from "./source.js";
 
 const QUESTIONS = { probability, mean, pilot, nominal, comparison, clean, pvalue };
 const form = document.getElementById("planner");

@@ -2,14 +2,9 @@
 
 import { atLeast, atMost } from "../../binomial.js";
 import { gammaTails, normalScore } from "./laws.js";
+import { sum } from "./moments.js";
 
 const FALSE_ALARM = 1e-7;
-
-export function sum(values) {
-  let total = 0;
-  for (let i = 0; i < values.length; i++) total += values[i];
-  return total;
-}
 
 /** Give the chance of so few runs, if the ones are placed at random. It is hypergeometric. */
 function chanceOfRuns(runs, ones, n) {

@@ -23,6 +23,11 @@ export const isNumber = (cell) => FORMS["."].test(cell) || FORMS[","].test(cell)
 export const isTruth = (cell) => TRUE.test(cell) || FALSE.test(cell);
 export const isValue = (cell) =>
   isNumber(cell) || isTruth(cell) || INFINITE.test(cell) || (cell !== "" && MISSING.test(cell));
+export const isFraction = (cell) => /[.,]\d/.test(cell);
+export const countsUp = (cells) =>
+  /^[01]$/.test(cells[0]) && cells.every((cell, i) => Number(cell) === Number(cells[0]) + i);
+export const unquoted = (cell) =>
+  /^["']/.test(cell) ? cell.replace(/^(["'])(.*)\1$/, "$2").trim() : cell;
 
 function toNumber(cell, point) {
   if (point === "." && !Number.isNaN(Number(cell))) return Number(cell);

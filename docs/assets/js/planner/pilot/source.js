@@ -1,11 +1,11 @@
 // Where a pilot comes from: the box, or a file. It goes nowhere else, not even to the address.
 
-import { Problem } from "../forms.js";
-import { rounded } from "../numbers.js";
-import { moments } from "./maths/estimators.js";
-import { checkSize, readColumn } from "./reading/column.js";
-import { Question, Unreadable } from "./reading/doubts.js";
-import { counted, quoted } from "./words.js";
+import { Problem } from "../../forms.js";
+import { rounded } from "../../numbers.js";
+import { moments } from "../maths/moments.js";
+import { checkSize, readColumn } from "../reading/column.js";
+import { Question, Unreadable } from "../reading/doubts.js";
+import { counted, quoted } from "../words.js";
 
 // A browser takes many seconds to lay out more than this in a box, so it is held aside.
 const MAX_SHOWN = 100_000;

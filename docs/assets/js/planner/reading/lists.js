@@ -1,0 +1,62 @@
+// Read values as R and Python print them: one list, wrapped over lines.
+
+import { whole } from "../../numbers.js";
+import { quoted } from "../words.js";
+import { unquoted } from "./cells.js";
+import { Unreadable } from "./doubts.js";
+
+const R_INDEX = /^\[(\d+)\] +(?=[^\s,[])/;
+const LIST = /^([\w.]+ *(=|<-) *)?([\w.]*\(\s*)?[[({]|^([\w.]+ *(=|<-) *)?c\(/;
+const UNIT = /^[[(][a-zµ%/]{1,3}[\])]$/; // a header such as (ms), which is no list
+
+export const isRVector = ({ texts }) => texts.slice(0, 20).some((text) => R_INDEX.test(text));
+export const isBracketed = ({ texts }) => LIST.test(texts[0]) && !UNIT.test(texts[0]);
+
+/** R numbers the first value on each line, which shows whether any were lost in copying. */
+export function rVector({ texts, lines }, dialogue) {
+  let [next, prints] = [1, 0];
+  const rows = texts.map((text, i) => {
+    const [prefix = "", index] = R_INDEX.exec(text) ?? [];
+    if (index === "1") [next, prints] = [1, prints + 1];
+    if (Number(index) !== next) {
+      const fault = `Line ${whole(lines[i])} should start with [${next}], but is ${quoted(text)}.`;
+      throw new Unreadable(`${fault} Copy the whole of R’s output, and nothing else.`);
+    }
+    const cells = text.slice(prefix.length).trim().split(/\s+/).map(unquoted);
+    next += cells.length;
+    return cells;
+  });
+  const joined = prints > 1 ? `, and joined ${whole(prints)} printed results` : "";
+  dialogue.tell(`Left out R’s positions, such as [1]${joined}.`);
+  return { rows, lines, isList: true };
+}
+
+/** Read a list as Python, NumPy, R or JSON write it. A list of lists is a table. */
+export function bracketed({ texts, lines }) {
+  const text = texts
+    .join("\n")
+    .replace(/\b(?:np|numpy)\.(?:(?:float|int)\d*\(([^()]*)\)|(True|False)_|(nan|inf))/g, "$1$2$3")
+    .replace(/,(?=\s*,)/g, ",NA")
+    .replace(/, *(dtype=[\w.]+|shape=\([\d, ]*\))|(?<=\d)L\b/g, "");
+  const innermost = /[[({]([^[\](){}]*)[\])}]/g;
+  const outside = text.replace(innermost, "").replace(/^[\w.]+ *(=|<-)|[a-z][\w.]*\(|^c$/gi, "");
+  const stray = /[^\s,;[\]()c].*/.exec(outside.replace(/\b(array|tensor)\b/g, ""));
+  const [opened, closed] = [/[[({]/g, /[\])}]/g].map((x) => text.match(x)?.length);
+  if (opened !== closed || stray) {
+    const fault = opened === closed ? `${quoted(stray[0])} is outside it` : "a bracket is missing";
+    throw new Unreadable(`This looks like a list, but ${fault}. Copy the whole list, alone.`);
+  }
+  const cellsOf = (part) =>
+    part.split(part.includes(";") ? /[\s;]+/ : /[\s,]+/).filter(Boolean).map(unquoted);
+  const lists = [...text.matchAll(innermost)];
+  let [line, seen] = [0, 0];
+  const starts = lists.map(({ index }) => {
+    line += text.slice(seen, index).split("\n").length - 1;
+    seen = index;
+    return line;
+  });
+  if (lists.length > 1) {
+    return { rows: lists.map((list) => cellsOf(list[1])), lines: starts.map((i) => lines[i]) };
+  }
+  return { rows: lists[0][1].split("\n").map(cellsOf), lines: lines.slice(line), isList: true };
+}
