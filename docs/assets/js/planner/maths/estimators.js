@@ -21,10 +21,12 @@ export function meanOf(values, memory) {
     const hall = (y) => (-3 * y) / (Math.cbrt(1 + a * y) ** 2 + Math.cbrt(1 + a * y) + 1);
     const low = mean + se * Math.min(-t, hall(t - a / 6));
     const high = mean + se * Math.max(t, hall(-t - a / 6));
+    // Where a few values make most of the variance, their side of the interval stays open.
     if (kurtosis <= Math.max(25, units / 10)) return [low, high];
     return skewness > 0 ? [low, Infinity] : [-Infinity, high];
   }
 
+  /** Bound the spread by a chi-squared law, with fewer degrees of freedom for heavy tails. */
   function largestSd() {
     const df = Math.max(Math.min((2 * units) / (Math.max(2 * kurtosis - 3, 3) - 1), units - 1), 1);
     return se * Math.sqrt((n * df) / (2 * gammaQuantile(df / 2, 0.05)));

@@ -8,6 +8,8 @@ import { Unreadable } from "./doubts.js";
 const R_INDEX = /^\[(\d+)\] +(?=[^\s,[])/;
 const LIST = /^([\w.]+ *(=|<-) *)?([\w.]*\(\s*)?[[({]|^([\w.]+ *(=|<-) *)?c\(/;
 const UNIT = /^[[(][a-zµ%/]{1,3}[\])]$/; // a header such as (ms), which is no list
+const NUMPY_SCALAR = /\b(?:np|numpy)\.(?:(?:float|int)\d*\(([^()]*)\)|(True|False)_|(nan|inf))/g;
+const TYPE_MARK = /, *(dtype=[\w.]+|shape=\([\d, ]*\))|(?<=\d)L\b/g; // NumPy's, and R's 1L
 
 export const isRVector = ({ texts }) => texts.slice(0, 20).some((text) => R_INDEX.test(text));
 export const isBracketed = ({ texts }) => LIST.test(texts[0]) && !UNIT.test(texts[0]);
@@ -35,9 +37,9 @@ export function rVector({ texts, lines }, dialogue) {
 export function bracketed({ texts, lines }) {
   const text = texts
     .join("\n")
-    .replace(/\b(?:np|numpy)\.(?:(?:float|int)\d*\(([^()]*)\)|(True|False)_|(nan|inf))/g, "$1$2$3")
-    .replace(/,(?=\s*,)/g, ",NA")
-    .replace(/, *(dtype=[\w.]+|shape=\([\d, ]*\))|(?<=\d)L\b/g, "");
+    .replace(NUMPY_SCALAR, "$1$2$3")
+    .replace(TYPE_MARK, "")
+    .replace(/,(?=\s*,)/g, ",NA"); // a gap is a missing value, to be asked about
   const innermost = /[[({]([^[\](){}]*)[\])}]/g;
   const outside = text.replace(innermost, "").replace(/^[\w.]+ *(=|<-)|[a-z][\w.]*\(|^c$/gi, "");
   const stray = /[^\s,;[\]()c].*/.exec(outside.replace(/\b(array|tensor)\b/g, ""));

@@ -6,6 +6,7 @@ import { Unreadable } from "./doubts.js";
 import { bracketed, isBracketed, isRVector, rVector } from "./lists.js";
 import { cut, separatorOf } from "./separators.js";
 
+// How NumPy, pandas, R and notebooks mark the values that they did not print.
 const CUT_SHORT = new RegExp(
   String.raw`(?<![^\s,;|[])(\.{2,}|…|⋮|⋯)(?![^\s,;|\]])|\d(\.{3}|…)|^ *--- *$|` +
     String.raw`reached .{0,20}getOption|\d more (rows|items)|output (is |was )?truncated`,
@@ -16,6 +17,7 @@ const ASIDE =
   /^([#>]+( |$)|```|In \[|\[\[\d+\]\]$|sep=.$|[-=+|: ]{3,}$|(<[a-z]{3,4}> *)+$|\[\d+ rows x)/;
 const SERIES_END = /^(Name: .*|Freq: .*|Length: .*)?dtype: \w+$/;
 const OUTPUT_MARK = /^ *(## +(?=\[)|#> +|Out\[\d+\]: *)?/; // of knitr, reprex and IPython
+const R_MATRIX_LABEL = /\[(\d+),\](?= +\S)|\[,(\d+)\]/g;
 
 function checkWhole(text) {
   if (text.includes("\0")) {
@@ -52,17 +54,21 @@ function keptLines(text, dialogue) {
   return { texts, lines, isSeries: asides.some((line) => SERIES_END.test(line)) };
 }
 
-/** Give { rows, lines }. With `isList`, the rows are only the wrapped lines of one list. */
-export function toRows(pasted, dialogue) {
-  const text = pasted
-    .replace(/[\ufeff\u200b\u200e\u200f]/g, "")
+/** Bring the many ways to write a digit, a sign or a space down to one each. */
+const plain = (pasted) =>
+  pasted
+    .replace(/[\ufeff\u200b\u200e\u200f]/g, "") // invisible marks
     .replace(/\r\n?/g, "\n")
     .replace(/[\uff01-\uff5e]/g, (wide) => wide.normalize("NFKC"))
     .replace(/[−–]/g, "-")
-    .replace(/(?<=\d)[\u00a0\u2009\u202f](?=\d{3}(?!\d))/g, "’")
+    .replace(/(?<=\d)[\u00a0\u2009\u202f](?=\d{3}(?!\d))/g, "’") // between thousands
     .replace(/[\u00a0\u2009\u202f]/g, " ")
     .replace(/(?<=\d) (?=[%€](?!\w))/g, "")
-    .replace(/\[(\d+),\](?= +\S)|\[,(\d+)\]/g, (_, row, column) => row ?? `V${column}`);
+    .replace(R_MATRIX_LABEL, (_, row, column) => row ?? `V${column}`);
+
+/** Give { rows, lines }. With `isList`, the rows are only the wrapped lines of one list. */
+export function toRows(pasted, dialogue) {
+  const text = plain(pasted);
   checkWhole(text);
   const kept = keptLines(text, dialogue);
   if (isRVector(kept)) return rVector(kept, dialogue);

@@ -40,7 +40,7 @@ export function separatorOf(texts, dialogue) {
   const single = sample.filter(isValue);
   if (!mark || 2 * single.length <= sample.length || texts.length === 1) return mark;
 
-  // Each line could be one number, or could be several.
+  // Each line could be one number, or could be several. A header or the digits may settle it.
   const heading = start > 0 && mark === "," ? texts[start - 1].replace(/"[^"]*"/g, "0") : null;
   if (heading !== null && !/, /.test(heading)) return heading.includes(",") ? "," : "";
   const widths = new Set(sample.map((text) => text.split(mark).length));
