@@ -66,6 +66,9 @@ def test_columns_and_tables(read):
         (", ".join(WITH_COMMAS), "One number"),
         ("a\t\n1.5\t2\n-0.25\t1\n30\t7\n4.125\t0", "“a”"),
         ("1.5, -0.25,\n30, 4.125,", "All of them"),
+        "   | b |\n1. | 1.5 |\n2. | -.25 |\n3. | 30 |\n4. | 4.125 |",
+        ("m,x\na,1.5\nb,7\na,-0.25\nb,8\na,30\nb,NA\na,4.125", "Only “a”"),
+        ("m,x\na,1.5\nb,-0.25\na,30\nb,4.125", "together"),
         ("95% limit\n1.5\n-0.25\n30\n4.125", "A heading"),
         ("x\n1.5\nNA\n-0.25\n#N/A\n30\nnan\n4.125\n#DIV/0!", "Leave out 4"),
     ]
@@ -105,6 +108,10 @@ def test_what_r_prints_and_saves(read, r):
         }
         print(data.frame(x)); cat("@"); print(matrix(x)); cat("@")
         print(as.list(x)); cat("@")
+        for (labels in list("x", "(Intercept)", "95%", 1:40)) {
+          print(setNames(x, rep_len(labels, 40)))
+          cat("@")
+        }
         for (value in x) print(value)
         cat("@"); options(max.print = 10); print(x)"""
     )
@@ -167,6 +174,8 @@ def test_nothing_is_dropped_or_misread_in_silence(read):
         'a,b\n"u\nv",1.5\nw,2.5\nz,3.5': "do not close",
         "[1,,3]": "1 missing",
         "a;b\nu;1.234\nv;2.345": "What is the point",
+        "12.3 ms\n1.1 s\n11.8 ms\n12.0 ms": "2 groups",
+        "ans =\n\n   1.0e+03 *\n\n    1.2340\n    0.5670": "common factor",
         "x\n7": "at least two",
         "some\nwords": "no numbers",
         "PK\x03\x04\0\0": "not plain text",

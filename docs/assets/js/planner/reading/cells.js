@@ -25,7 +25,7 @@ export const isValue = (cell) =>
   isNumber(cell) || isTruth(cell) || INFINITE.test(cell) || (cell !== "" && MISSING.test(cell));
 export const isFraction = (cell) => /[.,]\d/.test(cell);
 export const countsUp = (cells) =>
-  /^[01]$/.test(cells[0]) && cells.every((cell, i) => Number(cell) === Number(cells[0]) + i);
+  /^[01]\.?$/.test(cells[0]) && cells.every((cell, i) => Number(cell) === Number(cells[0]) + i);
 export const unquoted = (cell) =>
   /^["']/.test(cell) ? cell.replace(/^(["'])(.*)\1$/, "$2").trim() : cell;
 

@@ -10,6 +10,7 @@ import { toRows } from "./rows.js";
 const MAX_BYTES = 50e6;
 const MAX_VALUES = 2e6;
 const MAX_COLUMNS = 60; // each one is a button
+const MAX_GROUPS = 12; // and so is each of these
 
 export function checkSize(bytes) {
   if (bytes <= MAX_BYTES) return;
@@ -40,6 +41,21 @@ function checkWidths({ rows, lines, separator }, width) {
   );
 }
 
+/** A few words that recur down a column name methods or units, which must not be pooled unasked. */
+function chooseGroup(table, column, name, dialogue) {
+  const labels = [...new Set(table.rows.map((row) => row[column] ?? ""))];
+  const isFew = labels.length > 1 && labels.length <= Math.min(MAX_GROUPS, table.rows.length / 2);
+  if (!isFew || labels.some((label) => !label || isValue(label))) return;
+  const question = `The rows fall into ${labels.length} groups, by ${name}. Which is your pilot?`;
+  const options = labels.map((label) => [`Only ${quoted(label)}`, label]);
+  const answers = { ...Object.fromEntries(options), "All of them together": null };
+  const label = dialogue.ask(`group ${column}`, question, answers);
+  if (label === null) return;
+  table.lines = table.lines.filter((_, i) => table.rows[i][column] === label);
+  table.rows = table.rows.filter((row) => row[column] === label);
+  dialogue.tell(`Kept the rows where ${name} is ${quoted(label)}.`);
+}
+
 /** Give the chosen column's cells, and their lines. */
 function chooseColumn(table, dialogue) {
   const { rows, lines, separator, isSeries } = table;
@@ -53,15 +69,15 @@ function chooseColumn(table, dialogue) {
     dialogue.tell("Left out the Series’ index.");
     return [rows.map((row) => (row.length > 1 ? row.at(-1) : "")), lines];
   }
-  // R and pandas print no name above their row names.
-  const isLabelled = rows.every(([first]) => !isNumber(first) || /^\d+$/.test(first));
-  const isShort = /[ \t]/.test(separator) && header?.length === rows[0].length - 1;
+  // R, pandas and Stata print no name above their row names.
+  const isLabelled = rows.every(([first]) => !isNumber(first) || /^\d+\.?$/.test(first));
+  const isShort = /[ \t|]/.test(separator) && header?.length === rows[0].length - 1;
   if (isLabelled && isShort) header = ["", ...header];
   const width = Math.max(header && separator === "," ? 0 : rows[0].length, header?.length ?? 0);
   if (width > MAX_COLUMNS) {
     throw new Unreadable(`That is over ${MAX_COLUMNS} columns. Paste just the one that you need.`);
   }
-  const cellsOf = (i) => rows.map((row) => row[i] ?? "");
+  const cellsOf = (i) => table.rows.map((row) => row[i] ?? "");
   const nameOf = (i) => (header?.[i] ? quoted(header[i]) : `column ${i + 1}`);
   const isUsable = (cell = "") => !MISSING.test(cell) && (/\d/.test(cell) || isValue(cell));
   const usable = [...Array(width).keys()].filter((i) => rows.some((row) => isUsable(row[i])));
@@ -80,7 +96,8 @@ function chooseColumn(table, dialogue) {
   checkWidths(table, width);
   if (width > 1) dialogue.tell(`Took ${nameOf(chosen)}, of ${counted(width, "column")}.`);
   else if (header) dialogue.tell(`The header is ${nameOf(0)}.`);
-  return [cellsOf(chosen), lines];
+  for (let i = 0; i < width; i++) if (i !== chosen) chooseGroup(table, i, nameOf(i), dialogue);
+  return [cellsOf(chosen), table.lines];
 }
 
 /** Give { values, notes }, or throw an Unreadable. `choices` answers earlier Questions. */

@@ -37,7 +37,10 @@ export function takeHeader({ rows, lines }, dialogue) {
   }
 
   const count = rows.findIndex((row, i) => !isHeading(row, i));
-  if (count < 0) throw new Unreadable("There are no numbers here, and no TRUE or FALSE.");
+  if (count < 0) {
+    const advice = "Give each value a cell of its own, with no label or unit joined to it.";
+    throw new Unreadable(`There are no numbers on their own here, and no TRUE or FALSE. ${advice}`);
+  }
   const headings = rows.splice(0, count);
   lines.splice(0, count);
   if (count > 1) {

@@ -2,7 +2,7 @@
 
 import { whole } from "../../numbers.js";
 import { quoted } from "../words.js";
-import { unquoted } from "./cells.js";
+import { countsUp, isFraction, isValue, unquoted } from "./cells.js";
 import { Unreadable } from "./doubts.js";
 
 const R_INDEX = /^\[(\d+)\] +(?=[^\s,[])/;
@@ -10,6 +10,9 @@ const LIST = /^([\w.]+ *(=|<-) *)?([\w.]*\(\s*)?[[({]|^([\w.]+ *(=|<-) *)?c\(/;
 const UNIT = /^[[(][a-zµ%/]{1,3}[\])]$/; // a header such as (ms), which is no list
 const NUMPY_SCALAR = /\b(?:np|numpy)\.(?:(?:float|int)\d*\(([^()]*)\)|(True|False)_|(nan|inf))/g;
 const TYPE_MARK = /, *(dtype=[\w.]+|shape=\([\d, ]*\))|(?<=\d)L\b/g; // NumPy's, and R's 1L
+
+const wordsOf = (text) => text.trim().split(/\s+/);
+const everyOther = (items, first) => items.filter((_, i) => i % 2 === first);
 
 export const isRVector = ({ texts }) => texts.slice(0, 20).some((text) => R_INDEX.test(text));
 export const isBracketed = ({ texts }) => LIST.test(texts[0]) && !UNIT.test(texts[0]);
@@ -24,13 +27,29 @@ export function rVector({ texts, lines }, dialogue) {
       const fault = `Line ${whole(lines[i])} should start with [${next}], but is ${quoted(text)}.`;
       throw new Unreadable(`${fault} Copy the whole of R’s output, and nothing else.`);
     }
-    const cells = text.slice(prefix.length).trim().split(/\s+/).map(unquoted);
+    const cells = wordsOf(text.slice(prefix.length)).map(unquoted);
     next += cells.length;
     return cells;
   });
   const joined = prints > 1 ? `, and joined ${whole(prints)} printed results` : "";
   dialogue.tell(`Left out R’s positions, such as [1]${joined}.`);
   return { rows, lines, isList: true };
+}
+
+/** R prints a line of names above each line of values: words, 95% or 1, 2, 3. */
+export function isNamedVector({ texts }) {
+  const isName = (cell) => !isValue(cell) || cell.endsWith("%");
+  if (texts.length % 2 || wordsOf(texts[0]).length < 3) return false;
+  const rows = texts.map(wordsOf);
+  if (rows.some((row, i) => i % 2 && row.length !== rows[i - 1].length)) return false;
+  const [names, values] = [0, 1].map((first) => everyOther(rows, first).flat());
+  const isNumbered = countsUp(names) && values.some(isFraction);
+  return (isNumbered || names.every(isName)) && !values.some(isName);
+}
+
+export function namedVector({ texts, lines }, dialogue) {
+  dialogue.tell(`Left out the names above the values, such as ${quoted(wordsOf(texts[0])[0])}.`);
+  return { rows: everyOther(texts, 1).map(wordsOf), lines: everyOther(lines, 1), isList: true };
 }
 
 /** Read a list as Python, NumPy, R or JSON write it. A list of lists is a table. */

@@ -3,7 +3,7 @@
 import { whole } from "../../numbers.js";
 import { counted, quoted } from "../words.js";
 import { Unreadable } from "./doubts.js";
-import { bracketed, isBracketed, isRVector, rVector } from "./lists.js";
+import { bracketed, isBracketed, isNamedVector, isRVector, namedVector, rVector } from "./lists.js";
 import { cut, separatorOf } from "./separators.js";
 
 // How NumPy, pandas, R and notebooks mark the values that they did not print.
@@ -17,17 +17,22 @@ const ASIDE =
   /^([#>]+( |$)|```|In \[|\[\[\d+\]\]$|sep=.$|[-=+|: ]{3,}$|(<[a-z]{3,4}> *)+$|\[\d+ rows x)/;
 const SERIES_END = /^(Name: .*|Freq: .*|Length: .*)?dtype: \w+$/;
 const OUTPUT_MARK = /^ *(## +(?=\[)|#> +|Out\[\d+\]: *)?/; // of knitr, reprex and IPython
+const MATLAB_FACTOR = /^ *1\.0+e[+-]\d+ \*/m;
 const R_MATRIX_LABEL = /\[(\d+),\](?= +\S)|\[,(\d+)\]/g;
 
 function checkWhole(text) {
   if (text.includes("\0")) {
     throw new Unreadable("That is not plain text. Save it as CSV, or paste the column.");
   }
-  const cut = CUT_SHORT.exec(text);
-  if (!cut) return;
-  const line = whole(text.slice(0, cut.index).split("\n").length);
+  if (MATLAB_FACTOR.test(text)) {
+    const advice = "Save them with writematrix, and choose that file.";
+    throw new Unreadable(`MATLAB has taken a common factor out of these values. ${advice}`);
+  }
+  const gap = CUT_SHORT.exec(text);
+  if (!gap) return;
+  const line = whole(text.slice(0, gap.index).split("\n").length);
   throw new Unreadable(
-    `This output was cut short, at ${quoted(cut[0].trim())} on line ${line}, so values are ` +
+    `This output was cut short, at ${quoted(gap[0].trim())} on line ${line}, so values are ` +
       "missing. Save them all with write.csv, numpy.savetxt or to_csv, and choose that file.",
   );
 }
@@ -72,6 +77,7 @@ export function toRows(pasted, dialogue) {
   checkWhole(text);
   const kept = keptLines(text, dialogue);
   if (isRVector(kept)) return rVector(kept, dialogue);
+  if (isNamedVector(kept)) return namedVector(kept, dialogue);
   if (isBracketed(kept)) return bracketed(kept);
   const separator = separatorOf(kept.texts, dialogue);
   const rows = kept.texts.map((line) => cut(line, separator));
