@@ -226,6 +226,15 @@ def test_a_pilot_is_estimated_planned_and_refused_as_in_mcdoc(answers_to, step):
     assert len(outcomes) >= (7 if step == 1 else 4)
 
 
+def test_a_pilot_that_is_enough_is_reported_at_its_own_size(answers_to):
+    values = np.random.default_rng(1).normal(100, 1, 50)
+    state = {"ask": "pilot", "pilot": " ".join(map(str, values)), "seconds": 1}
+    ((_, answer),) = answers_to([state])
+    n = check(answer, mcdoc.summarise(values).draws_needed(rel_error=0.01))
+    assert f"We used 50 simulations, more than the {n} needed" in answer["methods"]
+    assert "will take" not in answer["readout"]
+
+
 @pytest.mark.parametrize(
     ("saved", "call"),
     [

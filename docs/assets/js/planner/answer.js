@@ -2,7 +2,7 @@
 
 import { draw } from "../chart.js";
 import { rounded, whole } from "../numbers.js";
-import { duration } from "./words.js";
+import { counted, duration } from "./words.js";
 
 const results = document.querySelector("#planner .results");
 const part = (selector) => results.querySelector(selector);
@@ -13,10 +13,16 @@ function script({ imports, setUp = [], call, afterwards }) {
   return lines.filter((line) => line !== undefined).join("\n");
 }
 
+/**
+ * Each question answers with a plan { n, isExact }, the sentences of its `meaning`, a `picture`,
+ * a `formula`, the parts of a script, and the `purpose` that ends the methods sentence. It may say
+ * that some draws are `made` already, or that the `runs` to time are not n.
+ */
 export function show(answer, seconds) {
-  const { n, isExact, runs = n, noun = "simulation", each = "", formula, picture } = answer;
+  const { n, isExact, made = 0, noun = "simulation", each = "", formula, picture } = answer;
+  const runs = answer.runs ?? Math.max(n - made, 0);
   const size = isExact ? whole(n) : rounded(n, 6);
-  const time = seconds && runs && `It will take ${duration(runs * seconds)} on one core.`;
+  const time = seconds && runs && `The runs will take ${duration(runs * seconds)} on one core.`;
   part(".readout").replaceChildren(
     element("strong", `N ${isExact ? "=" : "≈"} ${size}`),
     element("span", each && ` ${each}`),
@@ -31,8 +37,10 @@ export function show(answer, seconds) {
   part(".numbers").textContent = `= ${formula.numbers} ≈\u00a0${value}`;
   part(".legend").textContent = formula.key;
   part(".call").textContent = script(answer);
-  const count = `${isExact ? "" : "about "}${size} ${noun}${n === 1 ? "" : "s"} ${each}`;
-  part(".methods").textContent = `We used ${count.trim()}, ${answer.purpose}.`;
+  const count = `${isExact ? "" : "about "}${size} ${noun}${n === 1 ? "" : "s"} ${each}`.trim();
+  // A pilot that is large enough is the study, so its size is the one to report.
+  const used = made > n ? `${counted(made, noun)}, more than the ${size} needed` : count;
+  part(".methods").textContent = `We used ${used}, ${answer.purpose}.`;
   for (const button of results.querySelectorAll("[data-copy]")) button.textContent = "Copy";
 }
 

@@ -22,7 +22,7 @@ export const powerPicture = (n, powerAt, goal) =>
 
 /** Show a running estimate in its interval. Each step is [draws, estimate, low, high]. */
 export function runningPicture(steps) {
-  const later = steps.slice(Math.floor(steps.length / 3)).flatMap((step) => step.slice(1));
+  const later = steps.slice(Math.floor(steps.length / 2)).flatMap((step) => step.slice(1));
   const finite = later.filter(Number.isFinite);
   const [least, most] = [Math.min(...finite), Math.max(...finite)];
   const room = (most - least || Math.abs(most) || 1) / 4;

@@ -9,7 +9,7 @@ import { forMean, forProbability, roundUp } from "../maths/planning.js";
 import { errorPicture } from "../pictures.js";
 import * as mean from "../questions/mean.js";
 import * as probability from "../questions/probability.js";
-import { worked } from "../words.js";
+import { percent, worked } from "../words.js";
 
 const CAUSES = {
   equal: "all its values are equal, and rarer ones may exist. Make a larger pilot.",
@@ -35,7 +35,7 @@ export function planShare(fields, result, size, error, level) {
   const independent = forProbability(p, goal, level);
   const { n, isExact } = roundUp(independent.n * cost, { noise: cost > 1 ? 1e-9 : 0 });
   const formula = probability.formulaFor(p, goal, level);
-  formula.key += ` The pilot leaves no harder p plausible than ${rounded(p)}.`;
+  formula.key += ` The hardest p that the pilot leaves plausible is ${rounded(p)}.`;
   if (cost > 1) {
     formula.symbols += " × τ";
     formula.numbers += worked` × ${cost}`;
@@ -68,8 +68,9 @@ export function planNumber(fields, result, name, error, level) {
   const plan = withinLimit(forMean(sd, goal, z, 1e-9), field);
   const formula = mean.formulaFor(sd, goal, z);
   formula.key =
-    "Here ε is the margin, z is the normal quantile for the level, and σ is the largest standard " +
-    "error that the pilot leaves plausible, times the root of the pilot’s size.";
+    "Here z is the normal quantile for the level, and σ / √N is the standard error, with σ as " +
+    "large as the pilot leaves plausible. The margin is ε" +
+    (kind.value === "rel" ? `: ${percent(error)} of the least plausible size of ${name}.` : ".");
   const rough = kind.value === "rel" ? `mean=${smallest}, ` : "";
   return {
     ...plan,

@@ -8,6 +8,7 @@ import { percent, risk, typed, worked } from "../words.js";
 import { cautionIfFew } from "./mean.js";
 
 const SCORES = "z and w are the normal quantiles for the level and the power.";
+const PAIRING = "Running both on the same cases often needs far fewer.";
 
 function readDisagreement(field, a, b) {
   const [fewest, most] = [Math.abs(a - b), Math.min(a + b, 2 - a - b)];
@@ -36,8 +37,8 @@ function rates(fields, isPaired, power, level) {
       key:
         (isPaired
           ? "Here d is the difference, v₀ the share of disagreements, and v = v₀ − d²; "
-          : "Here d = a − b, v = a (1 − a) + b (1 − b), and v₀ is v with both at their average; ") +
-        SCORES,
+          : "For rates a and b, d is their difference, v = a (1 − a) + b (1 − b), and v₀ is v " +
+            "with both at their average; ") + SCORES,
     },
     call: `mcdoc.draws_to_compare(${a}, ${b}, ${pairing}power=${power}, level=${level})`,
   };
@@ -79,13 +80,12 @@ export function comparison(fields, level) {
   return {
     ...plan,
     ...code,
-    each: isPaired ? "of both methods, on the same cases" : "of each method",
+    each: `of each method${isPaired ? ", on the same cases" : ""}`,
     runs: 2 * plan.n,
     meaning: [
       `With ${difference}, the ${percent(level)} interval for the difference will leave out 0 ` +
         `in about ${percent(power)} of studies.`,
-      cautionIfFew(plan.n),
-      !isPaired && "Running both on the same cases often needs far fewer.",
+      cautionIfFew(plan.n) || (!isPaired && PAIRING),
     ],
     picture: powerPicture(plan.n, test.powerAt, power),
     formula: { ...formula, draws: test.draws },

@@ -25,14 +25,15 @@ function detect(knownField, trueField, level, say) {
     ...say(typed(known), typed(truth), percent(power)),
     picture: powerPicture(plan.n, (n) => powerToDetect(known, truth, n, level), power),
     formula: {
-      symbols: "N ≈ (z √(p₀ (1 − p₀)) + w √(p (1 − p)))² / (p − p₀)²",
+      symbols: "N ≈ (z σ₀ + w σ)² / (p − p₀)²",
       numbers:
         worked`(${z} × √(${known} × ${1 - known}) + ` +
         worked`${zPower} × √(${truth} × ${1 - truth}))² / ${gap}²`,
       draws,
       key:
-        "Here p₀ is the known value and p the true one; z and w are the normal quantiles for " +
-        "the level and the power. The answer differs because it uses the exact binomial test.",
+        "Here p is the true value and σ² = p (1 − p); p₀ and σ₀ are those of the known one; z " +
+        "and w are the normal quantiles for the level and the power. The answer differs because " +
+        "it uses the exact binomial test.",
     },
     call: `mcdoc.draws_to_detect(${known}, ${truth}, power=${power}, level=${level})`,
   };

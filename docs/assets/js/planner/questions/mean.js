@@ -57,6 +57,7 @@ export function mean(fields, level) {
   const [z, goal] = [zValue(level), error * Math.abs(rough ?? 1)];
   const plan = withinLimit(forMean(sd, goal, z), field);
   const target = rough ? `mean=${rough}, rel_error=${error}` : `abs_error=${error}`;
+  const share = rough ? ` (${percent(error)} of a mean of ${typed(rough)})` : "";
   return {
     ...plan,
     meaning: [
@@ -68,6 +69,6 @@ export function mean(fields, level) {
     call: `mcdoc.draws_needed(sd=${sd}, ${target}, level=${level})`,
     purpose:
       `so that the ${percent(level)} interval for the mean would have a half-width of ` +
-      `${typed(goal)}, assuming a standard deviation of ${typed(sd)}`,
+      `${typed(goal)}${share}, assuming a standard deviation of ${typed(sd)}`,
   };
 }

@@ -60,20 +60,21 @@ export function pilot(fields, level, values) {
   const test = { above: ` > ${mark}`, below: ` < ${mark}` }[target] ?? "";
   const source = q ? `Quantile(${q}, values)` : `summarise(values${test}${CORRELATED[order]})`;
   const more = plan.n - size;
+  const basis = `a pilot of ${counted(size, "draw")}${order === "chain" ? " in a chain" : ""}`;
   return {
     ...plan,
     each: "in all",
-    runs: Math.max(more, 0),
+    made: size,
     meaning: [
       `That gives ${name} to within ${goal}, with ${percent(level)} confidence.`,
-      more > 0 ? `You need ${whole(more)} more.` : "You have enough already.",
       size < 30 ? "So small a pilot is a rough guide: plan again from 30 or more." : ALLOWANCE,
+      more > 0 ? `You need ${whole(more)} more.` : "You have enough already.",
     ],
     setUp: ["# With the pilot in an array, this is:", `# mcdoc.${source}.draws_needed(${aim})`],
     call: callWith(aim),
     purpose:
-      `chosen from a pilot of ${counted(size, "draw")}${order === "chain" ? " in a chain" : ""}, ` +
-      `with allowance for its error, so that the ${percent(level)} interval for ${name} would ` +
-      `have a half-width of at most ${goal}`,
+      (more > 0 ? `chosen from ${basis}, with allowance for its error, ` : "") +
+      `so that the ${percent(level)} interval for ${name} would have a half-width of ` +
+      `at most ${goal}`,
   };
 }
