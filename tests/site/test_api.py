@@ -2,6 +2,7 @@
 
 import inspect
 import pkgutil
+import re
 
 import matplotlib.pyplot as plt
 import pytest
@@ -60,6 +61,24 @@ def test_an_entry_shows_its_source_and_leads_to_its_whole_file(entries, name):
     assert whole.select_one("pre code").text == inspect.getsource(
         inspect.getmodule(call)
     )
+
+
+@pytest.mark.parametrize("name", ["Proportion", "Quantile", "Mixture"])
+def test_a_class_that_readers_build_shows_its_signature(entries, name):
+    shown = entries[f"mcdoc.{name}"].select_one(".doc-signature").text
+    parameters = inspect.signature(getattr(mcdoc, name)).parameters
+    assert re.findall(r"[(,]\s*(\w+)", shown) == list(parameters)
+
+
+def test_every_property_is_listed_under_its_own_anchor(entries):
+    expected = [
+        (name, key)
+        for name in ENTRIES
+        for key, member in vars(pkgutil.resolve_name(name)).items()
+        if isinstance(member, property) and not key.startswith("_")
+    ]
+    assert expected
+    assert not [(n, key) for n, key in expected if not entries[n].find(id=f"{n}.{key}")]
 
 
 def test_the_copy_buttons_copy_what_can_be_pasted(visit, capsys):
