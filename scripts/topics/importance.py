@@ -9,7 +9,7 @@ import mcdoc
 from mcdoc.plot.style import BLUE, GREY, RED, frame, key
 from scripts.outputs import Outputs
 
-DRAWS, GAPS = 10**5, (0.020, 0.080)
+DRAWS, GAPS = 200_000, (0.020, 0.080)
 
 
 def make(out: Outputs) -> None:
@@ -20,7 +20,7 @@ def make(out: Outputs) -> None:
         return np.minimum(x @ across - GAPS[0], GAPS[1] - x @ across)
 
     searched = mcdoc.rare_probability(
-        margin, target, draws=2 * DRAWS, rng=out.seed("levels")
+        margin, target, draws=DRAWS, rng=out.seed("levels")
     )
     ax = mcdoc.plot.levels(searched)
     ax.set_xlabel("Level of the margin (mm)")
@@ -33,24 +33,6 @@ def make(out: Outputs) -> None:
         )
         for gap in GAPS
     )
-    rows = []
-    for name, proposal in [
-        ("Tight only", tight),
-        ("Mixture", mcdoc.Mixture([tight, loose])),
-    ]:
-        run = mcdoc.importance(
-            problem.event, target, proposal, draws=DRAWS, rng=out.seed(name)
-        )
-        rows.append(
-            {
-                "Proposal": name,
-                "Estimate ÷ truth": run.estimate / problem.exact,
-                "Relative SE": run.relative_se,
-                "Effective hits": run.effective_hits,
-                "Heaviest draw": run.largest_share,
-            }
-        )
-    out.table("table", rows, ["", ".3f", ".2%", ",.0f", ".3%"])
 
     ax, rng = frame(None, "Shaft (mm)", "Bore (mm)"), out.rng("clouds")
     for law, colour, label in [
@@ -76,7 +58,6 @@ def make(out: Outputs) -> None:
     out.values(
         overloaded=strength.expect(load.sf, lb=100, ub=600, epsabs=0),
         exact=problem.exact,
-        draws=DRAWS,
         to_count=(1 - problem.exact) / problem.exact / 0.01**2,
         threshold=stats.norm.isf(1e-9),
         tail_to_count=mcdoc.draws_needed(1e-9, se=1e-11),
