@@ -271,6 +271,16 @@ def test_it_asks_before_it_takes_a_huge_error_as_absolute(visit):
     expect(chart).to_have_attribute("viewBox", re.compile(f" {round(size['width'])} "))
 
 
+def test_a_charts_labels_are_distinct_and_keep_clear_of_each_other(visit):
+    page = visit("planner/?ask=pilot", viewport={"width": 360, "height": 800})
+    page.locator("textarea").fill("2500000.1 2500000.7 2500000.2 2500000.4")
+    chart = page.locator(".summary .chart")
+    title = chart.get_by_text("Estimate").bounding_box()
+    ticks = chart.locator(".end").all()
+    assert len({tick.text_content() for tick in ticks}) == len(ticks) > 1
+    assert min(x.bounding_box()["x"] for x in ticks) > title["x"] + title["width"]
+
+
 def test_each_fault_is_named(answers_to):
     faults = [
         ({"p": "5"}, "add the % sign"),

@@ -4,6 +4,7 @@ import { rounded } from "./numbers.js";
 
 const HEIGHT = 250;
 const MARGIN = { left: 62, right: 26, top: 10, bottom: 42 };
+const [Y_LABEL, DIGIT] = [24, 7.5]; // widths, in pixels
 
 export function add(parent, tag, attributes, text = "") {
   const element = document.createElementNS("http://www.w3.org/2000/svg", tag);
@@ -37,8 +38,14 @@ function scale({ from, to, log }, pixels) {
   return (x) => (pixels * (along(x) - along(from))) / (along(to) - along(from));
 }
 
-const tickLabel = (x) =>
-  Math.abs(x) >= 1e6 ? Number(x.toPrecision(6)).toExponential().replace("+", "") : rounded(x, 6);
+/** Give an axis's ticks as [value, label]. On an even scale, all have an exponent or none has. */
+function labelledTicks(axis, most) {
+  const values = ticks(axis, most).map((tick) => Number(tick.toPrecision(12)));
+  const isExtreme = (x) => Math.abs(x) >= 1e6 || (x && Math.abs(x) < 1e-4);
+  const hasExponent = (x) => x && (axis.log ? [x] : values).some(isExtreme);
+  const label = (x) => (hasExponent(x) ? x.toExponential().replace("+", "") : rounded(x, 12));
+  return values.map((x) => [x, label(x)]);
+}
 
 // A chart is drawn again when its width changes, as it does on being hidden and shown.
 const latest = new WeakMap();
@@ -55,23 +62,25 @@ export function draw(svg, x, y, marks) {
   latest.set(svg, [x, y, marks]);
   svg.style.height = `${HEIGHT}px`;
   const width = Math.max(svg.clientWidth, 260);
-  const across = width - MARGIN.left - MARGIN.right;
+  const yTicks = labelledTicks(y, 6);
+  const left = Math.max(MARGIN.left, ...yTicks.map(([, label]) => Y_LABEL + DIGIT * label.length));
+  const across = width - left - MARGIN.right;
   const up = HEIGHT - MARGIN.top - MARGIN.bottom;
   const toX = scale(x, across);
   const toY = (value) => up - scale(y, up)(value);
-  svg.setAttribute("viewBox", `${-MARGIN.left} ${-MARGIN.top} ${width} ${HEIGHT}`);
+  svg.setAttribute("viewBox", `${-left} ${-MARGIN.top} ${width} ${HEIGHT}`);
   svg.replaceChildren();
 
-  for (const tick of ticks(x, width < 420 ? 4 : 6)) {
+  for (const [tick, label] of labelledTicks(x, width < 420 ? 4 : 6)) {
     add(svg, "path", { class: "grid", d: `M${toX(tick)} 0V${up}` });
-    add(svg, "text", { x: toX(tick), y: up + 17 }, tickLabel(tick));
+    add(svg, "text", { x: toX(tick), y: up + 17 }, label);
   }
-  for (const tick of ticks(y, 6)) {
+  for (const [tick, label] of yTicks) {
     add(svg, "path", { class: "grid", d: `M0 ${toY(tick)}H${across}` });
-    add(svg, "text", { class: "end", x: -5, y: toY(tick) + 4 }, tickLabel(tick));
+    add(svg, "text", { class: "end", x: -5, y: toY(tick) + 4 }, label);
   }
   add(svg, "text", { x: across / 2, y: up + 37 }, x.label);
-  add(svg, "text", { transform: `translate(${12 - MARGIN.left} ${up / 2}) rotate(-90)` }, y.label);
+  add(svg, "text", { transform: `translate(${12 - left} ${up / 2}) rotate(-90)` }, y.label);
 
   const inside = add(svg, "svg", { width: across, height: up }); // clips what strays out
   for (const { points, style } of marks.filter((mark) => mark.points.length)) {
