@@ -70,7 +70,7 @@ export function planNumber(fields, result, name, error, level) {
   formula.key =
     "Here z is the normal quantile for the level, and σ / √N is the standard error, with σ as " +
     "large as the pilot leaves plausible. The margin is ε" +
-    (kind.value === "rel" ? `: ${percent(error)} of the least plausible size of ${name}.` : ".");
+    (kind.value === "rel" ? `: ${percent(error)} of the smallest plausible size of ${name}.` : ".");
   const rough = kind.value === "rel" ? `mean=${smallest}, ` : "";
   return {
     ...plan,
