@@ -21,7 +21,7 @@ SPELLINGS = {
 
 
 def as_table(table: Any) -> pd.DataFrame:
-    """Check for a DataFrame, and number its rows from 0."""
+    """Check for a DataFrame, take a named index as columns, and number rows from 0."""
     if not isinstance(table, pd.DataFrame):
         raise TypeError(
             f"table must be a pandas DataFrame, got {_checks.show(table)}. Read a file "
@@ -36,8 +36,9 @@ def as_table(table: Any) -> pd.DataFrame:
             f"The table has one column, {table.columns[0]!r}. Read its file with "
             f"pandas.read_csv(..., sep={mark[0]!r})."
         )
+    levels = [x for x in table.index.names if x is not None and x not in table]
+    table = table.reset_index(levels).reset_index(drop=True)
     # Stata saves missing text as "".
-    table = table.reset_index(drop=True)
     for name in table.select_dtypes(exclude=["number", "bool"]):
         table[name] = table[name].mask(table[name].isin([""]))
     return table

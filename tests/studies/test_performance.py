@@ -294,3 +294,13 @@ def test_each_error_matches_the_spread_between_studies_of_a_skewed_estimator():
         ratio = np.sqrt((rows["mcse"] ** 2).mean()) / rows["value"].std()
         # Four standard errors of a standard deviation, with a kurtosis of up to 4.
         assert abs(ratio - 1) < 4 * np.sqrt(3 / (4 * studies)), measure
+
+
+def test_methods_and_replicates_may_be_in_the_index(table):
+    parts = {m: rows[["estimate", "se"]] for m, rows in table.groupby("method")}
+    for indexed in [
+        pd.concat(parts, names=["method"]),
+        table.set_index(["replicate", "method"]),
+        table.set_index("method", drop=False),
+    ]:
+        pd.testing.assert_frame_equal(summary(indexed), summary(table))
