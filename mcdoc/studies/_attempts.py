@@ -17,7 +17,13 @@ class Attempts(NamedTuple):
     tried: "pd.Index[int]"
 
 
-def spread_failures(table: pd.DataFrame, by: list[str], outcome: Any) -> pd.DataFrame:
+def spread_failures(
+    table: pd.DataFrame,
+    by: list[str],
+    outcome: str | None,
+    method: str | None,
+    replicate: str | None,
+) -> pd.DataFrame:
     """Copy a replicate that raised into each group that its outputs would have joined.
 
     Otherwise grouping by an output, such as the name of a parameter, would put the
@@ -32,7 +38,11 @@ def spread_failures(table: pd.DataFrame, by: list[str], outcome: Any) -> pd.Data
         return table
     failed, groups = failed.drop(columns=outputs), worked[by].drop_duplicates()
     copies = failed.merge(groups, how="cross" if outputs == by else "left")
-    return pd.concat([worked, copies], ignore_index=True)
+    spread = pd.concat([worked, copies], ignore_index=True)
+    # A factor looks like an output if every replicate raised where it is None. It
+    # gives itself away, since the copies then land on replicates that worked.
+    keys = [name for name in (*by, method, replicate) if name in table]
+    return table if replicate in table and spread.duplicated(keys).any() else spread
 
 
 def labelled(

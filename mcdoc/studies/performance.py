@@ -111,7 +111,8 @@ def performance(
             )
         names = dict.fromkeys(names) | {"p": p}
     by = _factors(table, by, method)
-    table = _attempts.spread_failures(table, by, names["estimate"] or p)
+    outcome = names["estimate"] or p
+    table = _attempts.spread_failures(table, by, outcome, method, replicate)
     if {*table} - {*names.values()}:  # a failed fit would have kept its labels
         table = table.dropna(how="all")  # so these are a spreadsheet's empty lines
     # A factor may be named like a limit, as for a uniform law, and is never one.

@@ -304,3 +304,13 @@ def test_methods_and_replicates_may_be_in_the_index(table):
         table.set_index("method", drop=False),
     ]:
         pd.testing.assert_frame_equal(summary(indexed), summary(table))
+
+
+@pytest.mark.parametrize("by", [["df"], ["n", "df"]])
+def test_a_scenario_of_none_that_always_raises_keeps_its_own_failures(by):
+    def fit(rng, n, df):
+        return [{"method": m, "estimate": rng.standard_t(df)} for m in "ab"]
+
+    table = mcdoc.study(fit, {"n": 5, "df": [None, 3]}, repeats=20, rng=1)
+    bias = mcdoc.performance(table, truth=0, by=by).query("measure == 'bias'")
+    assert list(bias["failed"]) == [0, 0, 20, 20]
