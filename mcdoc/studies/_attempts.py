@@ -93,7 +93,8 @@ def by_scenario(
         name: np.bincount(rows["dataset"], minlength=fits["dataset"].max() + 1) > 0
         for name, rows in whole.items()
     }
-    groups = fits.groupby(factors, dropna=False, observed=True) if factors else None
+    keys = [_columns.sortable(factor) for factor in factors]
+    groups = fits.groupby(keys, dropna=False, observed=True) if keys else None
     for values, scenario in groups or [((), fits)]:
         method, dataset = scenario["method"], scenario["dataset"]
         found: dict[Any, Attempts | None] = dict.fromkeys(whole)
@@ -108,7 +109,8 @@ def by_scenario(
 
 
 def _methods(fits: pd.DataFrame) -> list[Any]:
-    return fits["method"].dropna().drop_duplicates().sort_values().tolist() or ["all"]
+    names = _columns.sortable(fits["method"].dropna().drop_duplicates())
+    return names.sort_values().tolist() or ["all"]
 
 
 def _design(table: pd.DataFrame, by: list[str], keys: list[str]) -> list[str]:
@@ -124,7 +126,9 @@ def _by_position(
     fits: pd.DataFrame, factors: list["pd.Series[Any]"]
 ) -> "pd.Series[int]":
     """With no replicate column, each method's first row is the first data set."""
-    groups = fits.groupby([*factors, fits["method"]], dropna=False, observed=True)
+    groups = fits.groupby(
+        [*factors, fits["method"]], dropna=False, observed=True, sort=False
+    )
     return _numbered([*factors, fits["method"].isna(), groups.cumcount()])
 
 

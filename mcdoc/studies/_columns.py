@@ -114,6 +114,15 @@ def limits(rows: pd.DataFrame, alpha: float) -> tuple[Any, Any]:
     return rows["estimate"] - half, rows["estimate"] + half
 
 
+def sortable(labels: "pd.Series[Any]") -> "pd.Series[Any]":
+    """Give an order to labels of mixed types, such as 10, "auto" and (5, 20)."""
+    if labels.dtype != object:
+        return labels
+    levels = sorted(labels.dropna().unique(), key=_rank)
+    categories = pd.Index(levels, dtype=object, tupleize_cols=False)
+    return labels.astype(pd.CategoricalDtype(categories))
+
+
 def factors_of(summary: Any) -> list[str]:
     """Check for a summary, and name the columns that define its scenarios."""
     if not (isinstance(summary, pd.DataFrame) and {"method", "measure"} <= {*summary}):
@@ -128,7 +137,9 @@ def factors_of(summary: Any) -> list[str]:
 def refuse_repeats(table: pd.DataFrame, keys: Sequence[str], remedy: str) -> None:
     """Stop scenarios or methods from being pooled because nothing tells them apart."""
     if (repeated := table.duplicated(keys, keep=False)).any():
-        groups = table[repeated].groupby(list(keys), dropna=False, observed=True)
+        groups = table[repeated].groupby(
+            list(keys), dropna=False, observed=True, sort=False
+        )
         _, twins = next(iter(groups))
         differ = [name for name in twins if twins[name].nunique() > 1]
         raise ValueError(
@@ -141,7 +152,7 @@ def refuse_factors(table: pd.DataFrame, keys: list[str]) -> None:
     """With no replicate column, know a forgotten factor by its even split of rows."""
     groups = len(table[keys].drop_duplicates()) if keys else 1
     for name in table.columns.difference(keys):
-        sizes = table.groupby([*keys, name], observed=True).size()
+        sizes = table.groupby([*keys, name], observed=True, sort=False).size()
         if len(sizes) > groups and sizes.min() == sizes.max() >= 10:
             raise ValueError(
                 f"The column {name!r} splits the rows evenly, like a scenario or a "
@@ -182,6 +193,13 @@ def _limits(
             "limits, pass low=None."
         )
     return {"low": low, "high": high}
+
+
+def _rank(label: object) -> tuple[int, object]:
+    """Put numbers before text, text before tuples, and None last."""
+    if isinstance(label, tuple):
+        return 2, [_rank(item) for item in label]
+    return 3 if label is None else isinstance(label, str), label
 
 
 def _squeezed(name: object) -> str:

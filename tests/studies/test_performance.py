@@ -314,3 +314,17 @@ def test_a_scenario_of_none_that_always_raises_keeps_its_own_failures(by):
     table = mcdoc.study(fit, {"n": 5, "df": [None, 3]}, repeats=20, rng=1)
     bias = mcdoc.performance(table, truth=0, by=by).query("measure == 'bias'")
     assert list(bias["failed"]) == [0, 0, 20, 20]
+
+
+@pytest.mark.parametrize("without", [[], ["replicate"]])
+def test_labels_may_mix_numbers_text_and_tuples(without):
+    def fit(rng, layers):
+        return [{"method": k, "estimate": rng.normal()} for k in ("cv", 10, 2)]
+
+    layers = [9, "auto", (5, 20), (5, None), None]
+    table = mcdoc.study(fit, {"layers": layers[::-1]}, repeats=20, rng=1)
+    found = mcdoc.performance(table.drop(columns=without), truth=0, by="layers")
+    shown = mcdoc.report(found)
+    assert list(shown["method"]) == [2, 10, "cv"] * 5 and "Failed" not in shown
+    assert list(shown["layers"][:12:3]) == layers[:4]
+    assert len(mcdoc.plot.performance(found, "bias").get_yticks()) == 5
