@@ -31,7 +31,10 @@ def check_stored(design: Design, contents: Contents, crew: Crew) -> tuple[Design
     worked = [(s, done) for s, done in known if any(r.rows for r in done.values())]
     if not any(scenario.key in asked for scenario, _ in worked):
         shared.append(worked[0])
-    design = replace(design, grid=[scenario for scenario, _ in shared])
+    # The new scenarios come too, since those shared may have nothing random in them.
+    old = {scenario.key for scenario in contents.grid}
+    new = [scenario for scenario in design.grid if scenario.key not in old]
+    design = replace(design, grid=[*(scenario for scenario, _ in shared), *new])
     stored = {
         design.job(s, i): record
         for s, (_, done) in enumerate(shared)

@@ -172,12 +172,15 @@ def test_replay_takes_a_row_but_not_a_grid():
         mcdoc.replay(model, grid, 0, rng=1)
 
 
-def test_one_scenario_may_have_nothing_random_in_it():
+def test_one_scenario_may_have_nothing_random_in_it(tmp_path):
     def fit(rng, sd):
         return {"hit": sd > 0 and rng.normal(0, sd) > 1}
 
-    table = mcdoc.study(fit, {"sd": [0, 1]}, repeats=50, rng=1)
-    assert list(table.groupby("sd")["hit"].any()) == [False, True]
+    for sd in (1, 2):  # the second call shares only that scenario with the store
+        table = mcdoc.study(
+            fit, {"sd": [0, sd]}, repeats=50, rng=1, store=tmp_path / "s"
+        )
+        assert list(table.groupby("sd")["hit"].any()) == [False, True]
 
 
 @pytest.mark.parametrize(
