@@ -126,7 +126,8 @@ def _fewest(records: dict[int, Record], timings: frozenset[str]) -> list[int]:
 
 def _is_telling(record: Record, timings: frozenset[str]) -> bool:
     """Say whether one repeat is enough: whether no output can well agree by luck."""
-    coarse = any(isinstance(x, bool) for row in record.rows for x in row.values())
+    values = [x for row in record.rows for k, x in row.items() if k not in timings]
+    coarse = any(isinstance(x, int) for x in values)  # a boolean, or a count
     return record.looks_random(timings) and not coarse
 
 

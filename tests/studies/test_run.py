@@ -118,6 +118,11 @@ def test_a_timing_may_be_an_output(tmp_path):
         (lambda rng: {"hit": np.random.default_rng(4).random() < 0.05}, {}, "never"),
         (lambda rng: {"hit": stats.norm.rvs() > 1.645}, {}, "never used"),
         (lambda rng: {"hit": rng.normal() + STRAY.normal() > 2}, {}, "another 'hit'"),
+        (
+            lambda rng: {"x": rng.random(), "hit": int(STRAY.random() < 0.05)},
+            {},
+            "another 'hit'",
+        ),
         (model, dict.fromkeys("abcd", range(100)), "at most 10,000,000"),
         (model, {"n": range(10**8)}, "at most 10,000,000"),
         (model, ({"n": n} for n in range(10**8)), "at most 10,000,000"),
