@@ -116,7 +116,10 @@ def _counts(runs: Any) -> tuple[_checks.Floats, _checks.Floats]:
         )
     draws = np.array([[step.draws for step in run] for run in table], dtype=float)
     if (draws != draws[0]).any():
-        raise ValueError("runs must all have the same checkpoints.")
+        raise ValueError(
+            "runs must all have the same checkpoints. Give each call of "
+            "mcdoc.convergence the same draws=."
+        )
     return draws[0], np.array([[step.hits for step in run] for run in table], float)
 
 

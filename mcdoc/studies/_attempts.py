@@ -60,12 +60,19 @@ def labelled(
     method = _columns.optional(table, "method", method)
     named = _columns.optional(table, "replicate", replicate)
     if named is None and reference is not None:
-        raise ValueError("reference needs the replicate column, to pair the methods.")
+        raise ValueError(
+            "reference needs the replicate column, to pair the methods. Name the "
+            "column that numbers the data sets in replicate=."
+        )
     for role, name in [("method", method), ("replicate", named)]:
         if name is not None:
             blank = _columns.column(table, role, name).isna() & worked
             if blank.any():
-                raise ValueError(f"Row {blank.idxmax()} has a result but no {name!r}.")
+                raise ValueError(
+                    f"Row {blank.idxmax()} has a result but no {name!r}. Fill it in. "
+                    "If pandas.read_csv took a name such as 'None' for a gap, see its "
+                    "keep_default_na=."
+                )
 
     own = [] if method is None else [method]
     for key in [*by, *own]:

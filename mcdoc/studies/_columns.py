@@ -28,7 +28,9 @@ def as_table(table: Any) -> pd.DataFrame:
             "with pandas.read_csv or pandas.read_stata."
         )
     if (twice := table.columns[table.columns.duplicated()]).size:
-        raise ValueError(f"The table has two columns named {twice[0]!r}.")
+        raise ValueError(
+            f"The table has two columns named {twice[0]!r}. Drop or rename one."
+        )
     if table.empty:
         raise ValueError("The table has no rows.")
     if table.shape[1] == 1 and (mark := re.search(r"[;\t]", str(table.columns[0]))):

@@ -169,6 +169,11 @@ def open_store(
     except sqlite3.DatabaseError as error:
         if error.sqlite_errorcode == sqlite3.SQLITE_NOTADB:
             raise ValueError(foreign) from None
+        if error.sqlite_errorcode == sqlite3.SQLITE_CORRUPT:
+            raise OSError(
+                f"The store {path} is damaged, as by a copy that was cut short or made "
+                "during a run. Copy it again, or start a store with another name."
+            ) from error
         raise OSError(
             f"The store {path} could not be used: {error}. Check that its disk has "
             "room and that you may write there, then make the same call again."

@@ -179,6 +179,8 @@ def test_tables_as_other_programs_save_them(table, tmp_path):
         ),
         (lambda t: t.assign(method=["A ", *t["method"][1:]]), {}, "both 'a' and 'A '"),
         (lambda t: pd.DataFrame({"estimate;se": ["1;2"]}), {}, "sep=';'"),
+        (lambda t: t.replace({"method": {"a": None}}), {}, "keep_default_na"),
+        (lambda t: t.drop(columns="replicate"), {"reference": "a"}, "in replicate="),
         (lambda t: "fits.csv", {}, "read_csv"),
     ],
 )

@@ -295,6 +295,12 @@ def test_a_full_disk_is_named(store, monkeypatch):
     assert mcdoc.read_study(store)["replicate"].max() >= 19
 
 
+def test_a_copy_that_was_cut_short_is_named(store):
+    os.truncate(store, store.stat().st_size // 2)
+    with pytest.raises(OSError, match=r"é\.db is damaged"):
+        mcdoc.read_study(store)
+
+
 def test_a_store_can_be_read_while_it_is_written(tmp_path):
     seen = []
 
