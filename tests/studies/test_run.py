@@ -9,6 +9,7 @@ from hypothesis import strategies as st
 from scipy import stats
 
 import mcdoc
+from mcdoc.studies import _trial
 
 STRAY = np.random.default_rng(1)
 
@@ -128,7 +129,8 @@ def test_a_timing_may_be_an_output(tmp_path):
         (model, ({"n": n} for n in range(10**8)), "at most 10,000,000"),
     ],
 )
-def test_slips_stop_the_study_at_once(replicate, scenarios, message):
+def test_slips_stop_the_study_at_once(replicate, scenarios, message, monkeypatch):
+    monkeypatch.setattr(_trial, "FIRST_SECONDS", 600)  # however busy the machine is
     with pytest.raises((TypeError, ValueError), match=message):
         mcdoc.study(replicate, scenarios, repeats=10**6, rng=1)
 

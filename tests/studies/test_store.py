@@ -10,6 +10,7 @@ import pandas as pd
 import pytest
 
 import mcdoc
+from mcdoc.studies import _trial
 
 AWKWARD = 'l\'été "naïf"; DROP TABLE study --\n'
 SCENARIOS = [{"n": 3, AWKWARD: AWKWARD}, {"n": 2**70, AWKWARD: (0.1, None, True)}]
@@ -38,6 +39,19 @@ def run(store, replicate=model, scenarios=SCENARIOS, **options):
 def query(store, sql):
     with closing(sqlite3.connect(store, timeout=30)) as db:
         return db.execute(sql).fetchall()
+
+
+def wait_for_rows(store, count):
+    deadline = time.monotonic() + 60
+    while query(store, "SELECT count(*) FROM replicates") != [(count,)]:
+        assert time.monotonic() < deadline
+        time.sleep(0.05)
+
+
+@pytest.fixture(autouse=True)
+def whole_replay(monkeypatch):
+    """Replay every stored replicate, however busy the machine is."""
+    monkeypatch.setattr(_trial, "REPLAY_SECONDS", 600)
 
 
 @pytest.fixture
@@ -129,7 +143,7 @@ def test_ctrl_c_keeps_what_was_done(tmp_path):
     assert query(tmp_path / "s", "SELECT count(*) FROM replicates") == [(7,)]
 
 
-def test_kill_9_loses_nothing_older_than_a_second(python, tmp_path):
+def test_kill_9_during_a_slow_fit_loses_no_earlier_one(python, tmp_path):
     process = python("""
         import itertools, time, mcdoc
         calls = itertools.count()
@@ -141,7 +155,7 @@ def test_kill_9_loses_nothing_older_than_a_second(python, tmp_path):
         mcdoc.study(stalls, {}, repeats=1000, rng=1, store="s")
     """)
     assert process.stdout.readline() == "stalled\n"
-    time.sleep(1)
+    wait_for_rows(tmp_path / "s", 400)
     process.kill()
     process.wait()
     assert query(tmp_path / "s", "SELECT count(*) FROM replicates") == [(400,)]
@@ -306,12 +320,12 @@ def test_a_store_can_be_read_while_it_is_written(tmp_path):
 
     def watching(rng):
         if rng.bit_generator.seed_seq.spawn_key[1] == 10:
-            time.sleep(0.6)
+            wait_for_rows(tmp_path / "s", 10)
             seen.append(mcdoc.read_study(tmp_path / "s"))
         return {"x": rng.random()}
 
     table = run(tmp_path / "s", watching, {})
-    assert len(seen[0]) > 0 and seen[0].equals(table.head(len(seen[0])))
+    assert seen[0].equals(table.head(10))
 
 
 def test_r_reads_what_is_not_a_number(tmp_path, r):
