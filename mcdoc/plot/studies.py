@@ -1,11 +1,11 @@
 """Figures of a simulation study."""
 
 from itertools import cycle
-from typing import Any
 
 import numpy as np
 import pandas as pd
 from matplotlib.axes import Axes
+from matplotlib.lines import Line2D
 
 from mcdoc import _checks
 from mcdoc.plot.style import BLUE, GREY, RED, SERIES, dashed, frame, key
@@ -129,27 +129,38 @@ def performance(
     scenarios = rows.drop_duplicates("_place")[by]
 
     title = measures.TITLES.get(measure, measure)
-    draw = _dot_plot if len(scenarios) <= MOST_ROWS else _nested_loop_plot
-    ax = draw(rows, scenarios, title, nominal, ax)
-    if (count := rows["method"].nunique()) > 1:
-        key(ax, handles=ax.lines[:count])
+    if (count := len(scenarios)) <= MOST_ROWS:
+        ax = frame(ax, f"{title}, with its Monte Carlo interval", "")
+        lines = _dots(ax, rows, nominal)
+        _scenario_labels(ax, scenarios)
+    else:
+        ax = frame(
+            ax, f"{count:,} scenarios, with Monte Carlo intervals as bands", title
+        )
+        lines = _steps(ax, rows, count, nominal)
+        _factor_levels(ax, scenarios)
+    if len(lines) > 1:
+        key(ax, handles=lines)
     return ax
 
 
-def _dot_plot(
-    rows: pd.DataFrame,
-    scenarios: pd.DataFrame,
-    title: str,
-    nominal: float | None,
-    ax: Axes | None,
-) -> Axes:
-    ax = frame(ax, f"{title}, with its Monte Carlo interval", "")
-    for own, offset, style in _by_method(rows):
-        y = own["_place"] + offset
-        ax.hlines(y, own["low"], own["high"], colors=style["color"])
-        ax.plot(own["value"], y, ms=5, **style)
+def _dots(ax: Axes, rows: pd.DataFrame, nominal: float | None) -> list[Line2D]:
+    """Draw each method as dots on their intervals, side by side within a row."""
+    methods, markers = _by_method(rows), cycle("osD^v")
+    lines = []
+    for i, (label, colour, own) in enumerate(methods):
+        y = own["_place"] + 0.7 * ((i + 0.5) / len(methods) - 0.5)
+        ax.hlines(y, own["low"], own["high"], colors=colour)
+        lines += ax.plot(
+            own["value"], y, next(markers), color=colour, ms=5, label=label
+        )
     if nominal is not None:
         ax.axvline(nominal, **dashed())
+    return lines
+
+
+def _scenario_labels(ax: Axes, scenarios: pd.DataFrame) -> None:
+    """Name each row by its scenario, with the first at the top."""
     labels = [
         _text(", ".join(f"{c} = {scenarios[c].iloc[i]}" for c in scenarios))
         for i in range(len(scenarios))
@@ -157,30 +168,30 @@ def _dot_plot(
     ax.set_yticks(range(len(labels)), labels)
     ax.set_ylim(len(labels) - 0.5, -0.5)
     ax.grid(False, axis="y")
-    return ax
 
 
-def _nested_loop_plot(
-    rows: pd.DataFrame,
-    scenarios: pd.DataFrame,
-    title: str,
-    nominal: float | None,
-    ax: Axes | None,
-) -> Axes:
-    count = len(scenarios)
-    ax = frame(ax, f"{count:,} scenarios, with Monte Carlo intervals as bands", title)
+def _steps(
+    ax: Axes, rows: pd.DataFrame, count: int, nominal: float | None
+) -> list[Line2D]:
+    """Draw each method as a stepped line in its band, with a step for each scenario."""
     edges = np.arange(count + 1)
-    for own, _, style in _by_method(rows):
+    lines = []
+    for label, colour, own in _by_method(rows):
         steps = own.set_index("_place").reindex([*range(count), count - 1])
-        low, high, colour = steps["low"], steps["high"], style["color"]
+        low, high = steps["low"], steps["high"]
         ax.fill_between(edges, low, high, step="post", color=colour, alpha=0.2, lw=0)
         # Each step is drawn whole, so that one between two gaps still shows.
         x, y = edges.repeat(2)[1:-1], steps["value"].iloc[:-1].repeat(2)
-        ax.plot(x, y, color=colour, lw=1.1, label=style["label"])
+        lines += ax.plot(x, y, color=colour, lw=1.1, label=label)
     if nominal is not None:
         ax.axhline(nominal, **dashed())
+    return lines
 
-    # The factors take the foot of the axes, where the scale has no ticks.
+
+def _factor_levels(ax: Axes, scenarios: pd.DataFrame) -> None:
+    """Draw each factor's level at the foot of the axes, below the last tick."""
+    count = len(scenarios)
+    x = np.arange(count + 1).repeat(2)[1:-1]
     foot = min(0.125 * scenarios.shape[1], 0.55)
     bottom, top = ax.get_ylim()
     ax.set_yticks([y for y in ax.get_yticks() if bottom <= y <= top])
@@ -190,26 +201,17 @@ def _nested_loop_plot(
         level, names = pd.factorize(scenarios[name], use_na_sentinel=False)
         base = foot - (i + 0.92) * height
         stairs = base + 0.35 * height * level / max(len(names) - 1, 1)
-        ax.plot(
-            edges.repeat(2)[1:-1], stairs.repeat(2), color=GREY, lw=1, transform=where
-        )
+        ax.plot(x, stairs.repeat(2), color=GREY, lw=1, transform=where)
         shown = names if len(names) <= 6 else [*names[:3], "…", names[-1]]
         label = _text(f"{name}: {', '.join(map(str, shown))}")
         ax.text(count / 100, base + 0.48 * height, label, transform=where, size="small")
-    return ax
 
 
-def _by_method(rows: pd.DataFrame) -> list[tuple[pd.DataFrame, float, dict[str, Any]]]:
-    """Give each method's rows, its offset within a scenario, and its look."""
-    names = rows["method"].unique()
-    looks = zip(names, cycle(SERIES), cycle("osD^v"), strict=False)
+def _by_method(rows: pd.DataFrame) -> list[tuple[str, str, pd.DataFrame]]:
+    """Give each method's label, colour and rows."""
     return [
-        (
-            rows[rows["method"] == name],
-            0.7 * ((i + 0.5) / len(names) - 0.5),
-            {"color": colour, "marker": marker, "ls": "", "label": _text(name)},
-        )
-        for i, (name, colour, marker) in enumerate(looks)
+        (_text(name), colour, rows[rows["method"] == name])
+        for name, colour in zip(rows["method"].unique(), cycle(SERIES), strict=False)
     ]
 
 

@@ -83,7 +83,9 @@ def test_the_zip_plot_puts_the_misses_on_top():
 
 
 def test_every_method_is_in_the_key():
-    legend = mcdoc.plot.performance(SUMMARY, "bias").get_legend()
+    _, ax = plt.subplots()
+    ax.axvline(0.1)  # a line of the reader's own is no method
+    legend = mcdoc.plot.performance(SUMMARY, "bias", ax=ax).get_legend()
     assert {text.get_text() for text in legend.get_texts()} == {"_a", r"\$b^\$"}
 
 
