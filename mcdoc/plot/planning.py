@@ -113,12 +113,10 @@ def coverage(
     names = [method] if isinstance(method, str) else method
     curves = [intervals.coverage(ps, ns, level=level, method=name) for name in names]
     if ps.ndim:
-        x, ax = (
-            ps,
-            frame(ax, f"True probability (N = {ns:,.0f})", "True coverage"),
-        )
+        x, xlabel = ps, f"True probability (N = {ns:,.0f})"
     else:
-        x, ax = ns, frame(ax, f"Draws, N (true probability {ps:g})", "True coverage")
+        x, xlabel = ns, f"Draws, N (true probability {ps:g})"
+    ax = frame(ax, xlabel, "True coverage")
     for name, curve, colour in zip(names, curves, cycle(SERIES), strict=False):
         ax.plot(x, curve, color=colour, linewidth=1.2, label=name)
     ax.axhline(level, label=f"{percent(level)} level", **dashed())

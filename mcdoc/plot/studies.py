@@ -50,10 +50,9 @@ def zip_plot(
     >>> plt.show()
     """
     table, level = _columns.as_table(table), _checks.proportion("level", level)
-    for name in table.filter(["replicate"]):
-        _columns.refuse_repeats(
-            table, [str(name)], "Select one method and one scenario."
-        )
+    if "replicate" in table:
+        remedy = "Select one method and one scenario."
+        _columns.refuse_repeats(table, ["replicate"], remedy)
     names = {"estimate": estimate, "se": se, "low": low, "high": high}
     rows = _columns.usable(_columns.fits(table, names, truth=truth))
     if rows.empty or not ("se" in rows or "low" in rows):

@@ -63,7 +63,7 @@ class Design:
     def rerun(self, job: int, record: Record) -> Difference | None:
         """Run a job here, and compare. A fault of the machine's shows nothing."""
         again, _ = self._attempt(job)
-        if record.is_passing() or again.is_passing():
+        if record.is_transient() or again.is_transient():
             return None
         return difference(record, again, self.timings)
 

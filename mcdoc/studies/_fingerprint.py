@@ -31,7 +31,8 @@ LIBRARIES = (
     site.getusersitepackages(),
     "<frozen ",
 )
-MOST_PARTS, MOST_NUMBERS = 2000, 10**6  # past these, a value is data, not a setting
+# Past these, a value is data, not a setting.
+MOST_PARTS, MOST_ITEMS, MOST_DEPTH, MOST_NUMBERS = 2000, 200, 9, 10**6
 OPERATORS = ("BINARY_", "COMPARE_OP", "CONTAINS_OP", "IS_OP", "UNARY_", "POP_JUMP_")
 _ABSENT = object()
 
@@ -53,6 +54,8 @@ def steady(before: Fingerprint, after: Fingerprint) -> Fingerprint:
 
 
 class _Walk:
+    """One visit to all that a model can reach, which leaves its digests in `parts`."""
+
     def __init__(self, model: Any) -> None:
         self.parts: Fingerprint = {}
         self.seen: dict[int, Any] = {}
@@ -72,12 +75,14 @@ class _Walk:
             for path, holder, name in todo:
                 looked.add((path, name))
                 self.visit(f"{path}.{name}", _attribute(holder, name))
-        for path in list(self.parts):
+        for path in list(self.parts):  # what the code assigns to is its state
             if path.rpartition(".")[2] in self.written:
                 del self.parts[path]
 
     def visit(self, path: str, value: Any) -> None:
-        if value is _ABSENT or len(self.parts) > MOST_PARTS or path.count("[") > 9:
+        """Note a value that is only data. Look inside any other, once."""
+        is_too_far = len(self.parts) > MOST_PARTS or path.count("[") > MOST_DEPTH
+        if value is _ABSENT or is_too_far:
             return
         if (text := _plain(value)) is not None:
             self.note(path, text)
@@ -99,7 +104,7 @@ class _Walk:
             self.visit(path, value.__func__)
             self.visit(f"{path}.self", value.__self__)
         elif isinstance(value, dict | list | tuple):
-            if len(value) <= MOST_PARTS // 10:
+            if len(value) <= MOST_ITEMS:
                 for label, item in _items(value):
                     self.visit(f"{path}[{label}]", item)
         elif self.is_users(value) and isinstance(value, FunctionType):
@@ -117,9 +122,11 @@ class _Walk:
             self.note(path, getattr(value, "__name__", ""))  # a library's function
 
     def open_function(self, path: str, function: FunctionType) -> None:
+        """Note a function's code, and visit its defaults, globals and closure."""
         code = function.__code__
         steps = list(_instructions(code))
         self.note(f"{path} #code, {PYTHON}", repr(list(_tokens(steps))))
+        # These outlast an upgrade of Python, which changes the bytecode.
         numbers = {step.argval for step in steps if isinstance(step.argval, float)}
         self.note(f"{path} #numbers", repr(sorted(map(repr, numbers))))
 

@@ -34,12 +34,16 @@ class Record(NamedTuple):
         """The type of the error. Its message may hold an address, or a time."""
         return (self.error or "").partition(":")[0]
 
-    def is_passing(self) -> bool:
+    def is_transient(self) -> bool:
         """Say whether a failure was the machine's, and so need not recur."""
         if not self.error:
             return False
         machine = _family(OSError, MemoryError, ImportError)
         return "Timeout" in self.kind or self.kind in machine
+
+    def is_replayable(self) -> bool:
+        """Say whether a rerun is safe, and must give the same again."""
+        return self.error != CRASH and not self.is_transient()
 
     def looks_random(self, timings: Collection[str]) -> bool:
         """Say whether an output has too many digits to come up twice by chance."""

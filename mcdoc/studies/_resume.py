@@ -54,7 +54,7 @@ class Resumed:
 
     def _retries(self, record: Record) -> bool:
         mended = self.same_model and record.error == CRASH
-        return not self.had_results or mended or record.is_passing()
+        return not self.had_results or mended or record.is_transient()
 
     def _check(self) -> None:
         """Read the store and refuse another model. With no results, none is another."""

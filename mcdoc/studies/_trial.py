@@ -14,7 +14,7 @@ from mcdoc.studies._store import Contents
 from mcdoc.studies._workers import Crew, Result
 
 REPLAY_SECONDS = 2.0
-FIRST_SECONDS, MOST_FIRST = 1.0, 300
+FIRST_SECONDS, MOST_FIRST = 1.0, 300  # what `check_first` may spend
 
 WORKER_ADVICE = (
     "A worker imports your modules afresh, so it misses a value that was set after "
@@ -23,7 +23,7 @@ WORKER_ADVICE = (
 
 
 def check_stored(design: Design, contents: Contents, crew: Crew) -> tuple[Design, int]:
-    """Replay stored replicates until time is up. Give one job that worked."""
+    """Replay stored replicates until time is up. Give their design, and a good job."""
     asked = {scenario.key for scenario in design.grid}
     known = list(zip(contents.grid, contents.records, strict=True))
     # Other scenarios are replayed only if they must be: the function may not take them.
@@ -39,7 +39,7 @@ def check_stored(design: Design, contents: Contents, crew: Crew) -> tuple[Design
         design.job(s, i): record
         for s, (_, done) in enumerate(shared)
         for i, record in done.items()
-        if record.error != CRASH and not record.is_passing()
+        if record.is_replayable()
     }
     required = {
         design.job(s, i)
@@ -114,11 +114,7 @@ def check_first(design: Design, crew: Crew, results: Iterator[Result]) -> list[R
 def _fewest(records: dict[int, Record], timings: frozenset[str]) -> list[int]:
     """Choose what is replayed however long it takes: a success and a failure."""
     worked = [i for i, record in records.items() if record.rows]
-    failed = [
-        i
-        for i, record in records.items()
-        if record.error not in (None, CRASH) and not record.is_passing()
-    ]
+    failed = [i for i, r in records.items() if r.error and r.is_replayable()]
     # Yes-or-no outputs often agree by luck, so more of those are needed.
     telling = worked and records[worked[0]].looks_random(timings)
     return worked[: 1 if telling else 20] + failed[:1]

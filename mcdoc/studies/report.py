@@ -46,8 +46,8 @@ def report(summary: pd.DataFrame) -> pd.DataFrame:
     rows = []
     for values, group in summary.groupby(keys, dropna=False, observed=True, sort=False):
         cells = {row.measure: _cell(row) for row in group.itertuples()}
-        rows.append([*values, *(cells.get(name, "") for name in names)])
-        rows[-1].append(f"{group['failed'].max():,}")
+        failed = f"{group['failed'].max():,}"
+        rows.append([*values, *(cells.get(name, "") for name in names), failed])
     titles = [TITLES.get(name, name) for name in names]
     table = pd.DataFrame(rows, columns=[*keys, *titles, "Failed"])
     return table if summary["failed"].any() else table.iloc[:, :-1]
@@ -60,6 +60,7 @@ def _cell(row: Any) -> str:
     scale = row.mcse or (row.high - row.low) / 4
     if not 0 < scale < math.inf:
         return f"{row.value:zg}"
+    # The place of the error's second digit, once rounded: -2 for hundredths.
     last = int(f"{scale:.1e}".partition("e")[2]) - 1
     if not -8 <= last <= 4:  # spare the reader a string of zeros
         power = last + 1
