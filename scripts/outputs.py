@@ -20,7 +20,7 @@ class Outputs:
     """One topic's folder. A page reaches whatever is saved as ``<< topic.name >>``."""
 
     folder: Path
-    saved: dict[str, Any] = field(default_factory=dict)
+    saved: dict[str, object] = field(default_factory=dict)
 
     def seed(self, name: str) -> int:
         """Make a seed from a name, so that nobody gets to choose a flattering one."""
@@ -30,7 +30,7 @@ class Outputs:
         """Make a generator from a name."""
         return np.random.default_rng(self.seed(name))
 
-    def values(self, **values: Any) -> None:
+    def values(self, **values: object) -> None:
         """Save numbers or text, or lists and dicts of them, unrounded."""
         self.saved.update(values)
         self._write("values.json", json.dumps(self.saved, default=lambda x: x.tolist()))
@@ -58,7 +58,7 @@ class Outputs:
         figure.savefig(self.folder / f"{name}.svg", metadata={"Date": None})
         plt.close(figure)
 
-    def data(self, name: str, value: Any) -> None:
+    def data(self, name: str, value: object) -> None:
         """Save JSON for a page's script to fetch."""
         self._write(f"{name}.data.json", json.dumps(value, separators=(",", ":")))
 

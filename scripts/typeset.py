@@ -1,12 +1,11 @@
 """Write numbers as they are printed in a book."""
 
 import re
-from typing import Any
 
 RAISED = str.maketrans("-0123456789", "⁻⁰¹²³⁴⁵⁶⁷⁸⁹")
 
 
-def show(value: Any, spec: str) -> str:
+def show(value: float | str, spec: str) -> str:
     """Apply a format such as ``.3f``, with a true minus sign and powers of ten."""
     if isinstance(value, str):
         return re.sub(r"(?<!\w)-(?=\d)", "−", value)
@@ -18,7 +17,7 @@ def show(value: Any, spec: str) -> str:
     return re.sub(r"^1\u202f×\u202f", "", text).replace("-", "−")
 
 
-def tex(value: Any, spec: str = ",") -> str:
+def tex(value: float, spec: str = ",") -> str:
     """Do the same inside a formula."""
     text = format(value, spec).replace(",", "{,}").replace("%", r"\%")
     return re.sub(r"e([+-]\d+)", lambda p: rf"\times 10^{{{int(p[1])}}}", text)

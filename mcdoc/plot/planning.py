@@ -126,7 +126,11 @@ def coverage(
 
 
 def _curves(
-    formula: Callable[..., Any], p: ArrayLike, draws: ArrayLike, ylabel: str, ax: Any
+    formula: Callable[[ArrayLike, ArrayLike], Any],
+    p: ArrayLike,
+    draws: ArrayLike,
+    ylabel: str,
+    ax: Axes | None,
 ) -> Axes:
     estimates = np.sort(_checks.proportions("p", p), axis=None)[::-1]
     sizes = _checks.rising_counts("draws", draws)

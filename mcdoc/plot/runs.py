@@ -106,7 +106,7 @@ def error(runs: Runs, exact: float, *, ax: Axes | None = None) -> Axes:
     return ax
 
 
-def _counts(runs: Any) -> tuple[_checks.Floats, _checks.Floats]:
+def _counts(runs: Runs) -> tuple[_checks.Floats, _checks.Floats]:
     """Give the checkpoints, and the hits with one row for each run."""
     table = np.atleast_2d(np.array(runs, dtype=object))
     if table.size < 2 or not all(isinstance(step, Proportion) for step in table.flat):

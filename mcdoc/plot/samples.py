@@ -1,7 +1,6 @@
 """Figures of the draws themselves."""
 
 from collections.abc import Callable
-from typing import Any
 
 import numpy as np
 from matplotlib.axes import Axes
@@ -15,9 +14,9 @@ from mcdoc.plot.style import BLUE, GREY, RED, frame, key
 
 def histogram(
     values: ArrayLike,
-    density: Callable[[Any], Any] | None = None,
+    density: Callable[[_checks.Floats], ArrayLike] | None = None,
     *,
-    bins: Any = 40,
+    bins: str | ArrayLike = 40,
     ax: Axes | None = None,
 ) -> Axes:
     """Plot a histogram whose area is 1, under the density that it estimates.

@@ -61,7 +61,7 @@ def zip_plot(
     lower, upper = _columns.limits(rows, 1 - level)
     covers = measures.covers(lower, upper, t).to_numpy()
     distance = (t - b) / (upper.where(t > b, lower) - b)
-    rank = np.lexsort([distance.fillna(0), ~covers]).argsort()
+    rank = np.lexsort([distance.fillna(0).to_numpy(), ~covers]).argsort()
     height = 100 * (rank + 0.5) / len(rows)
 
     ax = frame(ax, "Interval, less the truth", "Rank by distance from the truth (%)")

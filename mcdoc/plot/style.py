@@ -1,9 +1,11 @@
 """The colours and the plain frame that every figure shares."""
 
+from collections.abc import Sequence
 from typing import Any
 
 import matplotlib.pyplot as plt
 import numpy as np
+from matplotlib.artist import Artist
 from matplotlib.axes import Axes
 from matplotlib.colors import to_hex
 
@@ -33,7 +35,9 @@ def dashed() -> dict[str, Any]:
     return {"color": plt.rcParams["text.color"], "linestyle": "--", "linewidth": 1.1}
 
 
-def key(ax: Axes, columns: int = 3, handles: Any = None, **options: Any) -> None:
+def key(
+    ax: Axes, columns: int = 3, handles: Sequence[Artist] = (), **options: Any
+) -> None:
     """Put the legend above the axes, where it can hide no data."""
     handles = handles or ax.get_legend_handles_labels()[0]
     legend = ax.legend(

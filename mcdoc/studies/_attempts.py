@@ -1,13 +1,14 @@
 """Work out, from the rows alone, which data sets each method was tried on."""
 
-from collections.abc import Iterator
-from typing import Any, NamedTuple
+from collections.abc import Hashable, Iterator
+from typing import NamedTuple
 
 import numpy as np
 import pandas as pd
 
 from mcdoc import _checks
 from mcdoc.studies import _columns
+from mcdoc.studies.measures import Column
 
 
 class Attempts(NamedTuple):
@@ -51,7 +52,7 @@ def labelled(
     by: list[str],
     method: str | None,
     replicate: str | None,
-    reference: Any,
+    reference: Hashable,
 ) -> pd.DataFrame:
     """Add each row's method and data set, and check that they tell the rows apart."""
     worked = fits[_columns.outcome(fits)].notna()
@@ -91,8 +92,10 @@ def labelled(
 
 
 def by_scenario(
-    fits: pd.DataFrame, factors: list["pd.Series[Any]"]
-) -> Iterator[tuple[tuple[Any, ...], "pd.Index[int]", dict[Any, Attempts | None]]]:
+    fits: pd.DataFrame, factors: list[Column]
+) -> Iterator[
+    tuple[tuple[Hashable, ...], "pd.Index[int]", dict[Hashable, Attempts | None]]
+]:
     """Yield each scenario's values, its rows, and each method's attempts, if any."""
     whole = {name: fits[fits["method"] == name] for name in _methods(fits)}
     unreported = {name: _unreported(rows) for name, rows in whole.items()}
@@ -104,7 +107,7 @@ def by_scenario(
     groups = fits.groupby(keys, dropna=False, observed=True) if keys else None
     for values, scenario in groups or [((), fits)]:
         method, dataset = scenario["method"], scenario["dataset"]
-        found: dict[Any, Attempts | None] = dict.fromkeys(whole)
+        found: dict[Hashable, Attempts | None] = dict.fromkeys(whole)
         for name in _methods(scenario) if method.notna().any() else whole:
             own = method == name
             # Where methods share data sets, one with no row for a method has failed.
@@ -115,7 +118,7 @@ def by_scenario(
         yield values, scenario.index, found
 
 
-def _methods(fits: pd.DataFrame) -> list[Any]:
+def _methods(fits: pd.DataFrame) -> list[Hashable]:
     names = _columns.sortable(fits["method"].dropna().drop_duplicates())
     return names.sort_values().tolist() or ["all"]
 
@@ -129,9 +132,7 @@ def _design(table: pd.DataFrame, by: list[str], keys: list[str]) -> list[str]:
     return by
 
 
-def _by_position(
-    fits: pd.DataFrame, factors: list["pd.Series[Any]"]
-) -> "pd.Series[int]":
+def _by_position(fits: pd.DataFrame, factors: list[Column]) -> "pd.Series[int]":
     """With no replicate column, each method's first row is the first data set."""
     groups = fits.groupby(
         [*factors, fits["method"]], dropna=False, observed=True, sort=False
@@ -139,7 +140,7 @@ def _by_position(
     return _numbered([*factors, fits["method"].isna(), groups.cumcount()])
 
 
-def _numbered(keys: list["pd.Series[Any]"]) -> "pd.Series[int]":
+def _numbered(keys: list[Column]) -> "pd.Series[int]":
     return keys[0].groupby(keys, dropna=False, observed=True, sort=False).ngroup()
 
 

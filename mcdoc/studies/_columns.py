@@ -3,13 +3,13 @@
 import re
 import unicodedata
 from collections.abc import Mapping, Sequence
-from typing import Any
 
 import numpy as np
 import pandas as pd
 
 from mcdoc import _checks
 from mcdoc.binomial.formulas import z_value
+from mcdoc.studies.measures import Column
 
 # Other programs' names for a column, without case or punctuation. Such a column is
 # asked about: to ignore it would change the measures in silence.
@@ -20,7 +20,7 @@ SPELLINGS = {
 }
 
 
-def as_table(table: Any) -> pd.DataFrame:
+def as_table(table: pd.DataFrame) -> pd.DataFrame:
     """Check for a DataFrame, take a named index as columns, and number rows from 0."""
     if not isinstance(table, pd.DataFrame):
         raise TypeError(
@@ -46,7 +46,7 @@ def as_table(table: Any) -> pd.DataFrame:
     return table
 
 
-def column(table: pd.DataFrame, role: str, name: str) -> "pd.Series[Any]":
+def column(table: pd.DataFrame, role: str, name: str) -> Column:
     """Fetch the column that an argument names."""
     _checks.choice(role, name, list(table.columns), "the table's columns ")
     return table[name]
@@ -108,7 +108,7 @@ def usable(rows: pd.DataFrame) -> pd.DataFrame:
     return rows[finite & rows.filter(["low", "high"]).notna().all(axis=1)]
 
 
-def limits(rows: pd.DataFrame, alpha: float) -> tuple[Any, Any]:
+def limits(rows: pd.DataFrame, alpha: float) -> tuple[Column, Column]:
     """Take the limits that are given, or else the estimate give or take z errors."""
     if "low" in rows:
         return rows["low"], rows["high"]
@@ -116,7 +116,7 @@ def limits(rows: pd.DataFrame, alpha: float) -> tuple[Any, Any]:
     return rows["estimate"] - half, rows["estimate"] + half
 
 
-def sortable(labels: "pd.Series[Any]") -> "pd.Series[Any]":
+def sortable(labels: Column) -> Column:
     """Give an order to labels of mixed types, such as 10, "auto" and (5, 20)."""
     if labels.dtype != object:
         return labels
@@ -125,7 +125,7 @@ def sortable(labels: "pd.Series[Any]") -> "pd.Series[Any]":
     return labels.astype(pd.CategoricalDtype(categories))
 
 
-def factors_of(summary: Any) -> list[str]:
+def factors_of(summary: pd.DataFrame) -> list[str]:
     """Check for a summary, and name the columns that define its scenarios."""
     if not (isinstance(summary, pd.DataFrame) and {"method", "measure"} <= {*summary}):
         raise TypeError(
@@ -162,9 +162,9 @@ def refuse_factors(table: pd.DataFrame, keys: list[str]) -> None:
             )
 
 
-def refuse_misspellings(labels: "pd.Series[Any]") -> None:
+def refuse_misspellings(labels: Column) -> None:
     """Catch one label typed two ways. Two real labels would have equally many rows."""
-    seen: dict[str, tuple[Any, int]] = {}
+    seen: dict[str, tuple[object, int]] = {}
     for label, rows in labels.astype(object).value_counts().items():
         key = unicodedata.normalize("NFKC", str(label)).casefold().strip(" .\t")
         twin, twin_rows = seen.setdefault(key, (label, rows))
@@ -222,6 +222,6 @@ def _numeric(table: pd.DataFrame, role: str, name: str) -> "pd.Series[float]":
     return values
 
 
-def _refuse(wrong: Any, problem: str) -> None:
+def _refuse(wrong: "pd.Series[bool]", problem: str) -> None:
     if wrong.any():
         raise ValueError(f"In row {wrong.idxmax()} of the table, {problem}.")

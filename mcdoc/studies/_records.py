@@ -9,13 +9,16 @@ import numpy as np
 from mcdoc import _checks
 from mcdoc.studies._scenarios import RESERVED, Scenario
 
+Output = int | float | str | None
+Rows = list[dict[str, Output]]
+
 CRASH = "WorkerCrash: this replicate ended the process that ran it"
 
 
 class Record(NamedTuple):
     """What one replicate gave: its rows, or else the error that it raised."""
 
-    rows: list[dict[str, Any]]
+    rows: Rows
     error: str | None = None
 
     @classmethod
@@ -55,8 +58,8 @@ class Difference(NamedTuple):
     """An output on which two runs of one replicate disagree."""
 
     name: str
-    old: Any
-    new: Any
+    old: Output
+    new: Output
 
 
 def difference(old: Record, new: Record, timings: Collection[str]) -> Difference | None:
@@ -73,7 +76,7 @@ def difference(old: Record, new: Record, timings: Collection[str]) -> Difference
     return None
 
 
-def _same(a: Any, b: Any) -> bool:
+def _same(a: Output, b: Output) -> bool:
     if isinstance(a, float) and isinstance(b, float):
         return math.isclose(a, b, rel_tol=1e-9)
     return a == b
@@ -85,7 +88,7 @@ def _family(*kinds: type) -> Iterator[str]:
         yield from _family(*kind.__subclasses__())
 
 
-def _rows(returned: Any, scenario: Scenario) -> list[dict[str, Any]]:
+def _rows(returned: Any, scenario: Scenario) -> Rows:
     rows = returned if isinstance(returned, list | tuple) else [returned]
     if not rows or not all(isinstance(row, Mapping) for row in rows):
         raise TypeError(
@@ -95,7 +98,7 @@ def _rows(returned: Any, scenario: Scenario) -> list[dict[str, Any]]:
     return [{k: _output(k, v, scenario) for k, v in row.items()} for row in rows]
 
 
-def _output(name: Any, value: Any, scenario: Scenario) -> Any:
+def _output(name: object, value: object, scenario: Scenario) -> Output:
     if not isinstance(name, str) or name in RESERVED or name in scenario.values:
         raise ValueError(
             f"replicate returned an output named {name!r}. Names must be strings that "

@@ -4,13 +4,12 @@ import sqlite3
 from collections.abc import Generator, Iterator
 from contextlib import suppress
 from dataclasses import replace
-from typing import Any
 
 from mcdoc.studies._autosave import autosave
 from mcdoc.studies._design import Design
 from mcdoc.studies._fingerprint import changes, fingerprint, steady
 from mcdoc.studies._records import CRASH, Record, difference
-from mcdoc.studies._store import Store, encode
+from mcdoc.studies._store import Row, Store, encode
 from mcdoc.studies._trial import check_stored
 from mcdoc.studies._workers import Crew, Result
 
@@ -93,7 +92,7 @@ class Resumed:
             self._check()
 
     def _save(self, results: Iterator[Result]) -> Generator[Result, None, None]:
-        def write(batch: list[tuple[Any, ...]]) -> None:
+        def write(batch: list[Row]) -> None:
             with self.store.writing():
                 self._add(batch)
 
@@ -113,11 +112,11 @@ class Resumed:
                 if self.store.fingerprint() == self.fingerprint:
                     self.store.set_fingerprint(kept)
 
-    def _encode(self, result: Result) -> tuple[Any, ...]:
+    def _encode(self, result: Result) -> Row:
         job, record = result
         return encode(*self.design.locate(job), record)
 
-    def _add(self, batch: list[tuple[Any, ...]]) -> None:
+    def _add(self, batch: list[Row]) -> None:
         """Add a batch. Two runs may share a store, while their results agree."""
         # A store that holds only failures is open to any model, so it may have gone.
         taken = not self.had_results and changes(

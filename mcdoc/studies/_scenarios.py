@@ -12,6 +12,8 @@ import numpy as np
 
 from mcdoc import _checks
 
+Value = int | float | str | None | tuple["Value", ...]
+
 RESERVED = ("replicate", "error")  # columns that a study adds
 MAX_REPLICATES = 10**7  # the table is held in memory
 
@@ -20,7 +22,7 @@ MAX_REPLICATES = 10**7  # the table is held in memory
 class Scenario:
     """One setting of a study's factors, and a number made from that alone."""
 
-    values: dict[str, Any]
+    values: dict[str, Value]
     key: int
 
     @classmethod
@@ -102,11 +104,11 @@ def _check_size(count: int, repeats: int) -> None:
         )
 
 
-def _is_list(value: Any) -> bool:
+def _is_list(value: object) -> bool:
     return isinstance(value, Iterable) and not isinstance(value, str | Mapping)
 
 
-def _plain(name: str, value: Any) -> Any:
+def _plain(name: str, value: object) -> Value:
     """Keep to values that mean the same in every process and on every day."""
     if isinstance(value, np.generic):
         value = value.item()
@@ -123,7 +125,7 @@ def _plain(name: str, value: Any) -> Any:
     )
 
 
-def _whole(value: Any) -> Any:
+def _whole(value: Value) -> object:
     """Make 10.0 the same as 10, since a table turns one into the other."""
     if isinstance(value, tuple):
         return [_whole(item) for item in value]

@@ -55,6 +55,8 @@ CLASHES = f"""{BATCH} SELECT old.outputs, new.outputs
 STRING_OR_CONSTANT = re.compile(r'"(?:[^"\\]|\\.)*"|NaN|Infinity')
 CONSTANTS = {"NaN": "null", "Infinity": "1e999"}
 
+Row = tuple[str, int, str, str | None]  # as in the table of replicates
+
 
 class Contents(NamedTuple):
     """The scenarios that have any replicate, their records by index, and the model."""
@@ -118,7 +120,7 @@ class Store:
             [(_name(scenario), _dumps(scenario.values)) for scenario in grid],
         )
 
-    def add(self, batch: list[tuple[Any, ...]]) -> list[tuple[Record, Record]]:
+    def add(self, batch: list[Row]) -> list[tuple[Record, Record]]:
         """Add rows from `encode`. Give any result that another run stored otherwise."""
         text = json.dumps(batch)
         clashes = self._all(CLASHES, text)
@@ -129,11 +131,11 @@ class Store:
         """Forget the failures."""
         self.db.execute("DELETE FROM replicates WHERE error IS NOT NULL")
 
-    def _all(self, query: str, *parameters: Any) -> list[Any]:
+    def _all(self, query: str, *parameters: str) -> list[Any]:
         return self.db.execute(query, parameters).fetchall()
 
 
-def encode(scenario: Scenario, index: int, record: Record) -> tuple[Any, ...]:
+def encode(scenario: Scenario, index: int, record: Record) -> Row:
     """Make a row of the table of replicates."""
     return _name(scenario), index, _dumps(record.rows), record.error
 
@@ -203,7 +205,7 @@ def _name(scenario: Scenario) -> str:
     return f"{scenario.key:032x}"
 
 
-def _dumps(value: Any) -> str:
+def _dumps(value: object) -> str:
     return _standard(json.dumps(value))
 
 

@@ -4,10 +4,8 @@ from typing import Any
 
 import pandas as pd
 
-from mcdoc.studies._records import Record
+from mcdoc.studies._records import Output, Record, Rows
 from mcdoc.studies._scenarios import Scenario
-
-Rows = list[dict[str, Any]]
 
 
 def tidy(
@@ -43,7 +41,7 @@ def _labels(worked: list[Rows]) -> Rows:
     first: Rows = max(worked, key=len, default=[{}])
     full = [rows for rows in worked if len(rows) == len(first)]
 
-    def values(name: str, rows: Rows) -> set[Any]:
+    def values(name: str, rows: Rows) -> set[Output]:
         return {row.get(name) for row in rows}
 
     fixed = [

@@ -14,11 +14,12 @@ The values are defined as in "Introduction to rsimsum", by Alessandro Gasparini:
 https://ellessenne.github.io/rsimsum/articles/A-introduction.html
 """
 
-from typing import Any
+from typing import Any, TypeAlias
 
 import numpy as np
+import pandas as pd
 
-Column = Any  # a Series, with one value for each replicate
+Column: TypeAlias = "pd.Series[Any]"  # one value for each replicate
 Measure = tuple[float, float]  # the value, and its Monte Carlo standard error
 
 # Each measure's name in a summary, and its title in a table or figure.
@@ -85,7 +86,7 @@ def bias_eliminated_coverage(d: Column, low: Column, high: Column) -> Measure:
     return hits.mean(), _error(hits + slope * d)
 
 
-def covers(low: Column, high: Column, value: Column) -> Column:
+def covers(low: Column, high: Column, value: "Column | float") -> Column:
     """Say which intervals hold the value. The ends count as inside."""
     return (low <= value) & (value <= high)
 

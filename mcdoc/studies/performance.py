@@ -1,8 +1,8 @@
 """Summarise a simulation study by scenario and method, counting what failed."""
 
 import logging
-from collections.abc import Sequence
-from typing import Any, NamedTuple
+from collections.abc import Hashable, Sequence
+from typing import NamedTuple
 
 import numpy as np
 import pandas as pd
@@ -42,7 +42,7 @@ def performance(
     method: str | None = "method",
     replicate: str | None = "replicate",
     by: str | Sequence[str] | None = (),
-    reference: Any = None,
+    reference: Hashable = None,
     level: float = 0.95,
 ) -> pd.DataFrame:
     """Measure how each method performed, with the Monte Carlo error of each measure.
@@ -248,7 +248,7 @@ def _factors(
     return factors
 
 
-def _name_failure(rows: pd.DataFrame, where: dict[str, Any]) -> None:
+def _name_failure(rows: pd.DataFrame, where: dict[str, Hashable]) -> None:
     errors = rows.filter(["error"]).dropna().mode()
     cause = "its rows or values are missing" if errors.empty else str(errors.iloc[0, 0])
     place = ", ".join(f"{name} = {value}" for name, value in where.items())

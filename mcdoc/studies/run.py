@@ -121,9 +121,10 @@ def study(
     return table
 
 
-def _names(timings: Any) -> frozenset[str]:
-    single = isinstance(timings, str) or not isinstance(timings, Iterable)
-    names = [timings] if single else list(timings)
+def _names(timings: str | Iterable[str]) -> frozenset[str]:
+    if isinstance(timings, str) or not isinstance(timings, Iterable):
+        timings = [timings]
+    names = list(timings)
     if not all(isinstance(name, str) for name in names):
         raise TypeError(
             "timings must name outputs, such as ['seconds']; "

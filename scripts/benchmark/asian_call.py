@@ -10,13 +10,14 @@ from typing import Any
 import numpy as np
 
 import mcdoc
-from scripts.benchmark.asian_problem import CALL
+from scripts.benchmark.asian_problem import CALL, Payoff
 
 ERROR, SEEDS, DATES = 0.002, 20, 12
+Rotation = Callable[[Payoff], Payoff]
 Pricer = Callable[[int], tuple[float, int]]  # from a seed, the price and the paths used
 
 
-def on_principal_components(function: Callable[..., Any]) -> Callable[..., Any]:
+def on_principal_components(function: Payoff) -> Payoff:
     """Rotate the shocks so that the first few make most of the path."""
     walk = np.tri(DATES)
     _, _, rotation = np.linalg.svd(walk)
@@ -33,7 +34,7 @@ def plain_numpy(seed: int) -> tuple[float, int]:
     return total / paths, paths
 
 
-def ours(design: str, control: bool, rotate: Any, seed: int) -> tuple[float, int]:
+def ours(design: str, control: bool, rotate: Rotation, seed: int) -> tuple[float, int]:
     """Use `expectation_within`."""
     geometric, mean = CALL.control
     run = mcdoc.expectation_within(
@@ -47,7 +48,7 @@ def ours(design: str, control: bool, rotate: Any, seed: int) -> tuple[float, int
     return run.estimate, run.draws
 
 
-def theirs(control: bool, rotate: Any, seed: int) -> tuple[float, int]:
+def theirs(control: bool, rotate: Rotation, seed: int) -> tuple[float, int]:
     """Give QMCPy's `CubQMCNetG` the same functions, at its default settings."""
     qmcpy: Any = import_module("qmcpy")
     normals = qmcpy.Gaussian(
@@ -86,7 +87,7 @@ def timed(name: str, pricer: Pricer, seeds: int = SEEDS) -> dict[str, Any]:
 def measure() -> dict[str, list[dict[str, Any]]]:
     """Time every contender, with paths built month by month and by components."""
 
-    def both(rotate: Any) -> list[dict[str, Any]]:
+    def both(rotate: Rotation) -> list[dict[str, Any]]:
         return [
             timed("mcdoc, Sobol", partial(ours, "sobol", False, rotate)),
             timed("QMCPy", partial(theirs, False, rotate)),

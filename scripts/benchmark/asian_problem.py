@@ -7,13 +7,17 @@ from typing import Any, NamedTuple
 import numpy as np
 from scipy import special, stats
 
+from mcdoc._checks import Floats
+
+Payoff = Callable[[Floats], Floats]  # from a row of shocks for each path
+
 
 class Average(NamedTuple):
     """Those arguments of `mcdoc.expectation`, and the true mean."""
 
-    function: Callable[..., Any]
+    function: Payoff
     inputs: Any
-    control: tuple[Callable[..., Any], float]
+    control: tuple[Payoff, float]
     exact: float
 
 
@@ -27,11 +31,11 @@ def asian_call() -> Average:
     dates, strike, discount = np.arange(1, 13) / 12, 100, math.exp(-0.05)
     trend, shock = math.log(100) + (0.05 - 0.2**2 / 2) * dates, 0.2 / math.sqrt(12)
 
-    def arithmetic(z: Any) -> Any:
+    def arithmetic(z: Floats) -> Floats:
         prices = np.exp(trend + shock * z.cumsum(axis=1))
         return discount * np.maximum(prices.mean(axis=1) - strike, 0)
 
-    def geometric(z: Any) -> Any:
+    def geometric(z: Floats) -> Floats:
         average = np.exp(trend.mean() + shock * z @ dates[::-1])
         return discount * np.maximum(average - strike, 0)
 

@@ -9,6 +9,7 @@ import json
 import sys
 import time
 from collections.abc import Callable
+from concurrent.futures import Executor
 from importlib import import_module
 from pathlib import Path
 from tempfile import TemporaryDirectory
@@ -67,7 +68,7 @@ def numba_loop(problem: str) -> Run:
     return lambda m: compiled(np.random.Generator(np.random.SFC64(1)), m)
 
 
-def arrays(problem: str, workers: Any) -> Run:
+def arrays(problem: str, workers: int | Executor) -> Run:
     """mcdoc, with SciPy's distributions."""
     import mcdoc
 

@@ -14,6 +14,7 @@ from scipy import integrate, stats
 from scipy.special import ndtr
 
 import mcdoc
+from mcdoc._checks import Floats
 
 Z = stats.norm()
 
@@ -21,7 +22,7 @@ Z = stats.norm()
 class Problem(NamedTuple):
     """The first two arguments of `rare_probability`, and P(margin < 0)."""
 
-    margin: Callable[..., Any]
+    margin: Callable[..., Floats]
     inputs: Any
     exact: float
 
@@ -31,11 +32,11 @@ def normals(count: int) -> Any:
     return stats.norm(np.zeros(count))
 
 
-def mean_of(given: Callable[[Any], Any], *kinks: float) -> float:
+def mean_of(given: Callable[[Floats], Floats], *kinks: float) -> float:
     """Integrate a conditional probability over a standard normal, between its kinks."""
     edges = sorted([*range(-12, 13, 2), *kinks])
 
-    def term(z: Any) -> Any:
+    def term(z: Floats) -> Floats:
         return Z.pdf(z) * given(z)
 
     return float(sum(integrate.fixed_quad(term, *x, n=200)[0] for x in pairwise(edges)))
@@ -46,19 +47,19 @@ def either(*chances: float) -> float:
     return float(-np.expm1(np.log1p(-np.array(chances)).sum()))
 
 
-def four_branches(a: Any, b: Any) -> Any:
+def four_branches(a: Floats, b: Floats) -> Floats:
     """A series system: two curved ways to fail, and two straight ones."""
     curved = 3 + 0.1 * (a - b) ** 2 - abs(a + b) / sqrt(2)
     return np.minimum(curved, 7 / sqrt(2) - abs(a - b))
 
 
-def shaft(x: Any) -> Any:
+def shaft(x: Floats) -> Floats:
     """The distance from the clearance to the nearer of its limits."""
     clearance = x[:, 0] - x[:, 1]
     return np.minimum(clearance - 0.020, 0.080 - clearance)
 
 
-def wrong_way(a: Any, b: Any) -> Any:
+def wrong_way(a: Floats, b: Floats) -> Floats:
     """Falls fastest towards b = 5, though nearly all the failures have a > 4."""
     first = np.where(a > 3.5, 4 - a, 0.85 - 0.1 * a)
     return np.minimum(first, np.where(b > 2, 0.5 - 0.1 * b, 2.3 - b))

@@ -13,7 +13,6 @@ import subprocess
 import sys
 from importlib.metadata import version
 from pathlib import Path
-from typing import Any
 
 from scripts.benchmark import asian_call, rare_events
 from scripts.benchmark.contenders import IN_R
@@ -39,7 +38,7 @@ def measure(command: list[str]) -> dict[str, float]:
     return {"seconds": round(seconds, 4), "megabytes": round(usage.ru_maxrss / 976.6)}
 
 
-def python(*call: Any, repeats: int = REPEATS) -> dict[str, float]:
+def python(*call: str | int, repeats: int = REPEATS) -> dict[str, float]:
     """Time a function of `contenders` in a process of its own."""
     module = [sys.executable, "-m", "scripts.benchmark.contenders"]
     return measure([*module, json.dumps(call), str(repeats)])

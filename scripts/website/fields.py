@@ -5,7 +5,6 @@ import subprocess
 import sys
 from pathlib import Path
 from types import SimpleNamespace
-from typing import Any
 
 import jinja2
 from mkdocs.exceptions import PluginError
@@ -16,7 +15,7 @@ from scripts.website import package
 from scripts.website.figures import link
 
 
-def _printable(value: Any) -> Any:
+def _printable(value: object) -> object:
     if isinstance(value, float):
         raise jinja2.TemplateError(f'{value} needs a format, such as | f(".3f")')
     return f"{value:,}" if isinstance(value, int) else value
@@ -81,7 +80,7 @@ def _place(path: Path) -> str:
     return f"data/{topic}/{name}"
 
 
-def fill(markdown: str, page: str, **names: Any) -> str:
+def fill(markdown: str, page: str, **names: object) -> str:
     """Fill the fields. One that is unknown stops the build."""
     if "<<" not in markdown and "<%" not in markdown:
         return markdown

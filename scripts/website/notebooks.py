@@ -3,13 +3,13 @@
 import re
 from pathlib import Path
 from tempfile import TemporaryDirectory
-from typing import Any
 
 import jupytext
 import nbformat
 from mkdocs.exceptions import PluginError
 from nbclient import NotebookClient
 from nbclient.exceptions import CellExecutionError
+from nbformat import NotebookNode
 
 from scripts.freshness import digest, environment
 from scripts.website import package
@@ -30,7 +30,7 @@ cell of its own:
 ```"""
 
 
-def read(source: Path) -> Any:
+def read(source: Path) -> NotebookNode:
     """Read a script as the notebook that a reader downloads."""
     notebook = jupytext.read(source, fmt="py:percent")
     install = INSTALL.format(command=package.install("%pip"))
@@ -54,7 +54,7 @@ def execute(source: Path, target: Path, cache: Path) -> None:
     nbformat.write(notebook, target)
 
 
-def _run(notebook: Any, source: Path) -> Any:
+def _run(notebook: NotebookNode, source: Path) -> NotebookNode:
     client = NotebookClient(
         notebook,
         kernel_name="python3",
@@ -72,12 +72,12 @@ def _run(notebook: Any, source: Path) -> Any:
             raise PluginError(f"A cell of {source.name} failed:\n{error}") from None
 
 
-def _is_blank(output: Any) -> bool:
+def _is_blank(output: NotebookNode) -> bool:
     """A progress bar leaves only white space behind."""
     return "text" in output and not output.text.strip()
 
 
-def _for_page(output: Any, cache: Path) -> Any:
+def _for_page(output: NotebookNode, cache: Path) -> NotebookNode:
     """Wipe a progress bar, and give a figure the same path as the site's others."""
     if "text" in output:
         output.text = re.sub(r"[^\n]*\r", "", output.text)

@@ -2,9 +2,9 @@
 
 import json
 import re
+from dataclasses import asdict, dataclass, field
 from importlib.resources import files as package_files
 from pathlib import Path
-from typing import Any
 
 import yaml
 from bs4 import BeautifulSoup, Tag
@@ -28,7 +28,19 @@ BLOCKS = "h1, h2, h3, p, li, summary, .formula, td:not([style*=right])"
 # Every page loads the index, so an API entry gives its summary and its arguments only.
 API_BLOCKS = "h1, h1 + p, h2, h3, .doc-contents > p:first-child, li > b"
 
-Section = dict[str, Any]
+
+@dataclass
+class Section:
+    """What search can find, under the names that the worker reads."""
+
+    location: str
+    title: str
+    text: str = ""
+    bold: list[str] = field(default_factory=list)
+    boost: float = 1
+    listed: list[str] = field(default_factory=list)
+
+
 _index: list[Section] = []
 
 
@@ -60,10 +72,10 @@ def on_post_build(config: MkDocsConfig) -> None:
     """Give each section its weight and its listed terms, and write the index."""
     terms = listed_terms()
     for section in _index:
-        place = section["location"]
+        place = section.location
         weights = [weight for rule, weight in WEIGHTS.items() if re.search(rule, place)]
-        section.update(boost=min(weights, default=1), listed=terms.get(place, []))
-    index = {"config": {}, "docs": _index}
+        section.boost, section.listed = min(weights, default=1), terms.get(place, [])
+    index = {"config": {}, "docs": [asdict(section) for section in _index]}
     Path(config.site_dir, "search/search_index.json").write_text(
         json.dumps(index, ensure_ascii=False, separators=(",", ":")), "utf-8"
     )
@@ -80,24 +92,20 @@ def _sections(html: str, url: str, title: str) -> list[Section]:
     soup = BeautifulSoup(NOT_PROSE.sub("", html), "html.parser")
     for tag in soup.select(FURNITURE):
         tag.extract()
-    found: list[Section] = [{"location": url, "title": title, "text": "", "bold": []}]
+    found = [Section(url, title)]
     for block in soup.select(API_BLOCKS if "doc-object" in html else BLOCKS):
         text = _text(block)
         if block.name in ("h2", "h3") and block.has_attr("id"):
-            place = f"{url}#{block['id']}"
-            name = (
-                block["id"]
-                if "doc-heading" in block.get_attribute_list("class")
-                else text
-            )
-            found.append({"location": place, "title": name, "text": "", "bold": []})
+            anchor = str(block["id"])
+            is_api = "doc-heading" in block.get_attribute_list("class")
+            found.append(Section(f"{url}#{anchor}", anchor if is_api else text))
         elif text and block.name != "h1" and not block.p:
             # A displayed formula, and what follows it, may be in mid-sentence.
             runs_on = block.name == "div" or (block.name == "p" and text[0].islower())
-            found[-1]["text"] += (" " if runs_on else "\n") + text
+            found[-1].text += (" " if runs_on else "\n") + text
             if not block.find_parent(class_=["revision", "recall"]):
                 # A page puts a term in bold where it defines it.
-                found[-1]["bold"] += [_text(term) for term in block.select("strong")]
+                found[-1].bold += [_text(term) for term in block.select("strong")]
     return found
 
 

@@ -126,7 +126,7 @@ def _is_turn(match: re.Match[str]) -> bool:
     return match["language"] == "yaml turn"
 
 
-def _answer(pair: list[Any]) -> Answer:
+def _answer(pair: list[float | str]) -> Answer:
     # The last digits of an integral can vary from one machine to the next.
     value, sd = (float(f"{float(x):.9g}") for x in pair)
     return value, sd
