@@ -4,8 +4,8 @@ Run `make coverage`. Run i of a case has the seed i, so any machine gives the sa
 table.
 """
 
+import argparse
 import json
-import sys
 from collections.abc import Callable, Iterator
 from functools import partial
 from typing import Any, NamedTuple
@@ -185,11 +185,8 @@ def small_study(rng: int) -> dict[str, Any]:
 def studies() -> Iterator[Case]:
     """`performance`, where 1 / gamma(10) has mean 1/9 and mean square 1/72."""
     mean, square, sums = 10 / 9, 100 / 72, stats.gamma(10)
-    sd, model_se, half = (
-        (square - mean**2) ** 0.5,
-        (square / 10) ** 0.5,
-        Z.isf(0.025) / 10**0.5,
-    )
+    sd, model_se = np.sqrt(square - mean**2), np.sqrt(square / 10)
+    half = Z.isf(0.025) / np.sqrt(10)  # an interval's margin, over its estimate
 
     def covers(k: float, value: float) -> float:
         return np.diff(sums.cdf(k * np.array([1 - half, 1 + half]) / value))[0]
@@ -207,7 +204,10 @@ def studies() -> Iterator[Case]:
     yield Case("", small_study, truth)
 
 
-GROUPS = [means, designs, stopped, weighted, rare, own_draws, studies]
+GROUPS = {
+    group.__name__: group
+    for group in (means, designs, stopped, weighted, rare, own_draws, studies)
+}
 
 
 def measure(case: Case) -> list[dict[str, Any]]:
@@ -230,11 +230,13 @@ def measure(case: Case) -> list[dict[str, Any]]:
 
 def main() -> None:
     """Measure the groups named on the command line, or all, on every core."""
-    results = json.loads(RESULTS.read_text("utf-8")) if sys.argv[1:] else {}
-    for group in GROUPS:
-        if group.__name__ in sys.argv[1:] or not sys.argv[1:]:
-            cases = Parallel(-1)(map(delayed(measure), group()))
-            results[group.__name__] = [row for rows in cases for row in rows]
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("groups", nargs="*", choices=GROUPS, help="default: all")
+    chosen = parser.parse_args().groups
+    results = json.loads(RESULTS.read_text("utf-8")) if chosen else {}
+    for name in chosen or GROUPS:
+        cases = Parallel(-1)(map(delayed(measure), GROUPS[name]()))
+        results[name] = [row for rows in cases for row in rows]
     RESULTS.write_text(
         json.dumps(results, indent=1, ensure_ascii=False) + "\n", "utf-8"
     )

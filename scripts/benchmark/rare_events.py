@@ -1,6 +1,6 @@
 """Compare `rare_probability` with OpenTURNS' subset sampling, at equal evaluations.
 
-python -m scripts.benchmark.rare_events
+To run this part alone: python -m scripts.benchmark.rare_events
 """
 
 import json

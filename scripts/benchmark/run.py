@@ -35,7 +35,8 @@ def measure(command: list[str]) -> dict[str, float]:
         sys.exit(f"This failed: {command}")
     seconds = statistics.median(map(float, printed.split()))
     print(f"{seconds:7.2f} s  {command[-2:]}", flush=True)
-    return {"seconds": round(seconds, 4), "megabytes": round(usage.ru_maxrss / 976.6)}
+    megabytes = usage.ru_maxrss * 1024 / 1e6  # Linux counts in KiB
+    return {"seconds": round(seconds, 4), "megabytes": round(megabytes)}
 
 
 def python(*call: str | int, repeats: int = REPEATS) -> dict[str, float]:
