@@ -1,5 +1,6 @@
 // Deal the page's recall questions one at a time, and bring the missed ones back.
 
+import { make } from "./elements.js";
 import { afterRefill } from "./forms.js";
 
 const STORED = "mcdoc.recall.1"; // { question: "known" | "missed" }
@@ -82,8 +83,8 @@ again.addEventListener("click", () => {
 
 // Unseen copies lie under the card, so that the buttons stay below the tallest.
 for (const { front, back } of cards) {
-  const unseen = Object.assign(document.createElement("div"), { className: "unseen" });
-  const title = Object.assign(document.createElement("p"), { className: "front" });
+  const unseen = make("div", { className: "unseen" });
+  const title = make("p", { className: "front" });
   title.append(...copies(front.childNodes));
   unseen.append(title, ...copies(back));
   form.querySelector(".stack").append(unseen);

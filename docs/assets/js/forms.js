@@ -1,5 +1,7 @@
 // Keep an explorer in step with its form, and say what is wrong with a field.
 
+import { make } from "./elements.js";
+
 /** A fault in one field, to be shown to the reader. `answers` maps labels to actions. */
 export class Problem extends Error {
   constructor(field, message, answers = {}) {
@@ -15,10 +17,10 @@ export function readSeed(field) {
 
 /** Make a button for each answer to a Problem. An answer counts as an edit. */
 function offer(form, { field, answers }) {
-  const row = Object.assign(document.createElement("span"), { className: "buttons" });
+  const row = make("span", { className: "buttons" });
   for (const [label, act] of Object.entries(answers)) {
-    const button = Object.assign(document.createElement("button"), { type: "button" });
-    row.appendChild(button).append(label);
+    const button = make("button", { type: "button", textContent: label });
+    row.append(button);
     button.addEventListener("click", () => {
       act();
       field.focus();

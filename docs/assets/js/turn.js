@@ -1,7 +1,8 @@
 // Let a student solve each "Your turn" exercise in the page, and mark the answer.
 
+import { make } from "./elements.js";
 import { mark, variables } from "./marking.mjs";
-import { addEditor, make } from "./runner/editor.js";
+import { addEditor } from "./runner/editor.js";
 
 // In localStorage, "mcdoc.turn.1/<exercise>/<python or r>" holds the code, as plain text.
 const STORED = "mcdoc.turn.1";

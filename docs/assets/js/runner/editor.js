@@ -1,5 +1,6 @@
 // The editor, buttons and output that examples and exercises share.
 
+import { make } from "../elements.js";
 import { execute } from "./runner.js";
 
 const SLOW = 30_000; // milliseconds of loading, after which the reader is told how to retry
@@ -17,10 +18,6 @@ const LANGUAGES = {
       see its <a href="${LICENCE}">licence and source</a>.`,
   },
 };
-
-export function make(tag, properties) {
-  return Object.assign(document.createElement(tag), properties);
-}
 
 /** Find the element after `previous` that has a class, or put `fallback` there. */
 function following(previous, fallback) {
