@@ -29,6 +29,7 @@ export function betaTails(a, b, x, y) {
   const stirling = stirlingError(n) - stirlingError(a) - stirlingError(b);
   const front = Math.sqrt((a * b) / (2 * Math.PI * n)) * Math.exp(exponent + stirling);
 
+  // Lentz's method: each further term multiplies the fraction by c * d, which tends to 1.
   let fraction = (a * (gap + 1)) / (a + 1);
   for (let m = 1, c = fraction, d = 0; Math.abs(c * d - 1) > 1e-15 && m < 1e6; m++) {
     const share = (m * (b - m) * x) / (a + 2 * m - 1);

@@ -8,9 +8,9 @@ import { generator } from "./random.js";
 const SHOWN = 400; // more needles than this would hide the floor
 const form = document.getElementById("buffon");
 const { needle, seed, shown, again } = form.elements;
-let uniform, drops, crossings, latest, history;
+let uniform, drops, crossings, latest, estimates;
 
-/** Give pi times the chance of a crossing, and whatever that chance has besides. */
+/** Write the chance of a crossing as times / π + plus, which can be solved for π. */
 function formula(length) {
   if (length <= 1) return { times: 2 * length, plus: 0 };
   // A long needle always crosses at steep angles.
@@ -31,8 +31,8 @@ function drop(count) {
     drops += 1;
     crossings += crosses;
     latest[drops % SHOWN] = { crosses, ends: [x - dx, y - dy, x + dx, y + dy] };
-    const due = drops >= 1.02 * (history.at(-1)?.[0] ?? 0) || i === count - 1;
-    if (due && Number.isFinite(estimatePi())) history.push([drops, estimatePi()]);
+    const due = drops >= 1.02 * (estimates.at(-1)?.[0] ?? 0) || i === count - 1;
+    if (due && Number.isFinite(estimatePi())) estimates.push([drops, estimatePi()]);
   }
   show();
 }
@@ -59,7 +59,7 @@ function show() {
   const x = { from: 1, to: Math.max(drops, 100), log: true, label: "Drops" };
   draw(form.querySelector(".chart"), x, { from: 2, to: 4.5, label: "Estimate of π" }, [
     level(x, Math.PI),
-    { style: "series-0", points: history },
+    { style: "series-0", points: estimates },
   ]);
 }
 
@@ -68,7 +68,7 @@ seed.value = 1 + Math.floor(Math.random() * 999_999);
 const restart = watch(form, () => {
   shown.value = needle.valueAsNumber.toFixed(1);
   uniform = generator(readSeed(seed));
-  [drops, crossings, latest, history] = [0, 0, [], []];
+  [drops, crossings, latest, estimates] = [0, 0, [], []];
   show();
 });
 again.addEventListener("click", restart);
