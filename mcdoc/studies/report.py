@@ -3,6 +3,7 @@
 import math
 from typing import Any
 
+import numpy as np
 import pandas as pd
 
 from mcdoc.studies import _columns
@@ -47,10 +48,18 @@ def report(summary: pd.DataFrame) -> pd.DataFrame:
     for values, group in summary.groupby(keys, dropna=False, observed=True, sort=False):
         cells = {row.measure: _cell(row) for row in group.itertuples()}
         failed = f"{group['failed'].max():,}"
-        rows.append([*values, *(cells.get(name, "") for name in names), failed])
+        labels = map(_label, values)
+        rows.append([*labels, *(cells.get(name, "") for name in names), failed])
     titles = [TITLES.get(name, name) for name in names]
     table = pd.DataFrame(rows, columns=[*keys, *titles, "Failed"])
     return table if summary["failed"].any() else table.iloc[:, :-1]
+
+
+def _label(value: object) -> object:
+    """Write a factor of 0.8 as text, or `to_latex` would print 0.800000."""
+    if not isinstance(value, float | np.floating):
+        return value
+    return "" if math.isnan(value) else f"{value:z.7g}"
 
 
 def _cell(row: Any) -> str:

@@ -39,6 +39,13 @@ def test_failures_are_shown_and_a_raw_table_is_refused():
         mcdoc.report(pd.DataFrame({"estimate": [1]}))
 
 
+@pytest.mark.parametrize("kind", ["float64", "float32"])  # the second is Stata's
+def test_a_factor_is_written_as_it_was_typed(kind):
+    found = pd.concat([summary(1, 0.1)] * 4)
+    found.insert(0, "rho", np.array([0, 0.1 * 3, 0.8, np.nan], kind))
+    assert list(mcdoc.report(found)["rho"]) == ["0", "0.3", "0.8", ""]
+
+
 def test_72_scenarios_are_all_drawn_and_no_text_overlaps():
     def fit(rng, **factors):
         return [{"method": m, "estimate": rng.normal()} for m in "ab"]
