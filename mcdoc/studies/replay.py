@@ -19,7 +19,7 @@ def replay(
     replicate : callable
         The function that was given to `study`.
     scenario : dict
-        The values of one scenario.
+        The values of one scenario, as a dict.
     index : int
         The number in the table's ``replicate`` column.
     rng : int

@@ -49,8 +49,8 @@ def study(
         returns a dict of numbers, strings or booleans, or a list with one dict for
         each method. If it raises, each method gets a row with the ``error``.
     scenarios : dict of lists, or list of dicts
-        Every combination of the lists, or just the scenarios listed. Values are
-        numbers, strings, booleans, None or tuples of those.
+        A dict of lists, for every combination; or a list of dicts, for just those
+        scenarios. Values are numbers, strings, booleans, None or tuples of those.
     repeats : int
         The number of replicates in each scenario; at most 10⁷ in all.
     rng : int, numpy.random.Generator or None
