@@ -104,8 +104,8 @@ def by_scenario(
         for name, rows in whole.items()
     }
     keys = [_columns.sortable(factor) for factor in factors]
-    groups = fits.groupby(keys, dropna=False, observed=True) if keys else None
-    for values, scenario in groups or [((), fits)]:
+    groups = fits.groupby(keys, dropna=False, observed=True) if keys else [((), fits)]
+    for values, scenario in groups:
         method, dataset = scenario["method"], scenario["dataset"]
         found: dict[Hashable, Attempts | None] = dict.fromkeys(whole)
         for name in _methods(scenario) if method.notna().any() else whole:
