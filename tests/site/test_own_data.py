@@ -11,6 +11,7 @@ from functools import cache
 from itertools import combinations, permutations
 
 import numpy as np
+import pandas as pd
 import pytest
 from bs4 import BeautifulSoup
 from scipy import signal, stats
@@ -237,6 +238,58 @@ def test_a_discrete_draw_takes_any_weights_and_any_values():
     discrete = functions("random-variables", "a-discrete-distribution")["discrete"]
     x = discrete(list("abcd"), [0, 3, 1, 0], 9999, np.random.default_rng(1))
     assert set(x) == {"b", "c"} and is_near(np.mean(x == "b"), 0.75)
+
+
+def test_weights_and_moments_may_come_from_pandas():
+    rng, table = np.random.default_rng(1), pd.DataFrame([[1, 5], [1, 9], [4, 6]])
+    discrete = functions("random-variables", "a-discrete-distribution")["discrete"]
+    counts = table[0].value_counts()
+    assert is_near(np.mean(discrete(counts.index, counts, 9999, rng) == 4), 1 / 3)
+    normals = functions("random-variables", "correlated-normals")["correlated_normals"]
+    x = normals(table.mean(), table.cov(), 9999, rng)
+    assert (abs(x.mean(axis=0) - table.mean()) < 4 * stats.sem(x)).all()
+
+
+def test_pairs_controls_and_differences_take_events():
+    u = np.random.default_rng(1).random(9999)
+    antithetic = functions("fewer-draws", "antithetic-pairs")["antithetic"]
+    controlled = functions("fewer-draws", "control-variates")["controlled"]
+    difference = functions("fewer-draws", "common-random-numbers")["difference"]
+    for estimate, se in [
+        antithetic(lambda u: u > 0.3, u),
+        controlled(u > 0.3, u, 0.5),
+        difference(u > 0.1, u > 0.8),
+    ]:
+        assert abs(estimate - 0.7) < 4 * se < 0.02
+    with pytest.raises(ValueError, match="shape"):
+        difference(u, u[:, None])
+
+
+@pytest.mark.parametrize(
+    ("tab", "call", "why"),
+    [
+        ("NumPy", "integrate(np.exp, -np.inf, 0, None)", "finite range"),
+        ("R", "mc_integrate(exp, -Inf, 0)", "finite range"),
+        ("R", "mc_integrate(function(x) max(x, 0), -1, 1)", "each point"),
+    ],
+)
+def test_an_integral_says_why_it_has_no_answer(run, tab, call, why):
+    code = example("integrals", "an-integral-is-an-expectation", tab)
+    with pytest.raises(ValueError, match=why):
+        run(f"{code}\n{call}", tab)
+
+
+@pytest.mark.parametrize("tab", ["NumPy", "R"])
+def test_metropolis_samples_two_variables_at_once(run, tab):
+    call = (
+        "cat(cov(metropolis(function(x) -sum(x^2) / 2, c(0, 0), 2, 10000)))"
+        if is_r(tab)
+        else "print(*np.cov(metropolis(lambda x: -x @ x / 2, np.zeros(2), 2, 10_000,"
+        " np.random.default_rng(1)).T).ravel())"
+    )
+    printed = run(f"{example('dependent-draws', 'metropolis', tab)}\n{call}", tab)
+    # The chain is worth over 1,000 draws.
+    assert printed[-4:] == pytest.approx([1, 0, 0, 1], abs=4 * np.sqrt(2 / 1000))
 
 
 def test_rejection_takes_any_envelope_that_is_high_enough():
