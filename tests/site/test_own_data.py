@@ -8,7 +8,7 @@ import tracemalloc
 import warnings
 from fractions import Fraction
 from functools import cache
-from itertools import combinations, permutations
+from itertools import combinations, permutations, product
 
 import numpy as np
 import pandas as pd
@@ -216,6 +216,33 @@ def test_a_bootstrapped_slope_has_the_sandwich_standard_error(run, tab):
     assert se / sandwich == pytest.approx(1, abs=4 / np.sqrt(2 * 2000))
     with pytest.raises(ValueError, match="undefined"):
         run(with_data(code, tab, hours=[0.1, 0.1, 0.7], marks=[1, 2, 4]), tab)
+
+
+@pytest.mark.parametrize("tab", ["NumPy", "R", slow("R with boot")])
+def test_a_slope_from_five_rows_leaves_out_the_resamples_that_have_none(run, tab):
+    table = np.array([[1, 2, 3, 4, 5], [2, 4, 5, 4, 5]])
+    x, y = table[:, list(product(range(5), repeat=5))]  # every resample
+    x = x - x.mean(axis=1, keepdims=True)
+    slopes = (x * y).sum(axis=1)[x.any(axis=1)] / (x**2).sum(axis=1)[x.any(axis=1)]
+    code = example("bootstrap", "a-regression-slope", tab)
+    steep = with_data(code, tab, hours=table[0], marks=table[1] + 10**4 * table[0])
+    slope, se, *_ = run(steep, tab)
+    noise = np.sqrt((stats.kurtosis(slopes) + 2) / (4 * 2000))
+    assert slope == 10_000.6 and se == pytest.approx(slopes.std(), rel=4 * noise)
+
+
+@pytest.mark.parametrize("tab", ["SciPy", "R with boot"])
+def test_bca_refuses_a_median_that_no_one_value_moves(run, tab):
+    code = bootstrap(tab, [2, 2, *[3] * 12, 4, 4, 5]).replace("mean", "median")
+    with pytest.raises(ValueError, match="enough for BCa"):
+        run(code, tab)
+
+
+@pytest.mark.slow
+def test_bca_in_r_takes_thousands_of_values_in_little_memory(run):
+    code = bootstrap("R with boot", "(1:5000) / 5000")
+    *_, high = run(f"invisible(mem.maxVSize(70))\n{code}", "R")
+    assert (high - 0.5001) * np.sqrt(12 * 5000) == pytest.approx(1.96, abs=4 * 0.04)
 
 
 def functions(note, section):
