@@ -122,7 +122,7 @@ EXPECTED = {
     "notes/comparing-estimators": lambda: [
         pair
         for v in (1 / 20, MEDIAN_VARIANCE)
-        for pair in with_mcse(0, v**0.5) + with_mcse(v, 2**0.5 * v)
+        for pair in with_mcse(0, v**0.5) + 2 * with_mcse(v, 2**0.5 * v)
     ],
     "notes/bootstrap": bootstrap,
     "notes/permutation-tests": p_value,
