@@ -4,7 +4,7 @@ import matplotlib.pyplot as plt
 import numpy as np
 
 import mcdoc
-from mcdoc.plot.style import BLUE, RED, dashed, frame
+from mcdoc.plot.style import BLUE, RED, dashed, frame, key
 from scripts.outputs import Outputs
 
 WAITS = [2, 3, 3, 4, 5, 6, 6, 8, 9, 12, 15, 31]  # made up for the page, as are these
@@ -21,6 +21,8 @@ def make(out: Outputs) -> None:
     for limit in np.quantile(means, [0.025, 0.975]):
         ax.axvline(limit, **dashed())
     ax.set_xlabel("Mean of a resample (minutes)")
+    ax.patches[0].set_label(f"{len(means):,} resamples")
+    key(ax)
     out.figure("means", ax)
 
     rows = []
@@ -30,7 +32,7 @@ def make(out: Outputs) -> None:
         ]
         rows.append(
             {
-                "Resamples": m,
+                "Resamples, m": m,
                 "Bootstrap SE": np.mean(errors),
                 "Its spread": np.std(errors),
             }

@@ -71,9 +71,9 @@ def _paired(out: Outputs) -> None:
         found["n", "mse"],
         found["n + 1", "mse_difference"],
     )
-    titles = {"value": "Value", "mcse": "MCSE", "low": "From", "high": "To"}
+    titles = {"value": "MSE", "mcse": "MCSE", "low": "From", "high": "To"}
     rows = [
-        {"MSE": name} | {title: row[key] for key, title in titles.items()}
+        {"Divisor": name} | {title: row[key] for key, title in titles.items()}
         for name, row in [("n + 1", a), ("n", b), ("Difference", gap)]
     ]
     out.table("paired", rows, ["", *[".4f"] * 4])
