@@ -12,14 +12,14 @@ import numpy as np
 import mcdoc
 
 guess = 0.8  # a rough value of the probability, such as a test's power
-seconds_each = 2.0
+seconds_each = 2.0  # the time that one repetition takes
 hours = 1.0  # the time that you can spend
 
 # %% [markdown]
 # ## A margin to meet
 #
-# Each halving of the margin costs about four times the work. The last column plans
-# with no guess at all.
+# The margin is half the length of the 95% interval. Each halving of it costs about
+# four times the work. The last column plans with no guess at all.
 
 
 # %%
@@ -38,7 +38,7 @@ for margin in [0.04, 0.02, 0.01, 0.005]:
 
 # %% [markdown]
 # Or start from the time that you have, and see what it buys. The dotted line marks
-# that N.
+# that N, where the length is twice the margin.
 
 # %%
 affordable = int(hours * 3600 / seconds_each)
@@ -46,7 +46,7 @@ if affordable:
     margin = mcdoc.interval_length(guess, affordable) / 2
     print(f"{hours:g} h buys N = {affordable:,} and a margin of {margin:.2g}")
 else:
-    print(f"{hours:g} h is too short for one run, which takes {duration(seconds_each)}")
+    print(f"{hours:g} h is too short for one run of {duration(seconds_each)}")
 
 most = max(3 * affordable, 100)
 sizes = np.unique(np.linspace(most / 50, most, 100).round())
@@ -63,7 +63,7 @@ plt.show()
 # %%
 for p in [1e-2, 1e-3, 1e-4, 1e-5]:
     n = mcdoc.draws_needed(p, rel_error=0.1)
-    print(f"p = {p:.0e}: N = {n:>10,}, expecting {n * p:.0f} hits")
+    print(f"p = {p:.0e}: N = {n:>10,} ({n * p:.0f} hits)")
 
 # %% [markdown]
 # ## A fault to catch
@@ -73,7 +73,8 @@ for p in [1e-2, 1e-3, 1e-4, 1e-5]:
 
 # %%
 for actual in [0.90, 0.92, 0.93, 0.94]:
-    print(f"true coverage {actual:.0%}: N = {mcdoc.draws_to_detect(0.95, actual):,}")
+    n = mcdoc.draws_to_detect(0.95, actual)
+    print(f"true coverage {actual:.0%}: N = {n:,}")
 
 # %% [markdown]
 # ## Check the plan

@@ -8,6 +8,7 @@
 # %% [markdown]
 # ## One replicate
 #
+# Each group has `n` people, and `risk` is the outcome's chance in the control group.
 # The usual estimate does not exist when a cell is empty, so some fits will fail. We
 # record that against the usual method alone. If nobody in either group has the
 # outcome, there is nothing to compare, and the whole replicate raises.
@@ -56,7 +57,7 @@ scenarios = {"n": [15, 50], "risk": [0.1, 0.3]}
 worth_detecting = 0.93
 repeats = mcdoc.draws_to_detect(0.95, worth_detecting)
 
-mcdoc.study(replicate, scenarios, repeats=1, rng=SEED)  # keeps imports off the clock
+mcdoc.study(replicate, scenarios, repeats=1, rng=SEED)  # a warm-up, not timed
 start = time.perf_counter()
 pilot = mcdoc.study(replicate, scenarios, repeats=20, rng=SEED)
 minutes = (time.perf_counter() - start) / 20 * repeats / 60
@@ -76,7 +77,7 @@ folder = tempfile.TemporaryDirectory()  # removed when Python ends
 store = Path(folder.name, "odds-ratio.sqlite")
 
 mcdoc.study(replicate, scenarios, repeats=500, rng=SEED, store=store)
-print(len(mcdoc.read_study(store)), "rows are in the store")
+print(f"{len(mcdoc.read_study(store)):,} rows are stored, two for each replicate")
 
 # %%
 table = mcdoc.study(
@@ -119,7 +120,8 @@ table = mcdoc.study(replicate, extended, repeats=repeats, rng=SEED, store=store)
 # error in brackets. Its `to_latex` method writes it out.
 
 # %%
-summary = mcdoc.performance(table, truth=TRUTH, by=list(extended), reference="usual")
+by = list(extended)
+summary = mcdoc.performance(table, truth=TRUTH, by=by, reference="usual")
 chosen = summary[summary["measure"].isin(["bias", "coverage"])]
 print(mcdoc.report(chosen).to_string(index=False))
 
@@ -129,7 +131,7 @@ plt.show()
 # %% [markdown]
 # The dots are the coverage among the fits that worked. The bars allow for the fits that
 # did not, counting them as misses at the left end and as hits at the right. In the
-# smallest, rarest scenario, the usual method's dot looks fine, but its long bar shows
+# smallest, rarest scenario, the usual method's dot looks safe, but its long bar shows
 # how often it gave no interval at all.
 #
 # ## Does adding half help?
@@ -176,11 +178,12 @@ for bars in [len(coverage), 50]:
 # %% [markdown]
 # ## The methods paragraph
 #
-# Every number in it comes from the study, so it cannot drift out of date.
+# Its figures are filled in from the study, so they cannot drift out of date.
 
 # %%
 failed = coverage.groupby("method")["failed"].sum()
 total = len(coverage) // len(failed) * repeats
+largest_mcse = np.ceil(10_000 * coverage["mcse"].max()) / 100  # rounded up
 paragraph = f"""
 We simulated two groups of equal size ({", ".join(map(str, extended["n"]))}),
 with control risks of {" and ".join(map(str, extended["risk"]))} and a log odds
@@ -188,7 +191,7 @@ ratio of {TRUTH:g}. Each scenario was repeated {repeats:,} times. When no fit
 fails, that gives at least 90% power to tell a coverage of {worth_detecting:.0%}
 from the nominal 95%, by an exact two-sided test at the 5% level. The Monte Carlo
 standard error of a reported coverage was at most
-{100 * coverage["mcse"].max():.1f} percentage points. Of {total:,} data sets, the
+{largest_mcse:.2f} percentage points. Of {total:,} data sets, the
 usual method gave no interval for {failed["usual"]:,} and the corrected method
 for {failed["add half"]:,}. These were not redrawn. Coverage is reported among the
 fits that worked, with exact limits that count the others as misses and as hits.
