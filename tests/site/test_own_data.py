@@ -218,7 +218,7 @@ def test_a_bootstrapped_slope_has_the_sandwich_standard_error(run, tab):
         run(with_data(code, tab, hours=[0.1, 0.1, 0.7], marks=[1, 2, 4]), tab)
 
 
-@pytest.mark.parametrize("tab", ["NumPy", "R", slow("R with boot")])
+@pytest.mark.parametrize("tab", ["NumPy", slow("R"), slow("R with boot")])
 def test_a_slope_from_five_rows_leaves_out_the_resamples_that_have_none(run, tab):
     table = np.array([[1, 2, 3, 4, 5], [2, 4, 5, 4, 5]])
     x, y = table[:, list(product(range(5), repeat=5))]  # every resample
@@ -231,7 +231,7 @@ def test_a_slope_from_five_rows_leaves_out_the_resamples_that_have_none(run, tab
     assert slope == 10_000.6 and se == pytest.approx(slopes.std(), rel=4 * noise)
 
 
-@pytest.mark.parametrize("tab", ["SciPy", "R with boot"])
+@pytest.mark.parametrize("tab", ["SciPy", slow("R with boot")])
 def test_bca_refuses_a_median_that_no_one_value_moves(run, tab):
     code = bootstrap(tab, [2, 2, *[3] * 12, 4, 4, 5]).replace("mean", "median")
     with pytest.raises(ValueError, match="enough for BCa"):
@@ -296,8 +296,8 @@ def test_pairs_controls_and_differences_take_events():
     ("tab", "call", "why"),
     [
         ("NumPy", "integrate(np.exp, -np.inf, 0, None)", "finite range"),
-        ("R", "mc_integrate(exp, -Inf, 0)", "finite range"),
-        ("R", "mc_integrate(function(x) max(x, 0), -1, 1)", "each point"),
+        slow("R", "mc_integrate(exp, -Inf, 0)", "finite range"),
+        slow("R", "mc_integrate(function(x) max(x, 0), -1, 1)", "each point"),
     ],
 )
 def test_an_integral_says_why_it_has_no_answer(run, tab, call, why):
@@ -306,7 +306,7 @@ def test_an_integral_says_why_it_has_no_answer(run, tab, call, why):
         run(f"{code}\n{call}", tab)
 
 
-@pytest.mark.parametrize("tab", ["NumPy", "R"])
+@pytest.mark.parametrize("tab", ["NumPy", slow("R")])
 def test_metropolis_samples_two_variables_at_once(run, tab):
     call = (
         "cat(cov(metropolis(function(x) -sum(x^2) / 2, c(0, 0), 2, 10000)))"
