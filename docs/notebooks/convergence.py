@@ -61,7 +61,8 @@ print(f"slope {slope:.2f}")
 # ## Check the intervals
 #
 # How many of the final intervals hold the truth? That share is an estimated
-# probability too, so it gets an interval of its own.
+# probability too, so it gets an interval of its own. It is that interval, and not the
+# share itself, that should reach 0.95.
 
 # %%
 limits = [run[-1].interval() for run in runs]

@@ -190,9 +190,9 @@ with control risks of {" and ".join(map(str, extended["risk"]))} and a log odds
 ratio of {TRUTH:g}. Each scenario was repeated {repeats:,} times. When no fit
 fails, that gives at least 90% power to tell a coverage of {worth_detecting:.0%}
 from the nominal 95%, by an exact two-sided test at the 5% level. The Monte Carlo
-standard error of a reported coverage was at most
-{largest_mcse:.2f} percentage points. Of {total:,} data sets, the
-usual method gave no interval for {failed["usual"]:,} and the corrected method
+standard error of a reported coverage was at most {largest_mcse:.2f}
+percentage points. Of {total:,} data sets, the usual method gave no
+interval for {failed["usual"]:,} and the corrected method
 for {failed["add half"]:,}. These were not redrawn. Coverage is reported among the
 fits that worked, with exact limits that count the others as misses and as hits.
 We used mcdoc {mcdoc.__version__} and NumPy {np.__version__}, with seed

@@ -23,7 +23,7 @@ def variances(rng: np.random.Generator) -> list[dict[str, Any]]:
     x = rng.standard_normal(10)
     return [
         {"method": "n", "estimate": x.var()},
-        {"method": "n − 1", "estimate": x.var(ddof=1)},
+        {"method": "n−1", "estimate": x.var(ddof=1)},
     ]
 
 
