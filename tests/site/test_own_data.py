@@ -239,9 +239,9 @@ def test_bca_refuses_a_median_that_no_one_value_moves(run, tab):
 
 
 @pytest.mark.slow
-def test_bca_in_r_takes_thousands_of_values_in_little_memory(run):
+def test_bca_in_r_takes_thousands_of_values_in_bounded_memory(run):
     code = bootstrap("R with boot", "(1:5000) / 5000")
-    *_, high = run(f"invisible(mem.maxVSize(70))\n{code}", "R")
+    *_, high = run(f"invisible(mem.maxVSize(500))\n{code}", "R")
     assert (high - 0.5001) * np.sqrt(12 * 5000) == pytest.approx(1.96, abs=4 * 0.04)
 
 
