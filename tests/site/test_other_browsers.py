@@ -12,6 +12,7 @@ import subprocess
 import time
 from contextlib import contextmanager
 from pathlib import Path
+from urllib.parse import urlsplit
 
 import numpy as np
 import pytest
@@ -67,14 +68,38 @@ def other(request, program, tmp_path_factory):
         yield browser
 
 
-def wait_for(browser, selector, pattern):
-    """Give an element's text, once it matches."""
-    script = f"return document.querySelector('{selector}').textContent"
-    deadline = time.monotonic() + 120
+def wait_until(browser, expression, pattern):
+    """Give a JavaScript expression's value as text, once it matches."""
+    script, deadline = f"return String({expression})", time.monotonic() + 120
     while not re.search(pattern, text := browser.execute_script(script)):
         assert time.monotonic() < deadline, text
         time.sleep(0.2)
     return text
+
+
+def wait_for(browser, selector, pattern):
+    """Give an element's text, once it is there and matches."""
+    text = f"document.querySelector('{selector}')?.textContent"
+    return wait_until(browser, text, pattern)
+
+
+def wait_to_load(browser, path):
+    """WebKit's driver may return before a page's modules have run."""
+    state = "document.readyState + location.pathname"
+    wait_until(browser, state, f"^complete{re.escape(path)}$")
+
+
+def visit(browser, url):
+    browser.navigate(url)
+    wait_to_load(browser, urlsplit(url).path)
+
+
+def leave_and_return(browser, address):
+    path = browser.execute_script("return location.pathname")
+    browser.execute_script("window.addEventListener('unload', () => {})")
+    visit(browser, address)
+    browser.go_back()
+    wait_to_load(browser, path)
 
 
 def click(browser, selector):
@@ -83,7 +108,7 @@ def click(browser, selector):
 
 @pytest.mark.parametrize("tex", [r"\hat\theta", r"\hat p", r"\bar X"])
 def test_an_accent_sits_on_its_letter(other, address, tex):
-    other.navigate(f"{address}notes/why-it-converges/")
+    visit(other, f"{address}notes/why-it-converges/")
     formula = typeset(rf'<span class="arithmatex">\({tex}\)</span>', "page")
     other.execute_script(
         f"""document.body.innerHTML = `{formula}`;
@@ -100,13 +125,11 @@ def test_an_accent_sits_on_its_letter(other, address, tex):
 
 
 def test_an_explorer_works_and_is_true_after_back(other, address):
-    other.navigate(f"{address}notes/intervals/")
+    visit(other, f"{address}notes/intervals/")
     wait_for(other, "#coverage .readout", "wald: average")
     click(other, "[value=blaker]")
     wait_for(other, "#coverage .readout", "blaker: average")
-    other.execute_script("window.addEventListener('unload', () => {})")
-    other.navigate(address)
-    other.go_back()
+    leave_and_return(other, address)
     shown = wait_for(other, "#coverage .readout", "wald: average")
     ticked = "return document.querySelector('[value=blaker]').checked"
     assert ("blaker" in shown) == other.execute_script(ticked)
@@ -117,7 +140,7 @@ def test_an_explorer_works_and_is_true_after_back(other, address):
 )
 def test_run_gives_what_the_build_did(other, address, program, language, page):
     program("npm")
-    other.navigate(f"{address}notes/{page}/")
+    visit(other, f"{address}notes/{page}/")
     block = f".runnable.language-{language}"
     built = wait_for(other, f"{block} + .output", r"\d")
     click(other, f"{block} .buttons button")
@@ -130,15 +153,13 @@ def test_run_gives_what_the_build_did(other, address, program, language, page):
 
 
 def test_the_planner_reads_a_pilot_and_is_true_after_back(other, address):
-    other.navigate(f"{address}notes/how-many/?p=0.5&error=0.02")
+    visit(other, f"{address}notes/how-many/?p=0.5&error=0.02")
     wait_for(other, "body", "N = 2,449")
     click(other, "[value=pilot]")
     click(other, "#planner .example")
     wait_for(other, "#planner .readout", "in all")
     click(other, "[value=clean]")
     wait_for(other, "#planner .readout", "N = 2,995")
-    other.execute_script("window.addEventListener('unload', () => {})")
-    other.navigate(address)
-    other.go_back()
+    leave_and_return(other, address)
     wait_for(other, "#planner .readout", "N = 2,995")
     assert other.execute_script("return document.forms.planner.ask.value") == "clean"
