@@ -22,7 +22,7 @@ function describe(name, { average, least }, i) {
   return line;
 }
 
-watch(form, async () => {
+const refresh = watch(form, async () => {
   const n = form.elements.n.value;
   const coverage = await load(n);
   if (n !== form.elements.n.value) return; // a later choice has overtaken this one
@@ -40,3 +40,6 @@ watch(form, async () => {
   const lines = names.map((name, i) => describe(name, coverage[name], i));
   form.querySelector(".readout").replaceChildren(...(lines.length ? lines : ["Tick a method."]));
 });
+
+// Leaving the page cancels a fetch, and Back may bring the page back as it was then.
+addEventListener("pageshow", (event) => event.persisted && refresh());
