@@ -16,10 +16,10 @@ from mcdoc._engine.chunks import Function
 from mcdoc._engine.pool import Workers, open_pool, progress_bar
 from mcdoc._engine.seeds import Rng, seed_from
 from mcdoc.binomial.intervals import Interval, sided
-from mcdoc.estimators import _stages
-from mcdoc.estimators._margin import Margin
-from mcdoc.estimators._regions import Region
-from mcdoc.estimators._search import Search, limits
+from mcdoc.estimators._rare import stages
+from mcdoc.estimators._rare.margin import Margin
+from mcdoc.estimators._rare.regions import Region
+from mcdoc.estimators._rare.search import Search, limits
 from mcdoc.estimators.importance import FEW_EFFECTIVE_HITS, Weighted
 from mcdoc.estimators.probability import Proportion
 from mcdoc.inputs.normal_space import NormalSpace
@@ -267,4 +267,4 @@ def rare_probability(
         progress_bar(draws, "draws", progress) as bar,
     ):
         metered = Margin(margin, space, draws, pool, bar)
-        return Searched(*_stages.run(kernel, metered, seed), metered.spent, seed)
+        return Searched(*stages.run(kernel, metered, seed), metered.spent, seed)

@@ -8,11 +8,17 @@ import numpy as np
 from mcdoc._checks import Floats
 from mcdoc._engine.seeds import stream
 from mcdoc._engine.sizes import MOST_NUMBERS, largest_for
-from mcdoc.estimators import _proposal, _regions
-from mcdoc.estimators._margin import Margin
-from mcdoc.estimators._proposal import Normal, Proposal
-from mcdoc.estimators._regions import Region
-from mcdoc.estimators._search import Failures, Kernel, Search, descend, limits, scout
+from mcdoc.estimators._rare.margin import Margin
+from mcdoc.estimators._rare.proposal import Normal, Proposal, fitted
+from mcdoc.estimators._rare.regions import Region, find
+from mcdoc.estimators._rare.search import (
+    Failures,
+    Kernel,
+    Search,
+    descend,
+    limits,
+    scout,
+)
 from mcdoc.estimators._summaries import LogWeights
 from mcdoc.estimators.importance import Weighted
 from mcdoc.estimators.probability import Proportion
@@ -39,9 +45,7 @@ def run(kernel: Kernel, margin: Margin, seed: int) -> Findings:
     )
     # The points of these stages are held in memory, so past this they grow no more.
     budget = min(margin.left, 10**6, 100 * MOST_NUMBERS // size)
-    regions = partial(
-        _regions.find, margin, points=FOR_REGIONS * budget, rng=keyed(REGIONS)
-    )
+    regions = partial(find, margin, points=FOR_REGIONS * budget, rng=keyed(REGIONS))
     if pilot.levels[0][0] == 0 and margin.least < margin.greatest:  # a tenth fail
         found = regions(failures.z, np.ones(len(failures.z)))
         plain = Proposal([Normal.unit(np.zeros(size))], np.ones(1))
@@ -63,7 +67,7 @@ def run(kernel: Kernel, margin: Margin, seed: int) -> Findings:
     scouted = scout(kernel, margin, scouts, search.estimate or 1e-9, keyed(SCOUT))
     rng = keyed(ADAPT)
     starts = [
-        (1.0, _proposal.fitted(z, np.ones(len(z)), roots, STEP_WORTH, rng))
+        (1.0, fitted(z, np.ones(len(z)), roots, STEP_WORTH, rng))
         for z, roots in (failures, scouted)
         if len(z)
     ]
@@ -127,7 +131,7 @@ def _adapt(
             weights = np.exp((pooled - pooled.max()).clip(min=-100))
             weights = weights.clip(max=weights.mean() * math.sqrt(len(z)))
             # The first keeps a share, so that no region that was found is ever lost.
-            fit = _proposal.fitted(z, weights, np.arange(len(z)), 1, rng)
+            fit = fitted(z, weights, np.arange(len(z)), 1, rng)
             proposal = Proposal.blend((0.9, fit), (0.1, first.loose_part()))
         if len(used) > 1 and trial.effective_hits > size / 6:
             break

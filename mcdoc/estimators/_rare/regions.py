@@ -8,8 +8,8 @@ import numpy as np
 import scipy
 
 from mcdoc._checks import Floats
-from mcdoc.estimators._margin import Margin, Spent
-from mcdoc.estimators._proposal import clusters
+from mcdoc.estimators._rare.margin import Margin, Spent
+from mcdoc.estimators._rare.proposal import clusters
 
 SMALLEST_SHARE = 0.001
 NUDGE = 1e-3  # for slopes: in standard deviations, so it suits any units

@@ -12,7 +12,7 @@ import scipy
 from mcdoc._checks import Floats
 from mcdoc.binomial.intervals import Interval
 from mcdoc.estimators import expectation
-from mcdoc.estimators._margin import Margin
+from mcdoc.estimators._rare.margin import Margin
 from mcdoc.estimators._summaries import Moments
 
 Kernel = Callable[..., Iterator[tuple[float, float, Floats, Any]]]

@@ -1,0 +1,1 @@
+"""The stages of `rare_probability`, around the kernel in `rare.py`."""
