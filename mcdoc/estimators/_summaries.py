@@ -1,7 +1,7 @@
 """What is kept of a chunk's values. Each is made by ``of``, and merged by ``+``."""
 
 import math
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 from typing import Any, Generic, TypeVar
 
 import numpy as np
@@ -79,9 +79,8 @@ class Moments:
         a, b = self.size / size, other.size / size
         sd = math.hypot(a**0.5 * self.sd, b**0.5 * other.sd, (a * b) ** 0.5 * gap)
         skewness = kurtosis = 0.0
-        for part, share, shift in (
-            [(self, a, -b * gap), (other, b, a * gap)] if sd else []
-        ):
+        parts = [(self, a, -b * gap), (other, b, a * gap)] if sd else []
+        for part, share, shift in parts:
             # Each part's third and fourth moments, about the pooled mean.
             s, d = part.sd / sd, shift / sd
             m2, m3, m4 = s**2, s**3 * part.skewness, s**4 * part.kurtosis
@@ -98,7 +97,8 @@ class LogWeights:
     KEPT = 1000
 
     hits: int
-    largest: Floats  # the logs of the `KEPT` largest, in rising order
+    log_scale: float  # the log of the largest weight
+    largest: Floats = field(compare=False)  # the `KEPT` largest logs, in rising order
     moments: Moments  # of the weights over the largest one
 
     @classmethod
@@ -106,20 +106,19 @@ class LogWeights:
         """Describe a chunk, from logs that are ``-inf`` for a miss."""
         hits = log_weights[log_weights > -np.inf]
         largest = np.sort(hits)[-cls.KEPT :].copy()
+        top = float(hits.max(initial=-np.inf))
         with np.errstate(under="ignore"):
-            weights = np.exp(log_weights - (largest[-1] if len(hits) else 0))
-        return cls(len(hits), largest, Moments.of(weights))
-
-    @property
-    def log_scale(self) -> float:
-        """The log of the largest weight."""
-        return float(self.largest[-1]) if self.hits else -math.inf
+            weights = np.exp(log_weights - (top if len(hits) else 0))
+        return cls(len(hits), top, largest, Moments.of(weights))
 
     def __add__(self, other: "LogWeights") -> "LogWeights":
         largest = np.sort(np.concatenate([self.largest, other.largest]))[-self.KEPT :]
-        top = largest[-1] if len(largest) else 0
-        a, b = (x.moments.scaled(math.exp(x.log_scale - top)) for x in (self, other))
-        return LogWeights(self.hits + other.hits, largest, a + b)
+        hits, top = self.hits + other.hits, max(self.log_scale, other.log_scale)
+        a, b = (
+            x.moments.scaled(math.exp(x.log_scale - top) if x.hits else 0)
+            for x in (self, other)
+        )
+        return LogWeights(hits, top, largest, a + b)
 
 
 class Each(dict[Any, T], Generic[T]):

@@ -49,7 +49,7 @@ def kernel(log_weights: "np.typing.NDArray[np.floating]", hits: int) -> float:
     return float(np.log1p(chances @ b * excess).mean())
 
 
-@dataclass(frozen=True, eq=False)
+@dataclass(frozen=True)
 class Weighted(_printing.Printed):
     """A probability estimated by importance sampling.
 
@@ -162,15 +162,6 @@ class Weighted(_printing.Printed):
     def _is_uneven(self) -> bool:
         """Say whether one draw moves the estimate by a sixth of its standard error."""
         return 6 * self.largest_share > self.relative_se
-
-    def __eq__(self, other: object) -> bool:
-        return isinstance(other, Weighted) and self._key() == other._key()
-
-    def __hash__(self) -> int:
-        return hash(self._key())
-
-    def _key(self) -> tuple[object, ...]:
-        return self.weights.moments, self.log_estimate, self.seed
 
     def __repr__(self) -> str:
         names = "estimate", "se", "hits", "draws", "seed"
