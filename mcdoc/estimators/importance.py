@@ -155,7 +155,8 @@ class Weighted(_printing.Printed):
             return f"the weights have a heavy tail (Pareto k = {k:.2f})"
         if self.effective_hits < FEW_EFFECTIVE_HITS:
             return "too few effective hits"
-        if w.kurtosis > max(25, w.size / 10) and w.skewness > 0:
+        _, high = expectation.kernel(w.mean, w.se, w.size, w.skewness, w.kurtosis)
+        if w.se and high == math.inf:
             return "a few heavy weights make most of the variance"
         return ""
 
@@ -174,18 +175,18 @@ class Weighted(_printing.Printed):
                 "move the proposal to where the event happens"
             )
         estimate, low, high = self._decimals(0.05)
-        advice = "Centre the proposal on the event and widen it, or make more draws."
-        return (
-            f"{_printing.headline(estimate, low, high if high < 1 else 1, 0.95)}\n"
+        lines = [
+            _printing.headline(estimate, low, high if high < 1 else 1, 0.95),
             f"{self.effective_hits:,.0f} effective hits in {self.draws:,} draws; "
-            f"heaviest {100 * self.largest_share:.2g}% of the "
-            f"estimate\n{_printing.APPROXIMATE}"
-            + (
-                f"\nNo upper limit: {doubt}. {advice}"
-                if (doubt := self._doubt())
-                else ""
+            f"heaviest {100 * self.largest_share:.2g}% of the estimate",
+            _printing.APPROXIMATE,
+        ]
+        if doubt := self._doubt():
+            lines.append(
+                f"No upper limit: {doubt}. Centre the proposal on the event and widen "
+                "it, or make more draws."
             )
-        )
+        return "\n".join(lines)
 
 
 def importance(
