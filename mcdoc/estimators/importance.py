@@ -1,4 +1,10 @@
-"""Estimate a rare probability: draw where the event is, and weigh each hit."""
+"""Estimate a rare probability: draw where the event is, and weigh each hit.
+
+References
+----------
+The kernel is Zhang and Stephens' fit, Technometrics 51 (2009), 316-325, with the sign
+of k as in the R package loo: https://mc-stan.org/loo/reference/gpdfit.html
+"""
 
 import math
 from dataclasses import dataclass, field

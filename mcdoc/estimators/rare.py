@@ -2,6 +2,11 @@
 
 The search is subset simulation, which is the `kernel`. Importance sampling then draws
 from normals fitted to the failing points. Both work in standard normal space.
+
+References
+----------
+Subset simulation, as described for the R package mistral:
+https://search.r-project.org/CRAN/refmans/mistral/html/SubsetSimulation.html
 """
 
 import math
