@@ -10,13 +10,14 @@ https://search.r-project.org/CRAN/refmans/mistral/html/SubsetSimulation.html
 """
 
 import math
+from collections.abc import Iterator
 from dataclasses import dataclass, field
 from functools import partial
-from typing import Any
 
 import numpy as np
 
 from mcdoc import _checks, _printing
+from mcdoc._checks import Floats
 from mcdoc._engine.chunks import Function
 from mcdoc._engine.pool import Workers, open_pool, progress_bar
 from mcdoc._engine.seeds import Rng, seed_from
@@ -24,7 +25,7 @@ from mcdoc.binomial.intervals import Interval, sided
 from mcdoc.estimators._rare import stages
 from mcdoc.estimators._rare.margin import Margin
 from mcdoc.estimators._rare.regions import Region
-from mcdoc.estimators._rare.search import Search, limits
+from mcdoc.estimators._rare.search import Level, Search, limits
 from mcdoc.estimators.importance import FEW_EFFECTIVE_HITS, Weighted
 from mcdoc.estimators.probability import Proportion
 from mcdoc.inputs.normal_space import NormalSpace
@@ -35,7 +36,9 @@ REGIONS_SHOWN = 6
 PROMISE = "coverage approximate, if no failure region was missed"
 
 
-def kernel(margin: "Function", z: "Any", chains: int, rng: "Any") -> "Any":
+def kernel(
+    margin: "Function", z: "Floats", chains: int, rng: np.random.Generator
+) -> "Iterator[Level]":
     """Close in on ``margin(z) < 0`` from rows of standard normals, level by level.
 
     Each level keeps the points with the lowest margins, and lets `chains` of them take

@@ -6,12 +6,15 @@ or a hundred inputs. These are round but for a few axes, which is quick to weigh
 
 import warnings
 from collections.abc import Sequence
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
 import numpy as np
 import scipy
+from numpy.typing import NDArray
 
 from mcdoc._checks import Floats
+
+Rows = NDArray[np.intp]
 
 CLUSTERS = 1, 2, 4, 8, 16, 32
 POINTS_TO_CLUSTER = 1500
@@ -113,7 +116,7 @@ def effective(weights: Floats) -> float:
 
 
 def fitted(
-    z: Floats, weights: Floats, roots: Any, worth: float, rng: np.random.Generator
+    z: Floats, weights: Floats, roots: Rows, worth: float, rng: np.random.Generator
 ) -> Proposal:
     """Fit each cluster closely, for a small error, and loosely, for a safe one.
 
@@ -146,8 +149,8 @@ def _shrunk(centre: Floats, count: float) -> Floats:
 
 
 def clusters(
-    z: Floats, weights: Floats, roots: Any, rng: np.random.Generator
-) -> list[Any]:
+    z: Floats, weights: Floats, roots: Rows, rng: np.random.Generator
+) -> list[Rows]:
     """Give the rows of each cluster, with as many clusters as the points can bear.
 
     With many inputs, each centre brings its own noise. So centres from half the `roots`

@@ -4,10 +4,11 @@ import math
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass, replace
 from itertools import islice
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
 import numpy as np
 import scipy
+from numpy.typing import NDArray
 
 from mcdoc._checks import Floats
 from mcdoc.binomial.intervals import Interval
@@ -15,7 +16,8 @@ from mcdoc.estimators import expectation
 from mcdoc.estimators._rare.margin import Margin
 from mcdoc.estimators._summaries import Moments
 
-Kernel = Callable[..., Iterator[tuple[float, float, Floats, Any]]]
+Level = tuple[float, float, Floats, NDArray[np.intp]]
+Kernel = Callable[..., Iterator[Level]]
 
 MOST_LEVELS = 100
 FAMILIES = 20
@@ -26,7 +28,7 @@ class Failures(NamedTuple):
     """Failing points. Those with different `roots` are close to independent."""
 
     z: Floats
-    roots: Any
+    roots: NDArray[np.intp]
 
 
 @dataclass(frozen=True)
