@@ -4,6 +4,7 @@ from dataclasses import dataclass
 from typing import Any
 
 import numpy as np
+from numpy.typing import NDArray
 
 from mcdoc import _checks
 from mcdoc._checks import Floats
@@ -13,6 +14,7 @@ from mcdoc.estimators._designs import Independent, design_named
 from mcdoc.estimators._summaries import Each, Moments
 
 Control = tuple[Function, float] | list[tuple[Function, float]] | None
+Outputs = dict[Any, NDArray[np.float64 | np.bool_]]
 Slopes = dict[Any, Floats]  # for each output, one for each control
 
 
@@ -67,7 +69,7 @@ class Averaging:
         controls = [(f, _checks.number("A control's mean", mean)) for f, mean in pairs]
         return cls(function, design_named(design), controls)
 
-    def evaluate(self, chunk: Chunk) -> dict[Any, Floats]:
+    def evaluate(self, chunk: Chunk) -> Outputs:
         """Give every output and every control at a chunk's draws."""
         controls = {
             ControlNumber(i): chunk.copy().numbers(control, "control")
@@ -86,11 +88,10 @@ class Averaging:
             return {}, 0
         run, size = self.design.plan(run, size, units=1)
         chunks = list(run.map(lambda values, _: values, size, stage=1))
-        # A pair's mean is what the control must explain. Scrambles are too few for
-        # that.
-        units = self.design.units if self.design.extends else np.asarray
         pilot = {
-            k: np.concatenate([units(x[k].astype(float)) for x in chunks])
+            k: np.concatenate(
+                [self.design.for_slopes(x[k].astype(float)) for x in chunks]
+            )
             for k in chunks[0]
         }
         names = [ControlNumber(i) for i in range(len(self.controls))]
@@ -108,16 +109,15 @@ class Averaging:
     def tally(self, run: Run, slopes: Slopes, draws: int, stage: int) -> Each[Tally]:
         """Make up to so many draws, and tally each output and each control."""
 
-        def summarise(outputs: dict[Any, Floats]) -> Each[Tally]:
+        def summarise(outputs: Outputs) -> Each[Tally]:
             tallies: Each[Tally] = Each()
             for name, output in outputs.items():
                 values = output.astype(float, copy=False)
                 plain = adjusted = Moments.of(values)
                 if name in slopes:
                     for i, (_, mean) in enumerate(self.controls):
-                        values = values - slopes[name][i] * (
-                            outputs[ControlNumber(i)] - mean
-                        )
+                        noise = outputs[ControlNumber(i)] - mean
+                        values = values - slopes[name][i] * noise
                     adjusted = Moments.of(values)
                 units = self.design.units(values)
                 by_unit = adjusted if units is values else Moments.of(units)

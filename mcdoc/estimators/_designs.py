@@ -33,6 +33,10 @@ class Independent:
         """Average a chunk's values within each unit."""
         return values
 
+    def for_slopes(self, values: Floats) -> Floats:
+        """Give what a control must explain in a pilot's chunk."""
+        return self.units(values)
+
     def next_stage(self, held: int, factor: float, left: int) -> int:
         """Size a stage that is worth `factor` times the draws held; 0 means stop."""
         return min(int(held * (factor - 1)), left) // 2 * 2
@@ -83,6 +87,9 @@ class Sobol(Independent):
 
     def units(self, values: Floats) -> Floats:
         return values.mean(axis=0, keepdims=True)
+
+    def for_slopes(self, values: Floats) -> Floats:
+        return values  # a pilot has too few scrambles to regress on
 
     def next_stage(self, held: int, factor: float, left: int) -> int:
         wanted = min(held * (2 if factor < 3 else 4), left)
