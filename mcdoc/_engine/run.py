@@ -22,9 +22,7 @@ from mcdoc._guards import workers as same_everywhere
 from mcdoc.inputs.samplers import Source
 
 T = TypeVar("T")
-Evaluate = Callable[
-    [Chunk], Any
-]  # gives an array with a value a draw, or a dict of them
+Evaluate = Callable[[Chunk], Any]  # an array with a value a draw, or a dict of them
 
 
 @dataclass(frozen=True)

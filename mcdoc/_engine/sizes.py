@@ -3,9 +3,7 @@
 from bisect import bisect_left
 from typing import NamedTuple
 
-MOST_DRAWS = (
-    2**17
-)  # enough to hide a chunk's set-up, and still in the processor's cache
+MOST_DRAWS = 2**17  # hides a chunk's set-up, and still fits the processor's cache
 MOST_NUMBERS = 2**20
 
 

@@ -151,10 +151,9 @@ def unchecked(
 ) -> Interval:
     """`interval`, for counts that need not be whole."""
     _checks.choice("method", method, METHODS)
+    # Blaker's gain is in sharing alpha between the two sides.
     if method == "blaker" and alternative != "two-sided":
-        method = (
-            "clopper-pearson"  # Blaker's gain is in sharing alpha between the sides
-        )
+        method = "clopper-pearson"
     return sided(
         lambda a: broadcast_limits(k, n, a, method), level, alternative, (0, 1)
     )

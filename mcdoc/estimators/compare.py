@@ -72,18 +72,14 @@ class Difference(_printing.Printed):
         low, high = self.interval()
         alike = "values that are all equal say nothing of rarer ones. Make more draws."
         cause = alike if (low, high) == (-math.inf, math.inf) else HEAVY
-        verdict = (
-            "a is higher"
-            if low > 0
-            else "b is higher"
-            if high < 0
-            else "too close to call"
-        )
+        verdict = "too close to call"
+        if not low <= 0 <= high:
+            verdict = f"{'a' if low > 0 else 'b'} is higher"
+        unit = "pairs" if self.paired else "draws in all"
         return (
             f"{_printing.headline(self.estimate, low, high, 0.95)}\n"
-            f"a less b, from {self.draws:,} "
-            f"{'pairs' if self.paired else 'draws in all'}: "
-            f"{verdict}\n{_printing.APPROXIMATE}{_printing.why_open(low, high, cause)}"
+            f"a less b, from {self.draws:,} {unit}: {verdict}\n"
+            f"{_printing.APPROXIMATE}{_printing.why_open(low, high, cause)}"
         )
 
 

@@ -186,11 +186,9 @@ class Mean(_printing.Printed):
             return (
                 "all its values are equal, and rarer ones may exist. Make more draws."
             )
-        return (
-            "too few of its draws are independent. Make more."
-            if self._units.n < 2
-            else HEAVY
-        )
+        if self._units.n < 2:
+            return "too few of its draws are independent. Make more."
+        return HEAVY
 
     def _describe(self, level: float) -> str:
         if self.se == 0:
@@ -232,16 +230,17 @@ def means_of(
 
 def _mean_of(how: Averaging, tally: Tally, draws: int, seed: int) -> Mean:
     plain, values, units = tally.plain, tally.adjusted, tally.units
-    ways = [_printing.counted(units.size, how.design.unit)] * (
-        how.design.unit != "draw"
-    )
-    ways += [_printing.counted(len(how.controls), "control")] * bool(how.controls)
+    ways = []
+    if how.design.unit != "draw":
+        ways.append(_printing.counted(units.size, how.design.unit))
+    if how.controls:
+        ways.append(_printing.counted(len(how.controls), "control"))
     if not ways or not plain.sd:
         return Mean._of(plain, seed, draws=draws, efficiency=plain.size / draws)
-    unseen = 3 * (values.greatest - values.least) / values.size
-    se = (
-        units.se if 1e-14 * plain.sd < units.se < math.inf else (unseen or plain.se) / 2
-    )
+
+    se, unseen = units.se, 3 * (values.greatest - values.least) / values.size
+    if not 1e-14 * plain.sd < se < math.inf:  # the units are all alike, or only one
+        se = (unseen or plain.se) / 2
     # Whether the tails are too heavy shows in the many values, not in the few units.
     heavy = math.isinf(sum(Mean._of(values, None).interval())) and values.sd
     skewness, kurtosis = (values.skewness, math.inf) if heavy else (units.skewness, 3)

@@ -123,15 +123,13 @@ class Proportion(_printing.Printed):
         """Taking this run as a pilot, find the draws in all that meet one target.
 
         It plans for the hardest probability that the pilot leaves plausible, so that
-        about 19 plans in 20 are enough. After `given`, it counts the draws that meet
-        it.
+        about 19 plans in 20 are enough. After `given`, only draws that meet it count.
         """
         name, error = _checks.one_target(abs_error=abs_error, rel_error=rel_error)
         low, high = self.interval(0.9)
         if name == "abs_error":
-            needed = draws_needed(
-                min(max(low, 0.5), high), abs_error=error, level=level
-            )
+            nearest_a_half = min(max(low, 0.5), high)
+            needed = draws_needed(nearest_a_half, abs_error=error, level=level)
         elif self.hits:
             needed = draws_needed(low, rel_error=error, level=level)
         else:

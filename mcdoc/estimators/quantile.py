@@ -71,8 +71,7 @@ class Quantile(_printing.Printed):
 
     def __post_init__(self) -> None:
         values = _checks.sample("values", self.values)
-        # A run's own values are sorted and locked already, and may be too large to
-        # copy.
+        # A run's own values come sorted and locked, and may be too large to copy.
         if values.flags.writeable or values.base is not None or _unsorted(values):
             values = np.sort(values)
             values.flags.writeable = False

@@ -98,10 +98,8 @@ def sampler(
     _checks.function("draw_one", draw_one, "lambda rng: rng.normal()")
     if not jit:
         return PythonLoop(draw_one)
-    try:
-        from mcdoc.inputs._compiled import (
-            compile_loop,  # Numba is optional, and slow to load
-        )
+    try:  # Numba is optional, and slow to load
+        from mcdoc.inputs._compiled import compile_loop
     except ImportError as error:
         raise ImportError(
             "jit=True needs Numba, which comes with mcdoc's extra [fast]. To add it, "

@@ -19,8 +19,7 @@ def draws_for_mean(
                 "mean near 0, such as a bias, give abs_error instead."
             )
         target = _checks.proportion(name, target) * abs(mean)
-    # Read as the decimals that were typed, (0.2 / 0.005)**2 is 1600 and not a hair
-    # more.
+    # Read as the decimals that were typed, (0.2 / 0.005)**2 is 1600, not a hair more.
     ratio = Fraction(str(sd)) / Fraction(str(_checks.positive(name, target)))
     z = Fraction(1 if name == "se" else z_value(alpha))
     return least(lambda n: n >= 2 and n >= (z * ratio) ** 2)
