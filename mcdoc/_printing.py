@@ -51,10 +51,9 @@ def why_open(low: float, high: float, cause: str) -> str:
     return f"\nNo {' or '.join(sides)} limit: {cause}" if sides else ""
 
 
-def target(reached: bool, draws: int) -> str:
+def target(reached: bool) -> str:
     """Say how a run that chose when to stop came to its end."""
-    status = "reached after" if reached else "NOT reached within max_draws, after"
-    return f"target {status} {counted(draws, 'draw')}"
+    return "target reached" if reached else "target NOT reached within max_draws"
 
 
 def worth(draws: float) -> str:

@@ -69,7 +69,8 @@ class Stopped(_printing.Printed):
     def __str__(self) -> str:
         return (
             f"{_printing.share(self.estimate, self.low, self.high, self.level)}\n"
-            f"{_printing.target(self.reached, self.draws)}\n{_printing.GUARANTEED}"
+            f"{_printing.target(self.reached)} after "
+            f"{_printing.counted(self.draws, 'draw')}\n{_printing.GUARANTEED}"
         )
 
 

@@ -76,7 +76,7 @@ class StoppedMean(Mean):
         return super().interval(level, alternative=alternative)
 
     def __str__(self) -> str:
-        status = _printing.target(self.reached, self.draws)
+        status = _printing.target(self.reached)
         if not self.reached:
             status += ". Raise that, loosen the target, or suspect heavy tails"
         return f"{self._describe(self.level)}\n{status}"
