@@ -110,7 +110,7 @@ def _own(sample: Sampler, is_loop: bool = False) -> Source:
     elif any(map(_repeats, source.trial, sample(stream(1), size))):
         problem = "gave the same draws from another rng, so every chunk would repeat"
     else:
-        rows.check(sample, size)
+        rows.check(sample, source.trial, largest_for(source.numbers))
         return source._replace(independent=False)
     raise ValueError(
         f"inputs must take all its randomness from the rng it is given, but {problem}. "

@@ -1,8 +1,12 @@
+import time
+from functools import partial
+
 import numpy as np
 import pytest
 from scipy import stats
 
 import mcdoc
+from mcdoc._guards import rows
 
 
 def t_statistic(rng, size, axis=None):
@@ -98,3 +102,80 @@ def test_rejection_passes_whatever_its_acceptance_rate(chance):
 
     result = mcdoc.expectation(lambda x: x, inputs, draws=64, rng=1)
     assert abs(result.estimate - 1) < 4 * result.se
+
+
+def rejects(rng, size, n, axis):
+    x = rng.normal(size=(size, n))
+    return (
+        abs(x.mean(axis=1)) / x.std(ddof=1, axis=axis)
+        > stats.t.isf(0.025, n - 1) / n**0.5
+    )
+
+
+def covers(rng, size, n, axis):
+    x = stats.expon.rvs(size=(size, n), random_state=rng)
+    return (abs(x.mean(axis=1) - 1) < 2 * x.std(axis=axis) / n**0.5).astype(int)
+
+
+def above_average(rng, size, n, axis):
+    x = rng.gamma(rng.poisson(3, (size, n)) + 1)
+    return (x > x.mean(axis=axis, keepdims=True)).sum(axis=1).astype(float)
+
+
+@pytest.mark.parametrize("n", [4, 5, 30, 100])
+@pytest.mark.parametrize("model", [rejects, covers, above_average])
+def test_a_slip_is_refused_when_the_sampler_returns_flags_or_counts(
+    model, n, monkeypatch
+):
+    monkeypatch.setattr(rows, "SECONDS", 60)  # so that a busy machine has no say
+
+    def run(axis):
+        inputs = partial(model, n=n, axis=axis)
+        return mcdoc.expectation(lambda x: x, inputs, draws=100, rng=1)
+
+    assert run(axis=1).draws == 100
+    with pytest.raises(ValueError, match=r"draw from inputs .* axis=1"):
+        run(axis=None)
+
+
+def distinct(rng, size):
+    while len(np.unique(x := rng.exponential(size=size))) < size:
+        pass
+    return x
+
+
+def solved_together(rng, size):
+    """Stop when the whole chunk has converged, so that last digits depend on it."""
+    x, root = rng.exponential(size=size) ** 2, np.ones(size)
+    while abs(root**2 - x).mean() > 1e-6:
+        root = (root + x / root) / 2
+    return root
+
+
+REORDERED = [
+    lambda rng, size: np.sort(rng.exponential(size=size)),
+    lambda rng, size: np.sort(rng.exponential(size=size))[::-1],
+    lambda rng, size: np.roll(rng.exponential(size=size), size // 3),
+    lambda rng, size: rng.exponential(size=size) + np.arange(size) % 2,
+]
+
+
+@pytest.mark.parametrize("inputs", [*HONEST, *REORDERED, distinct, solved_together])
+def test_honest_samplers_pass_as_flags_and_counts(inputs):
+    def whole(rng, size):
+        x = np.ravel(inputs(rng, size))
+        return x[:, None] > np.geomspace(0.001, 8, 20), x.round().astype(int)
+
+    assert mcdoc.expectation(lambda _, n: n, whole, draws=8, rng=1).draws == 8
+
+
+def test_a_slow_sampler_of_flags_is_not_tried_on_more_rows():
+    sizes = []
+
+    def inputs(rng, size):
+        sizes.append(size)
+        time.sleep(2 * rows.SECONDS)
+        return rng.random(size) < 0.5
+
+    mcdoc.probability(lambda x: x, inputs, draws=8, rng=1)
+    assert max(sizes) <= 32 and sum(sizes) < 250
