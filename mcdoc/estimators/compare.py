@@ -151,8 +151,9 @@ def _check_pairs(a: Any, b: Any) -> None:
             f"Paired sets must be equally long, got {len(a):,} and {len(b):,} values."
         )
     indexed = hasattr(a, "iloc") and hasattr(b, "iloc")
-    if indexed and not a.index.equals(b.index) and set(a.index) == set(b.index):
+    if indexed and not a.index.equals(b.index) and a.index.isin(b.index).any():
         raise ValueError(
-            "a and b have the same index in different orders, and pairs are made "
-            "by position. Line them up first: b.loc[a.index]."
+            "a and b share index labels in different places, and pairs are made by "
+            'position. Line them up first: a, b = a.align(b, join="inner"). If the '
+            "positions do match, pass a.to_numpy()."
         )

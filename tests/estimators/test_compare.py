@@ -62,9 +62,15 @@ def test_numbers_that_never_differ_set_no_limit():
         ([1, 2, 3], [1, 2], True, "equally long"),
         ([1, 2], [1, np.nan], False, "b has NaN"),
         ([1, 2], [1, 2], "yes", "paired must be one of"),
-        (pd.Series([1, 2]), pd.Series([3, 4], index=[1, 0]), True, "different orders"),
+        (pd.Series([1, 2]), pd.Series([3, 4], index=[1, 0]), True, "different places"),
+        (pd.Series([1, 2]), pd.Series([3, 4], index=[1, 2]), True, "different places"),
     ],
 )
 def test_slips_are_named(a, b, paired, message):
     with pytest.raises((TypeError, ValueError), match=message):
         mcdoc.compare(a, b, paired=paired)
+
+
+def test_two_methods_rows_of_one_table_are_paired_by_position():
+    errors = pd.Series([1, 3, 2, 5, 4, 6])
+    assert mcdoc.compare(errors[1::2], errors[::2], paired=True).estimate == 7 / 3
