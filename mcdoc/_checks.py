@@ -111,9 +111,9 @@ def positive(name: str, value: float) -> float:
 def sample(name: str, value: Any, *, least: int = 1) -> Floats:
     """Check a list, array or Series of numbers or booleans, with none missing."""
     if hasattr(value, "columns"):
+        first = show(next(iter(value.columns), "x"))
         raise TypeError(
-            f"{name} must be one column, such as table[{show(value.columns[0])}]; got "
-            "a whole table."
+            f"{name} must be one column, such as table[{first}]; got a whole table."
         )
     array = np.asarray(value)
     if array.dtype == object and not any(isinstance(x, str) for x in array.flat):

@@ -111,6 +111,7 @@ def compare(a: ArrayLike, b: ArrayLike, *, paired: bool) -> Difference:
     """
     _checks.choice("paired", paired, (True, False))
     x, y = _checks.sample("a", a, least=2), _checks.sample("b", b, least=2)
+    moments = Moments.of(x), Moments.of(y)  # which refuse an infinite value
     are_rates = _checks.is_binary(x) and _checks.is_binary(y)
     ends = (-1.0, 1.0) if are_rates else (-math.inf, math.inf)
     limits: Callable[[float], Limits]
@@ -124,8 +125,8 @@ def compare(a: ArrayLike, b: ArrayLike, *, paired: bool) -> Difference:
             )
         return Difference(gap.estimate, gap.se, len(x), True, limits, ends)
     first, second = (
-        Proportion(int(v.sum()), len(v)) if are_rates else Mean._of(Moments.of(v), None)
-        for v in (x, y)
+        Proportion(int(v.sum()), len(v)) if are_rates else Mean._of(m, None)
+        for v, m in zip((x, y), moments, strict=True)
     )
     se, limits = math.hypot(first.se, second.se), partial(_combined, first, second)
     estimate = first.estimate - second.estimate
