@@ -64,3 +64,17 @@ def is_plainly_dependent(values: NDArray[Any]) -> bool:
     batches = np.array_split(above, min(32, n))
     unlike = p_value([x.sum() for x in batches], [len(x) for x in batches])
     return bool(min(chance, unlike) < FALSE_ALARM)
+
+
+def is_a_chain(values: NDArray[Any]) -> bool:
+    """Test by turning points, of which a chain has few. Grouping hardly changes them.
+
+    Sorted values have few too, but they do not rise and fall equally often.
+    """
+    steps = np.diff(values)
+    rises = steps[steps != 0] > 0
+    if (n := len(rises) + 1) < 3 or abs(rises.mean() - 0.5) > 0.1:
+        return False
+    turns = np.count_nonzero(rises[1:] != rises[:-1])
+    z = (turns - 2 * (n - 2) / 3) / np.sqrt((16 * n - 29) / 90)
+    return bool(scipy.special.ndtr(z) < FALSE_ALARM)

@@ -16,6 +16,7 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from mcdoc import _checks, _printing
+from mcdoc._guards import independence
 from mcdoc.binomial import differences
 from mcdoc.binomial.formulas import Limits
 from mcdoc.binomial.intervals import Interval, sided
@@ -90,7 +91,8 @@ def compare(a: ArrayLike, b: ArrayLike, *, paired: bool) -> Difference:
     ----------
     a, b : list, array or Series
         Numbers, such as two methods' errors; or booleans, or 0 and 1, such as whether
-        each was right.
+        each was right. They may be sorted or grouped, but numbers that plainly form a
+        chain are refused.
     paired : bool
         True if ``a[i]`` and ``b[i]`` come from the same case or the same random
         numbers, which often makes the interval far shorter. False if the sets are
@@ -117,6 +119,7 @@ def compare(a: ArrayLike, b: ArrayLike, *, paired: bool) -> Difference:
     limits: Callable[[float], Limits]
     if paired:
         _check_pairs(a, b)
+        _check_order("a - b", x - y)
         gap = Mean._of(Moments.of(x - y), None)
         limits = partial(_own_limits, gap)
         if are_rates:
@@ -124,6 +127,8 @@ def compare(a: ArrayLike, b: ArrayLike, *, paired: bool) -> Difference:
                 differences.paired, int(np.sum(x > y)), int(np.sum(x < y)), len(x)
             )
         return Difference(gap.estimate, gap.se, len(x), True, limits, ends)
+    _check_order("a", x)
+    _check_order("b", y)
     first, second = (
         Proportion(int(v.sum()), len(v)) if are_rates else Mean._of(m, None)
         for v, m in zip((x, y), moments, strict=True)
@@ -144,6 +149,16 @@ def _combined(a: Mean | Proportion, b: Mean | Proportion, alpha: float) -> Limit
     return kernel(
         (a.estimate, *_own_limits(a, alpha)), (b.estimate, *_own_limits(b, alpha))
     )
+
+
+def _check_order(name: str, values: _checks.Floats) -> None:
+    if independence.is_a_chain(values):
+        raise ValueError(
+            f"The values of {name} follow on from each other, as a chain's do, so the "
+            "interval would be too narrow. For two chains of one length, use "
+            "mcdoc.summarise(a - b, correlated=True). If they are independent draws "
+            "that were put in some order, shuffle them, and keep any pairs together."
+        )
 
 
 def _check_pairs(a: Any, b: Any) -> None:

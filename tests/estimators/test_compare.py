@@ -1,7 +1,7 @@
 import numpy as np
 import pandas as pd
 import pytest
-from scipy import stats
+from scipy import signal, stats
 from statsmodels.stats.proportion import confint_proportions_2indep
 
 import mcdoc
@@ -76,3 +76,37 @@ def test_slips_are_named(a, b, paired, message):
 def test_two_methods_rows_of_one_table_are_paired_by_position():
     errors = pd.Series([1, 3, 2, 5, 4, 6])
     assert mcdoc.compare(errors[1::2], errors[::2], paired=True).estimate == 7 / 3
+
+
+def metropolis(rng, size):
+    chain = [0.0]
+    for step, u in zip(rng.normal(size=size - 1), rng.random(size - 1), strict=True):
+        x = chain[-1]
+        chain.append(x + step if np.log(u) < (x**2 - (x + step) ** 2) / 2 else x)
+    return np.array(chain)
+
+
+def autoregression(rng, size):
+    return signal.lfilter([1], [1, -0.95], rng.normal(size=size))
+
+
+@pytest.mark.parametrize("paired", [True, False])
+@pytest.mark.parametrize("chain", [metropolis, autoregression])
+def test_chains_are_refused(chain, paired):
+    rng = np.random.default_rng(1)
+    with pytest.raises(ValueError, match="correlated=True"):
+        mcdoc.compare(chain(rng, 5000), chain(rng, 5000), paired=paired)
+
+
+@pytest.mark.parametrize("size", [3, 40, 400, 40_000])
+def test_independent_values_pass_in_the_orders_that_tables_have(size):
+    rng = np.random.default_rng(1)
+    for law in (stats.norm(), stats.cauchy(), stats.poisson(2), stats.bernoulli(0.1)):
+        a, noise = law.rvs((2, size), random_state=rng)
+        group = np.arange(size) * 10 // size
+        a, b = a + group, a + 2 * group + noise
+        within = np.lexsort((a, group))
+        for order in (slice(None), np.argsort(a), np.argsort(b - a), within):
+            for paired in (True, False):
+                result = mcdoc.compare(a[order], b[order], paired=paired)
+                assert result.estimate == pytest.approx(np.mean(a - b))
