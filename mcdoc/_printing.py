@@ -58,7 +58,7 @@ def target(reached: bool) -> str:
 
 def worth(draws: float) -> str:
     """Say how many plain draws a run was worth, to two digits."""
-    return f"worth about {float(f'{draws:.2g}'):,.0f} independent draws"
+    return f"worth about {counted(round(Decimal(f'{draws:.2g}')), 'independent draw')}"
 
 
 def percent(share: float) -> str:

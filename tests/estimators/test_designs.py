@@ -137,3 +137,11 @@ def test_scrambles_that_all_miss_a_jump_still_cover():
             lambda u: u < edge, stats.uniform(), design="sobol", draws=1024, rng=seed
         )
         assert run.interval().low < edge < run.interval().high < 0.26
+
+
+def test_a_runs_worth_is_given_to_two_digits_however_large():
+    def worth(efficiency):
+        return str(mcdoc.Mean(1, 1, 2, efficiency=efficiency, method="by design"))
+
+    assert "about 1 independent draw\n" in worth(0.5)
+    assert "about 97,000,000,000,000,000,000,000 independent" in worth(4.85e22)
