@@ -77,4 +77,5 @@ def is_a_chain(values: NDArray[Any]) -> bool:
         return False
     turns = np.count_nonzero(rises[1:] != rises[:-1])
     z = (turns - 2 * (n - 2) / 3) / np.sqrt((16 * n - 29) / 90)
-    return bool(scipy.special.ndtr(z) < FALSE_ALARM)
+    # The edges of groups also take a few turns away, which a long table would show.
+    return bool(turns < 0.6 * n and scipy.special.ndtr(z) < FALSE_ALARM)

@@ -110,3 +110,9 @@ def test_independent_values_pass_in_the_orders_that_tables_have(size):
             for paired in (True, False):
                 result = mcdoc.compare(a[order], b[order], paired=paired)
                 assert result.estimate == pytest.approx(np.mean(a - b))
+
+
+def test_a_long_table_of_small_groups_passes():
+    rng = np.random.default_rng(1)
+    a = np.repeat(np.arange(10_000) % 10, 10) + rng.normal(0, 0.1, 100_000)
+    assert mcdoc.compare(a + 1, a, paired=False).estimate == pytest.approx(1)
