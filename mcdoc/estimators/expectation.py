@@ -293,7 +293,7 @@ def expectation(
 
     Returns
     -------
-    Mean, or a dict of results
+    Mean or dict
         The estimate, with its standard error and interval. In a dict, a boolean output
         gets a `mcdoc.Proportion`, unless there is a design or a control.
 

@@ -252,7 +252,7 @@ def convergence(
 
     Returns
     -------
-    list of Proportion
+    list[Proportion]
         One for each checkpoint. The last is what `probability` gives with that seed.
 
     Examples

@@ -123,8 +123,9 @@ def expectation_within(
 
     Returns
     -------
-    StoppedMean
-        The estimate, its interval, and whether the target was reached.
+    StoppedMean or dict
+        The estimate, its interval, and whether the target was reached; one for each
+        output, if `function` returns a dict.
 
     Examples
     --------
