@@ -2,7 +2,7 @@ site_name: mcdoc
 site_description: Learn Monte Carlo estimation, and find out how many simulations are enough.
 site_url: !ENV [SITE_URL, ""]
 repo_url: !ENV [REPO_URL, ""]
-copyright: Every number, table and figure here is computed from a seed when the site is built.
+copyright: Every number, table and figure here comes from a seeded script.
 strict: true
 
 nav:
