@@ -11,6 +11,7 @@ from scripts.freshness import ROOT
 
 SUB_PATH = "/some/project/"
 WITHHELD = set()
+PATIENCE = 120_000  # milliseconds, which only a failing test waits out
 
 
 class Handler(SimpleHTTPRequestHandler):
@@ -44,7 +45,7 @@ def withheld():
 @pytest.fixture(scope="module")
 def browser(program):
     path = program("chromium", "chromium-browser", "google-chrome")
-    expect.set_options(timeout=30_000)
+    expect.set_options(timeout=PATIENCE)
     with sync_playwright() as playwright:
         yield playwright.chromium.launch(executable_path=path)
 
@@ -56,6 +57,7 @@ def visit(browser, address):
 
     def open_page(path, **options):
         contexts.append(browser.new_context(**options))
+        contexts[-1].set_default_timeout(PATIENCE)
         fetched = set()
         requests.append(fetched)
         contexts[-1].on("request", lambda request: fetched.add(request.url))

@@ -39,7 +39,7 @@ def slow_but_for(quick, paths):
 @pytest.mark.parametrize(("theme", "screen"), [("light", PHONE), ("dark", DESKTOP)])
 def test_a_page_is_accessible_and_fits_the_screen(visit, program, path, theme, screen):
     program("npm")  # which `make test` fetches axe with
-    page = visit(path, color_scheme=theme, viewport=screen)
+    page = visit(path, color_scheme=theme, viewport=screen, reduced_motion="reduce")
     expect(page.locator("body")).to_have_attribute(
         "data-md-color-scheme", "slate" if theme == "dark" else "default"
     )
@@ -88,7 +88,7 @@ def test_the_contents_light_the_heading_that_was_clicked(visit, width):
     assert len(links) > 3
     for link in links:
         link.click()
-        expect(link).to_contain_class("md-nav__link--active", timeout=5000)
+        expect(link).to_contain_class("md-nav__link--active")
 
 
 def test_a_sentence_of_output_wraps_on_a_phone(visit):

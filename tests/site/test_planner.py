@@ -398,7 +398,12 @@ def test_a_pilot_and_its_question_are_accessible(visit, program, theme, width):
     program("npm")
     state = urlencode({"ask": "pilot", "pilot_kind": "abs"})
     screen = {"width": width, "height": 800}
-    page = visit(f"planner/?{state}", color_scheme=theme, viewport=screen)
+    page = visit(
+        f"planner/?{state}",
+        color_scheme=theme,
+        viewport=screen,
+        reduced_motion="reduce",
+    )
     page.add_script_tag(path=BUILD / "node_modules/axe-core/axe.min.js")
     for button in ["Try an example", "No, absolute"]:
         page.get_by_role("button", name=button).click()

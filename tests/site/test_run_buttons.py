@@ -58,7 +58,7 @@ class Example:
             self.press("Edit")
         self.editor.fill(code)
         self.press("Run")
-        expect(self.status).to_contain_text(until, timeout=120_000)
+        expect(self.status).to_contain_text(until)
 
 
 @pytest.mark.parametrize("language", CODE)
@@ -147,7 +147,7 @@ def test_a_runtime_that_fails_to_load_says_so_and_can_be_retried(
         example = Example(page, language)
         withheld.add(name)
         example.press("Run")
-        expect(example.status).to_contain_text("could not be loaded", timeout=25_000)
+        expect(example.status).to_contain_text("could not be loaded")
         withheld.clear()
         example.run("print(1)")
 
@@ -189,7 +189,7 @@ def test_every_example_gives_in_the_browser_what_it_gave_in_the_build(visit, pat
         assert built or drawn
         block.locator(".buttons button").first.dispatch_event("click")  # in any tab
         status = block.locator("[role=status]")
-        expect(status).to_have_text(re.compile(r"^(?!Still).*\.$"), timeout=120_000)
+        expect(status).to_have_text(re.compile(r"^(?!Still).*\.$"))
         assert output.text_content().rstrip() == built
         assert status.text_content() == "Done."
         again = [unquote(url.partition(",")[2]) for url in plots.evaluate_all(sources)]

@@ -69,7 +69,7 @@ class Exercise:
     def check(self, code, words):
         self.editor.fill(code)
         self.editor.press("Control+Enter")
-        expect(self.verdict).to_contain_text(words, timeout=120_000)
+        expect(self.verdict).to_contain_text(words)
 
 
 @pytest.mark.parametrize(
