@@ -2,6 +2,7 @@
 
 import { Problem } from "../../forms.js";
 import { rounded } from "../../numbers.js";
+import { generator } from "../../random.js";
 import { moments } from "../maths/moments.js";
 import { checkSize, readColumn } from "../reading/column.js";
 import { Question, Unreadable } from "../reading/doubts.js";
@@ -91,6 +92,7 @@ picker.addEventListener("change", () => picker.files.length && start(picker.file
 form.querySelector(".choose").addEventListener("click", () => picker.click());
 again.addEventListener("click", () => start(held, box.value));
 form.querySelector(".example").addEventListener("click", () => {
-  const waits = Array.from({ length: 300 }, () => (-5 * Math.log(1 - Math.random())).toFixed(2));
+  const uniform = generator(1);
+  const waits = Array.from({ length: 300 }, () => (-5 * Math.log(1 - uniform())).toFixed(2));
   start(null, ["minutes waited", ...waits].join("\n"));
 });
