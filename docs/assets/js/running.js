@@ -38,11 +38,12 @@ const refresh = watch(form, () => {
 
   const finals = runs.map((points) => points.at(-1)[1]);
   const inside = finals.filter((end) => low.at(-1)[1] <= end && end <= high.at(-1)[1]);
+  const [empty, expected] = [finals.filter((end) => end === 0).length, RUNS * (1 - p) ** m];
+  const noHit = ` ${empty} saw no hit; on average, ${expected.toFixed(1)} would.`;
   form.querySelector(".readout").textContent =
     `The runs end between ${rounded(Math.min(...finals))} and ${rounded(Math.max(...finals))}, ` +
-    `and ${inside.length} of ${RUNS} end in the shaded 95% band. ` +
-    `${finals.filter((end) => end === 0).length} saw no hit; ` +
-    `on average, ${(RUNS * (1 - p) ** m).toFixed(1)} would.`;
+    `and ${inside.length} of ${RUNS} end in the shaded 95% band.` +
+    (expected >= 0.05 ? noHit : "");
 });
 
 form.elements.again.addEventListener("click", () => {
