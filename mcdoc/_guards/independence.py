@@ -71,8 +71,7 @@ def is_a_chain(values: NDArray[Any]) -> bool:
 
     Sorted values have few too, but they do not rise and fall equally often.
     """
-    steps = np.diff(values)
-    rises = steps[steps != 0] > 0
+    rises = (values[1:] > values[:-1])[values[1:] != values[:-1]]
     if (n := len(rises) + 1) < 3 or abs(rises.mean() - 0.5) > 0.1:
         return False
     turns = np.count_nonzero(rises[1:] != rises[:-1])

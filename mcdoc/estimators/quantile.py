@@ -15,6 +15,7 @@ from mcdoc._engine.chunks import Function
 from mcdoc._engine.pool import Workers
 from mcdoc._engine.run import start_run
 from mcdoc._engine.seeds import Rng
+from mcdoc._guards import independence
 from mcdoc.binomial.intervals import Interval, sided
 from mcdoc.inputs.samplers import Inputs, as_source
 from mcdoc.planning.mean import draws_for_mean
@@ -54,7 +55,8 @@ class Quantile(_printing.Printed):
     q : float
         The share of the distribution at or below the quantile.
     values : ndarray
-        All the simulated values, sorted. Built by hand, they may be in any order.
+        All the simulated values, sorted. Built by hand, they may be in any order,
+        but those that plainly form a chain are refused.
     seed : int or None
         Pass it as `rng` to repeat the run.
 
@@ -71,8 +73,16 @@ class Quantile(_printing.Printed):
 
     def __post_init__(self) -> None:
         values = _checks.sample("values", self.values)
+        unsorted = (values[1:] < values[:-1]).any()
+        if unsorted and independence.is_a_chain(values):
+            raise ValueError(
+                "These values follow on from each other, as a chain's do, and a "
+                "quantile's interval needs independent draws. For a chain, estimate "
+                "the share past a threshold: mcdoc.summarise(values > threshold, "
+                "correlated=True). If they are independent, pass sorted(values)."
+            )
         # A run's own values come sorted and locked, and may be too large to copy.
-        if values.flags.writeable or values.base is not None or _unsorted(values):
+        if unsorted or values.flags.writeable or values.base is not None:
             values = np.sort(values)
             values.flags.writeable = False
         object.__setattr__(self, "q", _checks.proportion("q", self.q))
@@ -138,10 +148,6 @@ class Quantile(_printing.Printed):
             f"{self.q:.12g} quantile of {_printing.counted(self.draws, 'draw')}; order "
             f"statistics\n{_printing.GUARANTEED}{_printing.why_open(low, high, cause)}"
         )
-
-
-def _unsorted(values: _checks.Floats) -> bool:
-    return bool((values[1:] < values[:-1]).any())
 
 
 def quantile(

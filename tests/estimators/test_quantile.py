@@ -58,3 +58,10 @@ def test_one_sided_bounds_agree_with_scipy(alternative):
     expected = stats.quantile_test(x, p=0.9, alternative=alternative)
     found = mcdoc.Quantile(0.9, x).interval(alternative=alternative)
     assert found == tuple(expected.confidence_interval())
+
+
+def test_a_chain_is_refused_unless_it_is_sorted():
+    walk = np.random.default_rng(1).normal(size=5000).cumsum()
+    with pytest.raises(ValueError, match="correlated=True"):
+        mcdoc.Quantile(0.9, walk)
+    assert mcdoc.Quantile(0.9, sorted(walk)).estimate == np.sort(walk)[4499]

@@ -175,7 +175,9 @@ def from_mcdoc(values, state):
     correlated = {"check": None, "independent": False, "chain": True}[state["order"]]
     draws = {"above": values > state["mark"], "below": values < state["mark"]}
     result = mcdoc.summarise(draws.get(state["target"], values), correlated=correlated)
-    return mcdoc.Quantile(0.9, values) if state["target"] == "quantile" else result
+    return (
+        mcdoc.Quantile(0.9, sorted(values)) if state["target"] == "quantile" else result
+    )
 
 
 @pytest.mark.parametrize("step", [4, pytest.param(1, marks=pytest.mark.slow)])

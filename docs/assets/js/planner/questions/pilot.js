@@ -58,7 +58,8 @@ export function pilot(fields, level, values) {
   const goal = kind === "rel" ? `${percent(error)} of its value` : typed(error);
   const aim = `${kind}_error=${error}, level=${level}`;
   const test = { above: ` > ${mark}`, below: ` < ${mark}` }[target] ?? "";
-  const source = q ? `Quantile(${q}, values)` : `summarise(values${test}${CORRELATED[order]})`;
+  const given = order === "independent" ? "sorted(values)" : "values";
+  const source = q ? `Quantile(${q}, ${given})` : `summarise(values${test}${CORRELATED[order]})`;
   const more = plan.n - size;
   const basis = `a pilot of ${counted(size, "draw")}${order === "chain" ? " in a chain" : ""}`;
   return {
