@@ -78,3 +78,17 @@ def is_a_chain(values: NDArray[Any]) -> bool:
     z = (turns - 2 * (n - 2) / 3) / np.sqrt((16 * n - 29) / 90)
     # The edges of groups also take a few turns away, which a long table would show.
     return bool(turns < 0.6 * n and scipy.special.ndtr(z) < FALSE_ALARM)
+
+
+def starts_again(values: NDArray[Any]) -> int:
+    """Find where the first 16 values come round again; 0 if they never do.
+
+    They must be varied enough that chance could not repeat them.
+    """
+    first = values[:16]
+    if len(set(first)) < 12 or len(values) < 32:
+        return 0
+    windows = np.lib.stride_tricks.sliding_window_view(values, 16)
+    starts = 1 + np.flatnonzero(windows[1:, 0] == first[0])
+    again = starts[(windows[starts] == first).all(axis=1)]
+    return int(again[0]) if len(again) else 0

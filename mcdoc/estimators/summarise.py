@@ -70,6 +70,12 @@ def summarise(
     _checks.choice("correlated", correlated, (None, True, False))
     x = _checks.sample("values", values, least=2)
     moments, n, is_binary = Moments.of(x), len(x), _checks.is_binary(x)
+    if correlated is not False and (place := independence.starts_again(x)):
+        raise ValueError(
+            f"These values start again after the first {place:,}, as when several runs "
+            "are given one seed. A repeat adds nothing but false precision. Keep one "
+            "copy, and give each run a seed of its own."
+        )
     if correlated is None and independence.is_plainly_dependent(x):
         raise ValueError(
             "These values are plainly not independent: those near each other are far "

@@ -122,3 +122,17 @@ def test_effective_draws_follow_the_theory():
 def test_a_chain_that_is_stuck_or_still_drifting_gets_no_narrow_interval(values):
     low, high = mcdoc.summarise(values, correlated=True).interval()
     assert high - low > max(np.ptp(values), 0.9)
+
+
+@pytest.mark.parametrize("correlated", [None, True])
+def test_runs_that_shared_a_seed_are_refused(correlated):
+    runs = [np.random.default_rng(1).normal(size=n).round(3) for n in (500, 300, 800)]
+    with pytest.raises(ValueError, match="start again after the first 500"):
+        mcdoc.summarise(np.concatenate(runs), correlated=correlated)
+
+
+@pytest.mark.parametrize("faces", [2, 12, 20, 1000])
+def test_values_that_merely_tie_are_not_taken_for_a_repeat(faces):
+    rolls = np.random.default_rng(1).integers(faces, size=10**6)
+    result = mcdoc.summarise(rolls)
+    assert abs(result.estimate - (faces - 1) / 2) < 4 * result.se

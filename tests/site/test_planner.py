@@ -35,7 +35,9 @@ ASK = """async (states) => {
     }
     return answers;
 }"""
-CAUSES = "not independent|extreme|equal|tied|no hits|from 0|too few of|over 1"
+CAUSES = (
+    "start again|not independent|extreme|equal|tied|no hits|from 0|too few of|over 1"
+)
 
 
 def grid(ask, **choices):
@@ -169,6 +171,7 @@ def pilots():
     for memory in (0.2, 0.25, 0.3, 0.35):
         yield signal.lfilter([1], [1, -memory], rng.normal(5, 1, 1000))
     yield rng.normal(size=4000) + np.linspace(5, 5.8, 4000)
+    yield np.tile(rng.normal(5, 1, 100), 3)
 
 
 def from_mcdoc(values, state):

@@ -41,6 +41,14 @@ export function isPlainlyDependent(values) {
   return Math.min(chanceOfRuns(runs, ones, n), chanceOfBatches(above, ones / n)) < FALSE_ALARM;
 }
 
+/** Find where the first 16 values come round again, if they are too varied for chance. */
+export function startsAgain(values) {
+  const first = values.subarray(0, 16);
+  if (new Set(first).size < 12 || values.length < 32) return 0;
+  const place = values.findIndex((_, i) => i > 0 && first.every((x, j) => values[i + j] === x));
+  return Math.max(place, 0);
+}
+
 /** Give the Fourier transform of real values, whose number is a power of 2. */
 function fourier(values) {
   const n = values.length;

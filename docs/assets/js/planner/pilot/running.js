@@ -1,7 +1,7 @@
 // A pilot's running estimate: work it out, and show it.
 
 import { draw, logSpaced } from "../../chart.js";
-import { isPlainlyDependent, memoryOf } from "../maths/dependence.js";
+import { isPlainlyDependent, memoryOf, startsAgain } from "../maths/dependence.js";
 import { meanOf, proportionOf, quantileOf } from "../maths/estimators.js";
 import { moments } from "../maths/moments.js";
 import { runningPicture } from "../pictures.js";
@@ -22,7 +22,7 @@ export const drawsFor = remembered((values, target, mark) => {
   const isPast = { above: (x) => x > mark, below: (x) => x < mark }[target];
   const draws = isPast ? values.map(isPast) : values;
   const isBinary = draws.every((x) => x === 0 || x === 1);
-  return { draws, isBinary, isDependent: isPlainlyDependent(draws) };
+  return { draws, isBinary, isDependent: isPlainlyDependent(draws), repeat: startsAgain(draws) };
 });
 
 /** Estimate from the first few draws, from more, and last from all. */

@@ -21,7 +21,12 @@ function readTarget(fields) {
   return { target, mark, name: `the share ${target} ${typed(mark)}` };
 }
 
-function checkOrder(order, isDependent, q) {
+function checkOrder(order, { isDependent, repeat }, q) {
+  if (repeat && order.value !== "independent") {
+    const cause = `These values start again after the first ${whole(repeat)}`;
+    const cure = "Keep one copy, and give each run a seed of its own.";
+    throw new Problem(order, `${cause}, as when several runs are given one seed. ${cure}`);
+  }
   if (isDependent && order.value === "check") {
     const question =
       "These values are plainly not independent: those near each other are far more alike than " +
@@ -39,14 +44,14 @@ function checkOrder(order, isDependent, q) {
 
 export function pilot(fields, level, values) {
   const { target, name, q, mark } = readTarget(fields);
-  const { draws, isBinary, isDependent } = drawsFor(values, target, mark);
+  const { draws, isBinary, isDependent, repeat } = drawsFor(values, target, mark);
   const [order, size] = [fields.order.value, values.length];
-  checkOrder(fields.order, isDependent, q);
+  checkOrder(fields.order, { isDependent, repeat }, q);
   const run = follow(draws, isBinary, q, order === "chain");
   const [, result] = run.at(-1);
   const aside = {
     chain: `The chain is worth about ${rounded(result.effective, 2)} independent draws.`,
-    independent: isDependent && "The values look dependent, so this rests on your word.",
+    independent: (isDependent || repeat) && "The values look dependent, so this rests on your word.",
   };
   showRun(run, name, level, aside[order] || "");
 
