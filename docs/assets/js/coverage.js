@@ -1,6 +1,7 @@
 // True coverage against the probability, from curves that the build computed.
 
 import { draw, level } from "./chart.js";
+import { make } from "./elements.js";
 import { Problem, watch } from "./forms.js";
 
 const MOST = 4; // more sawtooth curves than this cannot be told apart
@@ -16,10 +17,8 @@ async function load(n) {
 }
 
 function describe(name, { average, least }, i) {
-  const line = document.createElement("p");
-  line.className = `key series-${i}`;
-  line.textContent = `${name}: average ${percent(average)}, least ${percent(least)}`;
-  return line;
+  const textContent = `${name}: average ${percent(average)}, least ${percent(least)}`;
+  return make("p", { className: `key series-${i}`, textContent });
 }
 
 const refresh = watch(form, async () => {

@@ -1,12 +1,13 @@
 // Show a question's answer: N, the time, the picture, the formula, the call and the sentence.
 
 import { draw } from "../chart.js";
+import { make } from "../elements.js";
 import { rounded, whole } from "../numbers.js";
 import { counted, duration } from "./words.js";
 
 const results = document.querySelector("#planner .results");
 const part = (selector) => results.querySelector(selector);
-const element = (tag, textContent) => Object.assign(document.createElement(tag), { textContent });
+const element = (tag, textContent) => make(tag, { textContent });
 
 function script({ imports, setUp = [], call, afterwards }) {
   const lines = ["import mcdoc", imports, "", ...setUp, `N = ${call}`, "print(N)", afterwards];
