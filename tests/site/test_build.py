@@ -100,6 +100,7 @@ def test_clean_builds_are_equal_and_a_change_to_mcdoc_reaches_every_figure(proje
         assert b"#0072b2" not in changed[name] and b"#123456" in changed[name]
 
 
+@pytest.mark.slow
 def test_without_npm_the_site_has_no_run_buttons(project):
     said = subprocess.check_output(
         [sys.executable, "scripts/runtimes.py"],

@@ -54,6 +54,7 @@ def test_rare_runs_often_see_no_hit(visit):
     assert abs(empty - expected) < 4 * 40 * mcdoc.standard_error(0.999**1000, 40)
 
 
+@pytest.mark.slow
 def test_the_plan_for_a_probability_agrees_with_mcdoc_on_a_grid(visit, address):
     grid = [
         (p, error * (p if relative else 1), level)
@@ -132,6 +133,7 @@ def test_the_coverage_explorer_shows_what_mcdoc_computes(visit):
         ("revise/cards/", "note", "2. Why it converges"),
     ],
 )
+@pytest.mark.slow
 def test_after_back_the_results_are_those_of_the_inputs(
     visit, leave_and_return, path, field, value
 ):

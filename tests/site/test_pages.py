@@ -16,26 +16,21 @@ PAGES = sorted(
     f"{path.relative_to(DOCS).with_suffix('').as_posix()}/".removeprefix("index/")
     for path in [*DOCS.rglob("*.md"), *DOCS.glob("notebooks/*.py")]
 )
-ONE_OF_EACH_KIND = [
-    "",
-    "notes/how-many/",
-    "revise/cards/",
-    "notebooks/convergence/",
-    "reference/api/results/",
-]
+NOTES = [path for path in PAGES if path.startswith("notes/")]
+FULLEST = "notes/how-many/"
 PHONE, DESKTOP = {"width": 360, "height": 740}, {"width": 1280, "height": 900}
 SERIOUS_FINDINGS = """async () => (await axe.run({ resultTypes: ["violations"] }))
     .violations.filter((rule) => ["serious", "critical"].includes(rule.impact))
     .map(({ id, nodes: [node] }) => `${id}: ${node.html} ${node.failureSummary}`)"""
 
 
-def slow_but_for(quick, paths):
+def slow_but_for(quick, cases):
     return [
-        pytest.param(x, marks=[] if x in quick else pytest.mark.slow) for x in paths
+        pytest.param(x, marks=[] if x == quick else pytest.mark.slow) for x in cases
     ]
 
 
-@pytest.mark.parametrize("path", slow_but_for(ONE_OF_EACH_KIND, PAGES))
+@pytest.mark.parametrize("path", slow_but_for(FULLEST, PAGES))
 @pytest.mark.parametrize(("theme", "screen"), [("light", PHONE), ("dark", DESKTOP)])
 def test_a_page_is_accessible_and_fits_the_screen(visit, program, path, theme, screen):
     program("npm")  # which `make test` fetches axe with
@@ -51,7 +46,7 @@ def test_a_page_is_accessible_and_fits_the_screen(visit, program, path, theme, s
     assert page.evaluate(SERIOUS_FINDINGS) == []
 
 
-@pytest.mark.parametrize("path", [path for path in PAGES if path.startswith("notes/")])
+@pytest.mark.parametrize("path", slow_but_for(FULLEST, NOTES))
 def test_a_note_loads_in_250_kb(visit, address, path):
     page = visit(path)
     page.wait_for_load_state("networkidle")
@@ -81,7 +76,7 @@ def test_the_copy_button_copies_the_code_alone(visit):
     assert copied == page.locator(".runnable code").first.text_content().rstrip()
 
 
-@pytest.mark.parametrize("width", [1000, 1280, 1700])
+@pytest.mark.parametrize("width", slow_but_for(1280, [1000, 1280, 1700]))
 def test_the_contents_light_the_heading_that_was_clicked(visit, width):
     page = visit("notes/estimating/", viewport={"width": width, "height": 900})
     links = page.locator(".md-sidebar--secondary .md-nav__link").all()

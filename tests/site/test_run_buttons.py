@@ -61,7 +61,9 @@ class Example:
         expect(self.status).to_contain_text(until)
 
 
-@pytest.mark.parametrize("language", CODE)
+@pytest.mark.parametrize(
+    "language", [pytest.param("python", marks=pytest.mark.slow), "r"]
+)
 def test_an_edit_runs_and_leaves_nothing_behind(visit, language):
     example, code = Example(visit("notes/estimating/"), language), CODE[language]
     built = example.output.inner_text()
