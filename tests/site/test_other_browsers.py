@@ -153,7 +153,8 @@ def test_run_gives_what_the_build_did(other, address, program, language, page):
 
 
 def test_the_planner_reads_a_pilot_and_is_true_after_back(other, address):
-    visit(other, f"{address}notes/how-many/?p=0.5&error=0.02")
+    other.navigate(f"{address}notes/how-many/?p=0.5&error=0.02")
+    wait_to_load(other, urlsplit(f"{address}planner/").path)  # where it is forwarded
     wait_for(other, "body", "N = 2,449")
     click(other, "[value=pilot]")
     click(other, "#planner .example")
