@@ -306,6 +306,13 @@ def test_an_integral_says_why_it_has_no_answer(run, tab, call, why):
         run(f"{code}\n{call}", tab)
 
 
+@pytest.mark.slow
+def test_an_integrand_that_gives_one_value_for_all_draws_is_refused_in_r(run):
+    code = example("integrals", "an-infinite-range", "R")
+    with pytest.raises(ValueError, match="each x"):
+        run(f"{code}\nmc_integrate(function(x) max(1 - x, 0), dexp, rexp(9))", "R")
+
+
 @pytest.mark.parametrize("tab", ["NumPy", slow("R")])
 def test_metropolis_samples_two_variables_at_once(run, tab):
     call = (
