@@ -106,7 +106,7 @@ class LogWeights:
         """Describe a chunk, from logs that are ``-inf`` for a miss."""
         hits = log_weights[log_weights > -np.inf]
         largest = np.sort(hits)[-cls.KEPT :].copy()
-        top = float(hits.max(initial=-np.inf))
+        top = float(largest.max(initial=-np.inf))
         with np.errstate(under="ignore"):
             weights = np.exp(log_weights - (top if len(hits) else 0))
         return cls(len(hits), top, largest, Moments.of(weights))

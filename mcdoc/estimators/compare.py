@@ -119,8 +119,9 @@ def compare(a: ArrayLike, b: ArrayLike, *, paired: bool) -> Difference:
     limits: Callable[[float], Limits]
     if paired:
         _check_pairs(a, b)
-        _check_order("a - b", x - y)
-        gap = Mean._of(Moments.of(x - y), None)
+        gaps = x - y
+        _check_order("a - b", gaps)
+        gap = Mean._of(Moments.of(gaps), None)
         limits = partial(_own_limits, gap)
         if are_rates:
             limits = partial(
