@@ -8,15 +8,15 @@ from typing import NamedTuple
 
 import numpy as np
 import scipy
-from numpy.typing import NDArray
 
 from mcdoc._checks import Floats
 from mcdoc.binomial.intervals import Interval
 from mcdoc.estimators import expectation
 from mcdoc.estimators._rare.margin import Margin
+from mcdoc.estimators._rare.proposal import Rows
 from mcdoc.estimators._summaries import Moments
 
-Level = tuple[float, float, Floats, NDArray[np.intp]]
+Level = tuple[float, float, Floats, Rows]
 Kernel = Callable[..., Iterator[Level]]
 
 MOST_LEVELS = 100
@@ -28,7 +28,7 @@ class Failures(NamedTuple):
     """Failing points. Those with different `roots` are close to independent."""
 
     z: Floats
-    roots: NDArray[np.intp]
+    roots: Rows
 
 
 @dataclass(frozen=True)
