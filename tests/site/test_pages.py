@@ -76,6 +76,14 @@ def test_the_copy_button_copies_the_code_alone(visit):
     assert copied == page.locator(".runnable code").first.text_content().rstrip()
 
 
+def test_the_copy_button_covers_no_code_on_a_phone(visit):
+    page = visit("notes/estimating/", viewport=PHONE)
+    listing = page.locator(".runnable pre").first
+    button = listing.get_by_title("Copy to clipboard").bounding_box()
+    first_word = listing.get_by_text("import").bounding_box()
+    assert button["y"] + button["height"] <= first_word["y"]
+
+
 @pytest.mark.parametrize("width", slow_but_for(1280, [1000, 1280, 1700]))
 def test_the_contents_light_the_heading_that_was_clicked(visit, width):
     page = visit("notes/estimating/", viewport={"width": width, "height": 900})
