@@ -3,7 +3,6 @@
 from importlib import import_module
 from typing import TYPE_CHECKING
 
-from mcdoc.binomial.intervals import Interval, coverage, interval
 from mcdoc.estimators.compare import compare
 from mcdoc.estimators.expectation import Mean, expectation
 from mcdoc.estimators.importance import Weighted, importance
@@ -15,6 +14,7 @@ from mcdoc.estimators.stopping_mean import expectation_within
 from mcdoc.estimators.summarise import summarise
 from mcdoc.inputs.mixture import Mixture
 from mcdoc.inputs.one_draw import sampler
+from mcdoc.intervals import Interval, coverage, interval
 from mcdoc.planning.comparison import draws_to_compare
 from mcdoc.planning.probability import (
     draws_needed,

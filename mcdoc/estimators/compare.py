@@ -17,12 +17,12 @@ from numpy.typing import ArrayLike
 
 from mcdoc import _checks, _printing
 from mcdoc._guards import independence
-from mcdoc.binomial import differences
-from mcdoc.binomial.formulas import Limits
-from mcdoc.binomial.intervals import Interval, sided
 from mcdoc.estimators._summaries import Moments
 from mcdoc.estimators.expectation import HEAVY, Mean
 from mcdoc.estimators.probability import Proportion
+from mcdoc.intervals import Interval, sided
+from mcdoc.methods import differences
+from mcdoc.methods.proportions import Limits
 
 
 def kernel(

@@ -12,11 +12,11 @@ from mcdoc._engine.chunks import Function
 from mcdoc._engine.pool import Workers
 from mcdoc._engine.run import start_run
 from mcdoc._engine.seeds import Rng
-from mcdoc.binomial.intervals import Interval, sided
 from mcdoc.estimators._averaging import Averaging, Control, ControlNumber, Tally
 from mcdoc.estimators._summaries import Each, Moments
 from mcdoc.estimators.probability import Proportion
 from mcdoc.inputs.samplers import Inputs
+from mcdoc.intervals import Interval, sided
 from mcdoc.planning.mean import draws_for_mean
 
 HEAVY = (

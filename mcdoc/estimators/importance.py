@@ -18,11 +18,11 @@ from mcdoc._engine.chunks import Chunk, Function
 from mcdoc._engine.pool import Workers
 from mcdoc._engine.run import start_run
 from mcdoc._engine.seeds import Rng
-from mcdoc.binomial.intervals import Interval, sided
 from mcdoc.estimators import _support, expectation
 from mcdoc.estimators._summaries import LogWeights
 from mcdoc.inputs.mixture import as_mixture, layout
 from mcdoc.inputs.samplers import Inputs, Source
+from mcdoc.intervals import Interval, sided
 
 FEW_EFFECTIVE_HITS = 100
 HEAVY_TAIL = 0.5  # a Pareto tail of this shape or more has no finite variance

@@ -16,8 +16,8 @@ from mcdoc._engine.pool import Workers
 from mcdoc._engine.run import start_run
 from mcdoc._engine.seeds import Rng
 from mcdoc._guards import independence
-from mcdoc.binomial.intervals import Interval, sided
 from mcdoc.inputs.samplers import Inputs, as_source
+from mcdoc.intervals import Interval, sided
 from mcdoc.planning.mean import draws_for_mean
 
 MAX_QUANTILE_DRAWS = 10**8

@@ -21,7 +21,6 @@ from mcdoc._checks import Floats
 from mcdoc._engine.chunks import Function
 from mcdoc._engine.pool import Workers, open_pool, progress_bar
 from mcdoc._engine.seeds import Rng, seed_from
-from mcdoc.binomial.intervals import Interval, sided
 from mcdoc.estimators._rare import stages
 from mcdoc.estimators._rare.margin import Margin
 from mcdoc.estimators._rare.regions import Region
@@ -30,6 +29,7 @@ from mcdoc.estimators.importance import FEW_EFFECTIVE_HITS, Weighted
 from mcdoc.estimators.probability import Proportion
 from mcdoc.inputs.normal_space import NormalSpace
 from mcdoc.inputs.samplers import Inputs
+from mcdoc.intervals import Interval, sided
 
 FEWEST_DRAWS = 5_000
 REGIONS_SHOWN = 6

@@ -13,11 +13,11 @@ from mcdoc._engine.pool import Workers
 from mcdoc._engine.run import Run, start_run
 from mcdoc._engine.seeds import Rng, stream
 from mcdoc._engine.sizes import Sizes
-from mcdoc.binomial.formulas import clopper_pearson
-from mcdoc.binomial.intervals import Interval
 from mcdoc.estimators._summaries import Count
 from mcdoc.estimators.stopping_rules import counted_rule, staged_rule
 from mcdoc.inputs.samplers import Inputs, as_source
+from mcdoc.intervals import Interval
+from mcdoc.methods.proportions import clopper_pearson
 
 limits = lru_cache(maxsize=2**16)(clopper_pearson)  # runs share most of their plans
 

@@ -11,11 +11,11 @@ from mcdoc._engine.chunks import Function
 from mcdoc._engine.pool import Workers
 from mcdoc._engine.run import start_run
 from mcdoc._engine.seeds import Rng
-from mcdoc.binomial.intervals import Interval
 from mcdoc.estimators._averaging import Averaging, Control
 from mcdoc.estimators._summaries import Moments
 from mcdoc.estimators.expectation import Mean, means_of
 from mcdoc.inputs.samplers import Inputs
+from mcdoc.intervals import Interval
 
 FIRST_LOOK = 4096  # fewer would too often miss a one-in-a-thousand value altogether
 

@@ -5,7 +5,7 @@ import math
 from scipy.special import ndtri
 
 from mcdoc import _checks
-from mcdoc.binomial.formulas import z_value
+from mcdoc.methods.proportions import z_value
 from mcdoc.planning._search import least
 
 

@@ -3,7 +3,7 @@
 from fractions import Fraction
 
 from mcdoc import _checks
-from mcdoc.binomial.formulas import z_value
+from mcdoc.methods.proportions import z_value
 from mcdoc.planning._search import least
 
 

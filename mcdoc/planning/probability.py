@@ -7,7 +7,7 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from mcdoc import _checks
-from mcdoc.binomial.intervals import alpha_for, broadcast_limits, limits, plain
+from mcdoc.intervals import alpha_for, broadcast_limits, limits, plain
 from mcdoc.planning._search import least
 from mcdoc.planning.mean import draws_for_mean
 

@@ -1,7 +1,7 @@
 """How many repetitions show that a rate is off its nominal value."""
 
 from mcdoc import _checks
-from mcdoc.binomial.tails import at_most, solve
+from mcdoc.methods.binomial import at_most, solve
 from mcdoc.planning._search import least
 
 

@@ -8,9 +8,8 @@ import numpy as np
 from matplotlib.axes import Axes
 from numpy.typing import ArrayLike
 
-from mcdoc import _checks
+from mcdoc import _checks, intervals
 from mcdoc._printing import percent
-from mcdoc.binomial import intervals
 from mcdoc.planning import probability as planning
 from mcdoc.plot.style import SERIES, dashed, frame, key, ordered
 

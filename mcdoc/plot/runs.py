@@ -9,8 +9,8 @@ from scipy import stats
 
 from mcdoc import _checks
 from mcdoc._printing import percent
-from mcdoc.binomial.intervals import interval
 from mcdoc.estimators.probability import Proportion
+from mcdoc.intervals import interval
 from mcdoc.planning.probability import standard_error
 from mcdoc.plot.style import BLUE, ORANGE, RED, dashed, frame, key
 

@@ -8,7 +8,7 @@ import numpy as np
 import pandas as pd
 
 from mcdoc import _checks
-from mcdoc.binomial.formulas import z_value
+from mcdoc.methods.proportions import z_value
 from mcdoc.studies.measures import Column
 
 # Other programs' names for a column, without case or punctuation. Such a column is

@@ -8,8 +8,8 @@ import numpy as np
 import pandas as pd
 
 from mcdoc import _checks
-from mcdoc.binomial.differences import paired
-from mcdoc.binomial.formulas import clopper_pearson, z_value
+from mcdoc.methods.differences import paired
+from mcdoc.methods.proportions import clopper_pearson, z_value
 from mcdoc.studies import _attempts, _columns, measures
 from mcdoc.studies._attempts import Attempts
 from mcdoc.studies.measures import Column, Measure

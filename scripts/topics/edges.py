@@ -5,7 +5,7 @@ from typing import Any
 import numpy as np
 
 import mcdoc
-from mcdoc.binomial.formulas import METHODS
+from mcdoc.methods.proportions import METHODS
 from mcdoc.plot.style import BLUE, RED, dashed, frame, key
 from scripts.outputs import Outputs
 

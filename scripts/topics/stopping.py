@@ -5,9 +5,9 @@ from functools import partial
 import numpy as np
 
 import mcdoc
-from mcdoc.binomial.formulas import z_value
 from mcdoc.estimators.stopping import limits
 from mcdoc.estimators.stopping_rules import RESERVE, hits_needed, staged_rule
+from mcdoc.methods.proportions import z_value
 from mcdoc.plot.style import BLUE, RED, dashed, frame, key
 from scripts.outputs import Outputs
 

@@ -5,7 +5,7 @@ from hypothesis import strategies as st
 from scipy import stats
 
 import mcdoc
-from mcdoc.binomial.formulas import METHODS
+from mcdoc.methods.proportions import METHODS
 
 
 @pytest.mark.parametrize(

@@ -10,11 +10,11 @@ import numpy as np
 import scipy
 
 from mcdoc._checks import Floats
-from mcdoc.binomial.intervals import Interval
 from mcdoc.estimators import expectation
 from mcdoc.estimators._rare.margin import Margin
 from mcdoc.estimators._rare.proposal import Rows
 from mcdoc.estimators._summaries import Moments
+from mcdoc.intervals import Interval
 
 Level = tuple[float, float, Floats, Rows]
 Kernel = Callable[..., Iterator[Level]]

@@ -4,7 +4,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 from scipy import optimize, stats
 
-from mcdoc.binomial.differences import paired
+from mcdoc.methods.differences import paired
 
 
 def least_coverage(n, alpha, most):

@@ -7,7 +7,7 @@ from scipy import stats
 from statsmodels.stats.proportion import proportion_confint
 
 import mcdoc
-from mcdoc.binomial.formulas import METHODS
+from mcdoc.methods.proportions import METHODS
 
 COUNTS = [(1, 20), (7, 20), (15, 148), (81, 263), (950, 1000), (3179, 10_000)]
 HUGE = [(1, 10**9), (1000, 10**9), (3, 10**12), (1000, 10**12), (40, 10**15)]

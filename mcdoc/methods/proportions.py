@@ -10,7 +10,7 @@ from collections.abc import Callable
 
 from scipy.special import betainc, betaincc, expit, ndtri, rel_entr
 
-from mcdoc.binomial.tails import at_least, at_most, solve
+from mcdoc.methods.binomial import at_least, at_most, solve
 
 Limits = tuple[float, float]
 

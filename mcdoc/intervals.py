@@ -10,7 +10,7 @@ import scipy
 from numpy.typing import ArrayLike
 
 from mcdoc import _checks
-from mcdoc.binomial.formulas import METHODS, Limits
+from mcdoc.methods.proportions import METHODS, Limits
 
 # The sum in `coverage` takes one interval for each likely count.
 MAX_COVERAGE_VARIANCE = 10**7

@@ -2,8 +2,8 @@
 
 import math
 
-from mcdoc.binomial.formulas import Limits, z_value
-from mcdoc.binomial.tails import solve
+from mcdoc.methods.binomial import solve
+from mcdoc.methods.proportions import Limits, z_value
 
 
 def paired(only_a: float, only_b: float, n: float, alpha: float) -> Limits:

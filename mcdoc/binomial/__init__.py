@@ -1,1 +1,0 @@
-"""The binomial law: its tails, and the intervals for a proportion."""
