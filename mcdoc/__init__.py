@@ -3,6 +3,7 @@
 from importlib import import_module
 from typing import TYPE_CHECKING
 
+from mcdoc._checks import ModelError
 from mcdoc.estimators.compare import compare
 from mcdoc.estimators.expectation import Mean, expectation
 from mcdoc.estimators.importance import Weighted, importance
@@ -30,6 +31,7 @@ __all__ = [
     "Interval",
     "Mean",
     "Mixture",
+    "ModelError",
     "Proportion",
     "Quantile",
     "Stopped",

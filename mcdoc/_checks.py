@@ -15,6 +15,14 @@ Floats = NDArray[np.float64]
 MAX_DRAWS = 10**15
 
 
+class ModelError(ValueError):
+    """A check of your own code found a slip that would give a wrong answer.
+
+    The message says what was seen, and the likely cures. If you are sure of the code,
+    pass ``check=False``.
+    """
+
+
 def show(value: object) -> str:
     """Describe a value briefly, for an error message."""
     if isinstance(value, np.ndarray):

@@ -4,7 +4,6 @@ import math
 from dataclasses import KW_ONLY, dataclass, field
 from typing import Any, NamedTuple
 
-import numpy as np
 import scipy
 
 from mcdoc import _checks, _printing
@@ -17,48 +16,13 @@ from mcdoc.estimators._summaries import Each, Moments
 from mcdoc.estimators.probability import Proportion
 from mcdoc.inputs.samplers import Inputs
 from mcdoc.intervals import Interval, sided
+from mcdoc.methods.means import hall_limits
 from mcdoc.planning.mean import draws_for_mean
 
 HEAVY = (
     "a few extreme values make most of the variance. Make more draws. If that never "
     "helps, the variance may be infinite: estimate a quantile instead."
 )
-
-
-def kernel(
-    mean: float,
-    se: float,
-    n: float,
-    skewness: float,
-    kurtosis: float,
-    alpha: float = 0.05,
-) -> tuple[float, float]:
-    """Give limits for the mean of `n` independent values, however skewed.
-
-    They take in both Student's interval and Hall's, which corrects it for skewness.
-    A limit that the values cannot set is infinite. A normal's `kurtosis` is 3.
-
-    >>> x = np.random.default_rng(1).exponential(size=10_000)
-    >>> shape = scipy.stats.skew(x), scipy.stats.kurtosis(x, fisher=False)
-    >>> print(np.round(kernel(x.mean(), scipy.stats.sem(x), len(x), *shape), 1))
-    [1. 1.]
-    """
-    if se == 0 or n < 2:  # values that were all alike say nothing of rarer ones
-        return -np.inf, np.inf
-    student = scipy.special.stdtrit(n - 1, alpha / 2) * np.array([1, -1])
-
-    # Hall's cubic in the t statistic has no skewness, to first order. Invert it.
-    a = skewness / np.sqrt(n)
-    y = -student - a / 6
-    root = np.cbrt(1 + a * y)
-    hall = -3 * y / (root**2 + root + 1)
-
-    low = mean + se * min(student[0], hall[0])
-    high = mean + se * max(student[1], hall[1])
-    # Then some ten values or fewer make most of the variance, and larger ones are due.
-    if kurtosis > max(25, n / 10):
-        return (float(low), np.inf) if skewness > 0 else (-np.inf, float(high))
-    return float(low), float(high)
 
 
 class Units(NamedTuple):
@@ -148,7 +112,7 @@ class Mean(_printing.Printed):
 
     def _limits(self, alpha: float) -> tuple[float, float]:
         n, skewness, kurtosis, unseen = self._units
-        low, high = kernel(self.estimate, self.se, n, skewness, kurtosis, alpha)
+        low, high = hall_limits(self.estimate, self.se, n, skewness, kurtosis, alpha)
         reach = max(unseen * math.log(alpha) / math.log(0.05), math.ulp(self.estimate))
         return min(low, self.estimate - reach), max(high, self.estimate + reach)
 

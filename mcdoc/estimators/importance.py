@@ -18,11 +18,12 @@ from mcdoc._engine.chunks import Chunk, Function
 from mcdoc._engine.pool import Workers
 from mcdoc._engine.run import start_run
 from mcdoc._engine.seeds import Rng
-from mcdoc.estimators import _support, expectation
+from mcdoc.estimators import _support
 from mcdoc.estimators._summaries import LogWeights
 from mcdoc.inputs.mixture import as_mixture, layout
 from mcdoc.inputs.samplers import Inputs, Source
 from mcdoc.intervals import Interval, sided
+from mcdoc.methods.means import hall_limits
 
 FEW_EFFECTIVE_HITS = 100
 HEAVY_TAIL = 0.5  # a Pareto tail of this shape or more has no finite variance
@@ -142,9 +143,7 @@ class Weighted(_printing.Printed):
         w = self.weights.moments
         if not self.hits:
             return [Decimal(0), Decimal(0), Decimal(1)]
-        low, high = expectation.kernel(
-            w.mean, w.se, w.size, w.skewness, w.kurtosis, alpha
-        )
+        low, high = hall_limits(w.mean, w.se, w.size, w.skewness, w.kurtosis, alpha)
         if w.se == 0:  # every draw was a hit of one weight, so only misses went unseen
             low, high = (alpha / 2) ** (1 / w.size), 1
         if self._doubt():
@@ -161,7 +160,7 @@ class Weighted(_printing.Printed):
             return f"the weights have a heavy tail (Pareto k = {k:.2f})"
         if self.effective_hits < FEW_EFFECTIVE_HITS:
             return "too few effective hits"
-        _, high = expectation.kernel(w.mean, w.se, w.size, w.skewness, w.kurtosis)
+        _, high = hall_limits(w.mean, w.se, w.size, w.skewness, w.kurtosis)
         if w.se and high == math.inf:
             return "a few heavy weights make most of the variance"
         return ""

@@ -5,7 +5,7 @@ import pytest
 from scipy import stats
 
 import mcdoc
-from mcdoc.estimators.expectation import kernel
+from mcdoc.methods.means import hall_limits
 
 NORMAL = stats.norm()
 
@@ -31,7 +31,7 @@ def test_variance_survives_a_large_mean():
 
 def test_the_upper_limit_solves_halls_cubic():
     n, skewness = 40, 1.5
-    _, high = kernel(0, 1, n, skewness, 6)
+    _, high = hall_limits(0, 1, n, skewness, 6)
     t, a = -high, skewness / n**0.5
     cubic = t + a * t**2 / 3 + a**2 * t**3 / 27 + a / 6
     assert cubic == pytest.approx(stats.t.ppf(0.025, n - 1))

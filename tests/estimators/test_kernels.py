@@ -14,7 +14,7 @@ MODULES = [
     import_module(f"mcdoc.estimators.{module.name}")
     for module in pkgutil.iter_modules(estimators.__path__)
     if not module.name.startswith("_")
-    and module.name not in ("stopping", "stopping_rules")
+    and module.name not in ("expectation", "stopping", "stopping_rules")
 ]
 SCREEN = 50
 

@@ -10,11 +10,11 @@ import numpy as np
 import scipy
 
 from mcdoc._checks import Floats
-from mcdoc.estimators import expectation
 from mcdoc.estimators._rare.margin import Margin
 from mcdoc.estimators._rare.proposal import Rows
 from mcdoc.estimators._summaries import Moments
 from mcdoc.intervals import Interval
+from mcdoc.methods.means import hall_limits
 
 Level = tuple[float, float, Floats, Rows]
 Kernel = Callable[..., Iterator[Level]]
@@ -89,7 +89,7 @@ class Search:
 
 def limits(x: Moments, alpha: float) -> Interval:
     """Find the interval for the mean of estimates of a probability."""
-    low, high = expectation.kernel(x.mean, x.se, x.size, x.skewness, x.kurtosis, alpha)
+    low, high = hall_limits(x.mean, x.se, x.size, x.skewness, x.kurtosis, alpha)
     return Interval(max(low, 0.0), min(high, 1.0))
 
 
