@@ -125,7 +125,10 @@ def compare(a: ArrayLike, b: ArrayLike, *, paired: bool) -> Difference:
         limits = partial(_own_limits, gap)
         if are_rates:
             limits = partial(
-                differences.paired, int(np.sum(x > y)), int(np.sum(x < y)), len(x)
+                differences.tango_interval,
+                int(np.sum(x > y)),
+                int(np.sum(x < y)),
+                len(x),
             )
         return Difference(gap.estimate, gap.se, len(x), True, limits, ends)
     _check_order("a", x)

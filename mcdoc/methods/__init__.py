@@ -1,1 +1,53 @@
-"""The statistics, as plain functions of arrays. They need only NumPy and SciPy."""
+"""The statistics, as plain functions of arrays. They need only NumPy and SciPy.
+
+Throughout, ``alpha`` is 1 less the confidence level. Arguments are not checked.
+"""
+
+from mcdoc.methods.chains import autocorrelation_time
+from mcdoc.methods.differences import mover_interval, tango_interval
+from mcdoc.methods.importance import importance_estimate, pareto_shape
+from mcdoc.methods.means import hall_interval
+from mcdoc.methods.proportions import (
+    agresti_coull,
+    arcsine,
+    blaker,
+    clopper_pearson,
+    jeffreys,
+    likelihood_ratio,
+    logit,
+    mid_p,
+    wald,
+    wilson,
+    wilson_cc,
+)
+from mcdoc.methods.quantiles import quantile_interval
+from mcdoc.methods.stopping import gamma_bernoulli, two_stage_size
+from mcdoc.methods.subset import subset_simulation
+from mcdoc.methods.variance_reduction import antithetic_pairs, control_variates
+
+# In the order of the site's page, which has a section for each module.
+__all__ = [  # noqa: RUF022
+    "hall_interval",
+    "quantile_interval",
+    "antithetic_pairs",
+    "control_variates",
+    "importance_estimate",
+    "pareto_shape",
+    "subset_simulation",
+    "autocorrelation_time",
+    "mover_interval",
+    "tango_interval",
+    "two_stage_size",
+    "gamma_bernoulli",
+    "clopper_pearson",
+    "blaker",
+    "mid_p",
+    "jeffreys",
+    "wilson",
+    "wilson_cc",
+    "agresti_coull",
+    "likelihood_ratio",
+    "logit",
+    "arcsine",
+    "wald",
+]

@@ -1,12 +1,32 @@
-"""Confidence intervals for a mean."""
+"""The mean of independent values."""
 
 import numpy as np
 import scipy
 from numpy.typing import ArrayLike
 
+from mcdoc.methods.proportions import Limits
 
-def hall_interval(values: ArrayLike, alpha: float = 0.05) -> tuple[float, float]:
-    """Find limits for the mean of independent values, however skewed."""
+# About n / kurtosis values make most of a sample's variance. With fewer than this many,
+# larger ones are due. Tuned on lognormal, Pareto and rarely paid values.
+VALUES_BEHIND_THE_VARIANCE = 10
+ORDINARY_KURTOSIS = 25  # a small exponential sample seldom passes it
+
+
+def hall_interval(values: ArrayLike, alpha: float = 0.05) -> Limits:
+    """Give limits for the mean of independent values, however skewed.
+
+        |T + a T²/3 + a² T³/27 + a/6| <= t,  where a = skewness / sqrt(n)
+
+    T is the mean's error over its standard error, and t is Student's quantile. The
+    cubic in T has no skewness, to first order. The limits take in Student's as well,
+    and one that the values cannot set is infinite.
+
+    Hall (1992), Journal of the Royal Statistical Society B 54, 221-228.
+
+    >>> waits = [1, 1, 2, 2, 3, 4, 6, 9, 14, 28]  # Student's limits are 0.96 and 13.04
+    >>> print(np.round(hall_interval(waits), 2))
+    [ 0.96 31.38]
+    """
     x = np.asarray(values, float)
     if len(x) < 2 or not np.ptp(x):
         return -np.inf, np.inf
@@ -22,30 +42,25 @@ def hall_limits(
     skewness: float,
     kurtosis: float,
     alpha: float = 0.05,
-) -> tuple[float, float]:
-    """Give limits for the mean of `n` independent values, however skewed.
-
-    They take in both Student's interval and Hall's, which corrects it for skewness.
-    A limit that the values cannot set is infinite. A normal's `kurtosis` is 3.
-
-    >>> x = np.random.default_rng(1).exponential(size=10_000)
-    >>> shape = scipy.stats.skew(x), scipy.stats.kurtosis(x, fisher=False)
-    >>> print(np.round(hall_limits(x.mean(), scipy.stats.sem(x), len(x), *shape), 1))
-    [1. 1.]
-    """
+) -> Limits:
+    """Give `hall_interval` from moments alone. A normal's `kurtosis` is 3."""
     if se == 0 or n < 2:  # values that were all alike say nothing of rarer ones
         return -np.inf, np.inf
     student = scipy.special.stdtrit(n - 1, alpha / 2) * np.array([1, -1])
 
-    # Hall's cubic in the t statistic has no skewness, to first order. Invert it.
     a = skewness / np.sqrt(n)
     y = -student - a / 6
     root = np.cbrt(1 + a * y)
-    hall = -3 * y / (root**2 + root + 1)
+    hall = -3 * y / (root**2 + root + 1)  # the cubic's inverse, safe as a nears 0
 
-    low = mean + se * min(student[0], hall[0])
-    high = mean + se * max(student[1], hall[1])
-    # Then some ten values or fewer make most of the variance, and larger ones are due.
-    if kurtosis > max(25, n / 10):
-        return (float(low), np.inf) if skewness > 0 else (-np.inf, float(high))
+    side = heavy_side(n, skewness, kurtosis)
+    low = -np.inf if side < 0 else mean + se * min(student[0], hall[0])
+    high = np.inf if side > 0 else mean + se * max(student[1], hall[1])
     return float(low), float(high)
+
+
+def heavy_side(n: float, skewness: float, kurtosis: float) -> int:
+    """Give 1 or -1 if a few high or low values make most of the variance, or else 0."""
+    if kurtosis <= max(ORDINARY_KURTOSIS, n / VALUES_BEHIND_THE_VARIANCE):
+        return 0
+    return 1 if skewness > 0 else -1

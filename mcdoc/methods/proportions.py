@@ -1,13 +1,14 @@
-"""Eleven confidence intervals for a proportion, each written as its formula.
+"""Intervals for a proportion.
 
-Each takes ``k`` hits, ``n`` draws and ``alpha = 1 - level``, and returns the two
-limits. `mcdoc.interval` checks the arguments and keeps the limits within [0, 1].
+Each takes ``k`` hits in ``n`` independent draws, and returns the two limits. Here z is
+the normal quantile that leaves ``alpha / 2`` above it. `mcdoc.interval` also checks the
+arguments, and keeps the limits within [0, 1].
 """
 
-import math
 from bisect import bisect_left
 from collections.abc import Callable
 
+import numpy as np
 from scipy.special import betainc, betaincc, expit, ndtri, rel_entr
 
 from mcdoc.methods.binomial import at_least, at_most, solve
@@ -20,60 +21,124 @@ def z_value(alpha: float) -> float:
     return -ndtri(alpha / 2)
 
 
-def wald(k: float, n: float, alpha: float) -> Limits:
-    """The estimate, give or take z standard errors."""
+def wald(k: float, n: float, alpha: float = 0.05) -> Limits:
+    """The estimate p = k / n, give or take z standard errors.
+
+        p ± z sqrt(p (1 - p) / n)
+
+    Brown, Cai and DasGupta (2001), Statistical Science 16, 101-133.
+
+    >>> print(np.round(wald(1, 20), 4))
+    [-0.0455  0.1455]
+    """
     p = k / n
-    half = z_value(alpha) * math.sqrt(p * (1 - p) / n)
+    half = z_value(alpha) * np.sqrt(p * (1 - p) / n)
     return p - half, p + half
 
 
-def agresti_coull(k: float, n: float, alpha: float) -> Limits:
-    """Wald, after adding z**2 imaginary draws, half of them hits."""
+def agresti_coull(k: float, n: float, alpha: float = 0.05) -> Limits:
+    """Wald, after adding z² imaginary draws, half of them hits.
+
+        p ± z sqrt(p (1 - p) / m),  where m = n + z² and p = (k + z²/2) / m
+
+    Agresti and Coull (1998), The American Statistician 52, 119-126.
+
+    >>> print(np.round(agresti_coull(7, 20), 4))
+    [0.1799 0.5684]
+    """
     added = z_value(alpha) ** 2
     return wald(k + added / 2, n + added, alpha)
 
 
-def wilson(k: float, n: float, alpha: float) -> Limits:
-    """Every p that is within z of its own standard errors of the estimate."""
+def wilson(k: float, n: float, alpha: float = 0.05) -> Limits:
+    """Every p that is within z of its own standard errors of the estimate.
+
+        |k/n - p| <= z sqrt(p (1 - p) / n)
+
+    Wilson (1927), Journal of the American Statistical Association 22, 209-212.
+
+    >>> print(np.round(wilson(7, 20), 4))
+    [0.1812 0.5671]
+    """
     z = z_value(alpha)
     centre = (k + z**2 / 2) / (n + z**2)
-    half = z * math.sqrt(k * (n - k) / n + z**2 / 4) / (n + z**2)
+    half = z * np.sqrt(k * (n - k) / n + z**2 / 4) / (n + z**2)
     return centre - half, centre + half
 
 
-def wilson_cc(k: float, n: float, alpha: float) -> Limits:
-    """Wilson with a continuity correction: half a hit outwards on each side."""
+def wilson_cc(k: float, n: float, alpha: float = 0.05) -> Limits:
+    """Wilson with a continuity correction: half a hit outwards on each side.
+
+        |k/n - p| - 1/(2n) <= z sqrt(p (1 - p) / n)
+
+    Newcombe (1998), Statistics in Medicine 17, 857-872.
+
+    >>> print(np.round(wilson_cc(7, 20), 4))
+    [0.1631 0.5905]
+    """
     low, _ = wilson(max(k - 0.5, 0), n, alpha)
     _, high = wilson(min(k + 0.5, n), n, alpha)
     return low, high
 
 
-def logit(k: float, n: float, alpha: float) -> Limits:
-    """Wald on the log odds, transformed back."""
+def logit(k: float, n: float, alpha: float = 0.05) -> Limits:
+    """Wald on the log odds, transformed back.
+
+        log(k / (n - k)) ± z sqrt(1/k + 1/(n - k))
+
+    Brown, Cai and DasGupta (2001), Statistical Science 16, 101-133.
+
+    >>> print(np.round(logit(7, 20), 4))
+    [0.1768 0.5744]
+    """
     if k in (0, n):  # the log odds are infinite
         return clopper_pearson(k, n, alpha)
-    log_odds = math.log(k / (n - k))
-    half = z_value(alpha) * math.sqrt(1 / k + 1 / (n - k))
+    log_odds = np.log(k / (n - k))
+    half = z_value(alpha) * np.sqrt(1 / k + 1 / (n - k))
     return expit(log_odds - half), expit(log_odds + half)
 
 
-def arcsine(k: float, n: float, alpha: float) -> Limits:
-    """Wald on the angle arcsin(sqrt(p)), whose variance hardly depends on p."""
-    angle = math.asin(math.sqrt(k / n))
-    half = z_value(alpha) / (2 * math.sqrt(n))
-    low, high = max(angle - half, 0), min(angle + half, math.pi / 2)
-    return math.sin(low) ** 2, math.sin(high) ** 2
+def arcsine(k: float, n: float, alpha: float = 0.05) -> Limits:
+    """Wald on an angle whose variance hardly depends on p, transformed back.
+
+        arcsin(sqrt(k / n)) ± z / (2 sqrt(n))
+
+    Brown, Cai and DasGupta (2001), Statistical Science 16, 101-133.
+
+    >>> print(np.round(arcsine(7, 20), 4))
+    [0.1618 0.5666]
+    """
+    angle = np.arcsin(np.sqrt(k / n))
+    half = z_value(alpha) / (2 * np.sqrt(n))
+    low, high = max(angle - half, 0), min(angle + half, np.pi / 2)
+    return np.sin(low) ** 2, np.sin(high) ** 2
 
 
-def clopper_pearson(k: float, n: float, alpha: float) -> Limits:
-    """Every p under which neither tail at k is less likely than alpha / 2."""
+def clopper_pearson(k: float, n: float, alpha: float = 0.05) -> Limits:
+    """Every p under which neither tail at k is less likely than alpha / 2.
+
+        P(X >= k) >= alpha/2 and P(X <= k) >= alpha/2,  for X ~ Binomial(n, p)
+
+    Clopper and Pearson (1934), Biometrika 26, 404-413.
+
+    >>> print(np.round(clopper_pearson(7, 20), 4))
+    [0.1539 0.5922]
+    """
     low = 0 if k == 0 else solve(lambda p: at_least(k, n, p) - alpha / 2)
     high = 1 if k == n else solve(lambda p: at_most(k, n, p) - alpha / 2)
     return low, high
 
 
-def mid_p(k: float, n: float, alpha: float) -> Limits:
-    """Clopper-Pearson, with only half the chance of exactly k in each tail."""
+def mid_p(k: float, n: float, alpha: float = 0.05) -> Limits:
+    """Clopper-Pearson, with only half the chance of exactly k in each tail.
+
+        alpha/2 <= P(X < k) + P(X = k) / 2 <= 1 - alpha/2
+
+    Lancaster (1961), Journal of the American Statistical Association 56, 223-234.
+
+    >>> print(np.round(mid_p(7, 20), 4))
+    [0.1677 0.573 ]
+    """
 
     def upper_tail(p: float) -> float:
         return (at_least(k, n, p) + at_least(k + 1, n, p)) / 2
@@ -86,16 +151,32 @@ def mid_p(k: float, n: float, alpha: float) -> Limits:
     return low, high
 
 
-def jeffreys(k: float, n: float, alpha: float) -> Limits:
-    """The middle of the posterior Beta(k + 1/2, n - k + 1/2), with equal tails."""
+def jeffreys(k: float, n: float, alpha: float = 0.05) -> Limits:
+    """The middle of the posterior under Jeffreys' prior, with equal tails.
+
+        the alpha/2 and 1 - alpha/2 quantiles of Beta(k + 1/2, n - k + 1/2)
+
+    Brown, Cai and DasGupta (2001), Statistical Science 16, 101-133.
+
+    >>> print(np.round(jeffreys(7, 20), 4))
+    [0.1723 0.5678]
+    """
     a, b = k + 0.5, n - k + 0.5
     low = solve(lambda p: betainc(a, b, p) - alpha / 2)
     high = solve(lambda p: betaincc(a, b, p) - alpha / 2)
     return low, high
 
 
-def likelihood_ratio(k: float, n: float, alpha: float) -> Limits:
-    """Every p whose deviance is at most z**2."""
+def likelihood_ratio(k: float, n: float, alpha: float = 0.05) -> Limits:
+    """Every p whose deviance is at most z².
+
+        2 [k log(k / np) + (n - k) log((n - k) / (n - np))] <= z²
+
+    Brown, Cai and DasGupta (2001), Statistical Science 16, 101-133.
+
+    >>> print(np.round(likelihood_ratio(7, 20), 4))
+    [0.1683 0.5679]
+    """
 
     def term(seen: float, expected: float) -> float:
         # The differences add to zero over hits and misses. Keeping them cancels
@@ -111,10 +192,15 @@ def likelihood_ratio(k: float, n: float, alpha: float) -> Limits:
     return low, high
 
 
-def blaker(k: float, n: float, alpha: float) -> Limits:
+def blaker(k: float, n: float, alpha: float = 0.05) -> Limits:
     """Every p under which a count as extreme as k has a chance above alpha.
 
-    That chance is the tail at k plus the largest opposite tail that is no bigger.
+        the tail at k + the largest opposite tail that is no bigger > alpha
+
+    Blaker (2000), Canadian Journal of Statistics 28, 783-798.
+
+    >>> print(np.round(blaker(7, 20), 4))
+    [0.1601 0.5781]
     """
     if share := k % 1:  # an expected count: go part of the way between its neighbours
         a, b = blaker(k - share, n, alpha), blaker(k - share + 1, n, alpha)

@@ -8,7 +8,7 @@ import numpy as np
 import pandas as pd
 
 from mcdoc import _checks
-from mcdoc.methods.differences import paired
+from mcdoc.methods.differences import tango_interval
 from mcdoc.methods.proportions import clopper_pearson, z_value
 from mcdoc.studies import _attempts, _columns, measures
 from mcdoc.studies._attempts import Attempts
@@ -225,8 +225,8 @@ def _paired(a: Column, b: Column, alpha: float) -> _Row:
     """Count the failures against `a` for the lower limit, and for it for the upper."""
     n, differences = len(a), (a - b).dropna()
     worst, best = a.fillna(0) - b.fillna(1), a.fillna(1) - b.fillna(0)
-    low, _ = paired((worst > 0).sum(), (worst < 0).sum(), n, alpha)
-    _, high = paired((best > 0).sum(), (best < 0).sum(), n, alpha)
+    low, _ = tango_interval((worst > 0).sum(), (worst < 0).sum(), n, alpha)
+    _, high = tango_interval((best > 0).sum(), (best < 0).sum(), n, alpha)
     used = len(differences)
     return _Row(*measures.mean(differences), low, high, used, n - used)
 

@@ -4,7 +4,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 from scipy import optimize, stats
 
-from mcdoc.methods.differences import paired
+from mcdoc.methods.differences import tango_interval
 
 
 def least_coverage(n, alpha, most):
@@ -12,7 +12,9 @@ def least_coverage(n, alpha, most):
     a, b = np.array(
         [(a, b) for a in range(most + 1) for b in range(min(most, n - a) + 1)]
     ).T
-    low, high = np.array([paired(*pair, n, alpha) for pair in zip(a, b, strict=True)]).T
+    low, high = np.array(
+        [tango_interval(*pair, n, alpha) for pair in zip(a, b, strict=True)]
+    ).T
     widest = 0.999 if most == n else most / n / 2.5
     return min(
         (stats.binom.pmf(a + b, n, s) * stats.binom.pmf(a, a + b, f))
@@ -30,7 +32,7 @@ def test_exact_coverage_keeps_the_level(n, most, alpha):
 
 @pytest.mark.parametrize(("a", "b", "n"), [(40, 20, 160), (3, 1, 200), (2, 9, 21)])
 def test_limits_solve_the_score_equation_with_a_numerical_likelihood(a, b, n):
-    for d, sign in zip(paired(a, b, n, 0.05), (1, -1), strict=True):
+    for d, sign in zip(tango_interval(a, b, n, 0.05), (1, -1), strict=True):
         q = optimize.minimize_scalar(
             lambda q, d=d: (
                 -stats.multinomial.logpmf(
@@ -50,6 +52,6 @@ def test_limits_solve_the_score_equation_with_a_numerical_likelihood(a, b, n):
 def test_it_has_length_holds_the_estimate_and_mirrors(n, first, second):
     a = int(n * first)
     b = int((n - a) * second)
-    low, high = paired(a, b, n, 0.05)
+    low, high = tango_interval(a, b, n, 0.05)
     assert -1 <= low <= (a - b) / n <= high <= 1 and low < high
-    assert paired(b, a, n, 0.05) == (-high, -low)
+    assert tango_interval(b, a, n, 0.05) == (-high, -low)

@@ -1,0 +1,69 @@
+"""Importance sampling: draw from a proposal g, and weigh by the target f."""
+
+import numpy as np
+import scipy
+from numpy.typing import ArrayLike, NDArray
+
+
+def importance_estimate(
+    hits: ArrayLike, log_target: ArrayLike, log_proposal: ArrayLike
+) -> tuple[float, float]:
+    """Give an event's probability under the target, and its standard error.
+
+        the mean of w = I(X) f(X) / g(X),  for X drawn from g
+
+    The arguments hold, for each draw, the event's indicator I and the logs of the two
+    densities. The standard error means nothing unless `pareto_shape` is below 1/2.
+
+    Kahn and Marshall (1953), Journal of the Operations Research Society of America 1,
+    263-278.
+
+    >>> f, g = scipy.stats.norm(), scipy.stats.norm(6)
+    >>> x = g.rvs(10**6, random_state=np.random.default_rng(1))
+    >>> estimate, se = importance_estimate(x > 6, f.logpdf(x), g.logpdf(x))
+    >>> print(f"{estimate:.1e} {se:.1e}, exactly {f.sf(6):.1e}")
+    9.9e-10 2.6e-12, exactly 9.9e-10
+    """
+    logs = log_weights(hits, log_target, log_proposal)
+    top = logs.max() if np.any(hits) else 0
+    weights = np.exp(logs - top)  # so that their squares do not round to 0
+    se = weights.std(ddof=1) / np.sqrt(len(weights))
+    return float(np.exp(top) * weights.mean()), float(np.exp(top) * se)
+
+
+def log_weights(
+    hits: ArrayLike, log_target: ArrayLike, log_proposal: ArrayLike
+) -> NDArray[np.float64]:
+    """Give the log of each draw's weight. A miss weighs nothing."""
+    with np.errstate(invalid="ignore"):  # at a miss, both densities may be 0
+        return np.where(hits, np.subtract(log_target, log_proposal), -np.inf)
+
+
+def pareto_shape(logs: ArrayLike, hits: int | None = None) -> float:
+    """Estimate the shape k of the weights' tail, from the logs of the hits' weights.
+
+        P(w > x) falls as x^(-1/k),  so the variance is finite only if k < 1/2
+
+    If `logs` holds only the largest of them, give the number of `hits` in all.
+
+    Zhang and Stephens (2009), Technometrics 51, 316-325. Vehtari, Simpson, Gelman, Yao
+    and Gabry (2024), Journal of Machine Learning Research 25 (72), 1-58.
+
+    >>> weights = np.random.default_rng(1).random(10**6) ** -0.7
+    >>> print(f"{pareto_shape(np.log(weights)):.1f}")
+    0.7
+    """
+    n = hits or np.size(logs)
+    tail = np.sort(logs)[-int(min(n / 5, 3 * np.sqrt(n))) - 1 :]
+    excess = np.exp(tail - tail[-1]) - np.exp(tail[0] - tail[-1])
+    excess = excess[excess > 1e-9]
+    if len(excess) < 5:  # the largest weights are tied, or too few to have a shape
+        return -np.inf
+
+    # For a generalised Pareto law, each rate b = k / scale has its own likeliest k.
+    # Average b over a grid, weighted by the likelihood.
+    grid = np.sqrt(50 / np.arange(0.5, 50)) - 1
+    b = grid / (3 * np.quantile(excess, 0.25)) - 1 / excess[-1]
+    k = np.log1p(b[:, None] * excess).mean(axis=1)
+    chances = scipy.special.softmax(len(excess) * (np.log(b / k) - k - 1))
+    return float(np.log1p(chances @ b * excess).mean())

@@ -1,0 +1,36 @@
+"""A quantile of independent values."""
+
+import numpy as np
+import scipy
+from numpy.typing import ArrayLike
+
+
+def quantile_interval(
+    ordered: ArrayLike, q: float, alpha: float = 0.05
+) -> tuple[float, float, float]:
+    """Give the `q` quantile of sorted values, and two that enclose the true one.
+
+        P(X(r) <= quantile <= X(s)) >= P(r <= B < s),  for B ~ Binomial(n, q)
+
+    The number of values below the true quantile is binomial, whatever their law, and
+    that gives the ranks r and s. A limit is infinite if there are too few values.
+
+    Thompson (1936), Annals of Mathematical Statistics 7, 122-128.
+
+    >>> print(quantile_interval(np.arange(1, 101), 0.5))
+    (50.0, 40.0, 61.0)
+    """
+    x = np.asarray(ordered)
+    # 0.07 * 100 is a hair over 7 in floating point, and must not go up to 8.
+    middle = max(np.ceil(round(q * len(x), 6)), 1)
+    estimate, low, high = (
+        -np.inf if rank < 1 else np.inf if rank > len(x) else float(x[int(rank) - 1])
+        for rank in (middle, *enclosing_ranks(len(x), q, alpha))
+    )
+    return estimate, low, high
+
+
+def enclosing_ranks(n: int, q: float, alpha: float) -> tuple[float, float]:
+    """Give the ranks, counted from 1, of the limits for a quantile of `n` values."""
+    binomial = scipy.stats.binom
+    return binomial.ppf(alpha / 2, n, q), binomial.isf(alpha / 2, n, q) + 1
