@@ -13,7 +13,7 @@ from tqdm import tqdm
 
 from mcdoc import _checks
 from mcdoc._engine.audit import Arrays, Audit, Trace, Tracer
-from mcdoc._engine.chunks import Chunk
+from mcdoc._engine.model import Chunk
 from mcdoc._engine.pool import Pool, Workers, open_pool, progress_bar
 from mcdoc._engine.seeds import Rng, seed_from, stream
 from mcdoc._engine.sizes import Sizes, largest_for

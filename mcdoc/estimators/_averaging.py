@@ -8,10 +8,10 @@ from numpy.typing import NDArray
 
 from mcdoc import _checks
 from mcdoc._checks import Floats
-from mcdoc._engine.chunks import Chunk, Function
+from mcdoc._engine.model import Chunk, Function
 from mcdoc._engine.run import Run
+from mcdoc._summaries import Each, Moments
 from mcdoc.estimators._designs import Independent, design_named
-from mcdoc.estimators._summaries import Each, Moments
 
 Control = tuple[Function, float] | list[tuple[Function, float]] | None
 Outputs = dict[Any, NDArray[np.float64 | np.bool_]]

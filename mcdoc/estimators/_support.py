@@ -7,7 +7,7 @@ from typing import Any
 import numpy as np
 import scipy
 
-from mcdoc._engine.chunks import Chunk, Function
+from mcdoc._engine.model import Chunk, Function
 from mcdoc._engine.seeds import stream
 from mcdoc.inputs import distributions
 from mcdoc.inputs.mixture import Mixture

@@ -17,7 +17,7 @@ from numpy.typing import ArrayLike
 
 from mcdoc import _checks, _printing
 from mcdoc._guards import independence
-from mcdoc.estimators._summaries import Moments
+from mcdoc._summaries import Moments
 from mcdoc.estimators.expectation import HEAVY, Mean
 from mcdoc.estimators.probability import Proportion
 from mcdoc.intervals import Interval, sided

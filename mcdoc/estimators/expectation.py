@@ -7,12 +7,12 @@ from typing import Any, NamedTuple
 import scipy
 
 from mcdoc import _checks, _printing
-from mcdoc._engine.chunks import Function
+from mcdoc._engine.model import Function
 from mcdoc._engine.pool import Workers
 from mcdoc._engine.run import start_run
 from mcdoc._engine.seeds import Rng
+from mcdoc._summaries import Each, Moments
 from mcdoc.estimators._averaging import Averaging, Control, ControlNumber, Tally
-from mcdoc.estimators._summaries import Each, Moments
 from mcdoc.estimators.probability import Proportion
 from mcdoc.inputs.samplers import Inputs
 from mcdoc.intervals import Interval, sided

@@ -14,12 +14,12 @@ import numpy as np
 import scipy
 
 from mcdoc import _checks, _printing
-from mcdoc._engine.chunks import Chunk, Function
+from mcdoc._engine.model import Chunk, Function
 from mcdoc._engine.pool import Workers
 from mcdoc._engine.run import start_run
 from mcdoc._engine.seeds import Rng
+from mcdoc._summaries import LogWeights
 from mcdoc.estimators import _support
-from mcdoc.estimators._summaries import LogWeights
 from mcdoc.inputs.mixture import as_mixture, layout
 from mcdoc.inputs.samplers import Inputs, Source
 from mcdoc.intervals import Interval, sided

@@ -16,12 +16,12 @@ import scipy
 from numpy.typing import ArrayLike
 
 from mcdoc import _checks, _printing, intervals
-from mcdoc._engine.chunks import Chunk, Function
+from mcdoc._engine.model import Chunk, Function
 from mcdoc._engine.pool import Workers
 from mcdoc._engine.run import start_run
 from mcdoc._engine.seeds import Rng
 from mcdoc._printing import counted
-from mcdoc.estimators._summaries import Count
+from mcdoc._summaries import Count
 from mcdoc.inputs.samplers import Inputs, as_source
 from mcdoc.intervals import Interval
 from mcdoc.planning.probability import draws_needed

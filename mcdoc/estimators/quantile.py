@@ -11,7 +11,7 @@ import numpy as np
 import scipy
 
 from mcdoc import _checks, _printing
-from mcdoc._engine.chunks import Function
+from mcdoc._engine.model import Function
 from mcdoc._engine.pool import Workers
 from mcdoc._engine.run import start_run
 from mcdoc._engine.seeds import Rng

@@ -18,7 +18,7 @@ import numpy as np
 
 from mcdoc import _checks, _printing
 from mcdoc._checks import Floats
-from mcdoc._engine.chunks import Function
+from mcdoc._engine.model import Function
 from mcdoc._engine.pool import Workers, open_pool, progress_bar
 from mcdoc._engine.seeds import Rng, seed_from
 from mcdoc.estimators._rare import stages

@@ -8,12 +8,12 @@ from functools import lru_cache, partial
 import numpy as np
 
 from mcdoc import _checks, _printing
-from mcdoc._engine.chunks import Function
+from mcdoc._engine.model import Function
 from mcdoc._engine.pool import Workers
 from mcdoc._engine.run import Run, start_run
 from mcdoc._engine.seeds import Rng, stream
 from mcdoc._engine.sizes import Sizes
-from mcdoc.estimators._summaries import Count
+from mcdoc._summaries import Count
 from mcdoc.estimators.stopping_rules import counted_rule, staged_rule
 from mcdoc.inputs.samplers import Inputs, as_source
 from mcdoc.intervals import Interval

@@ -12,7 +12,7 @@ from numpy.typing import ArrayLike
 
 from mcdoc import _checks
 from mcdoc._guards import independence
-from mcdoc.estimators._summaries import Moments
+from mcdoc._summaries import Moments
 from mcdoc.estimators.expectation import Mean, Units
 from mcdoc.estimators.probability import Proportion
 

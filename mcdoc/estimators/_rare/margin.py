@@ -10,7 +10,7 @@ import numpy as np
 from tqdm import tqdm
 
 from mcdoc._checks import Floats
-from mcdoc._engine.chunks import Chunk, Function
+from mcdoc._engine.model import Chunk, Function
 from mcdoc._engine.pool import Pool
 from mcdoc._guards import workers as same_everywhere
 from mcdoc.inputs.normal_space import NormalSpace

@@ -10,9 +10,9 @@ import numpy as np
 import scipy
 
 from mcdoc._checks import Floats
+from mcdoc._summaries import Moments
 from mcdoc.estimators._rare.margin import Margin
 from mcdoc.estimators._rare.proposal import Rows
-from mcdoc.estimators._summaries import Moments
 from mcdoc.intervals import Interval
 from mcdoc.methods.means import hall_limits
 

@@ -8,6 +8,7 @@ import numpy as np
 from mcdoc._checks import Floats
 from mcdoc._engine.seeds import stream
 from mcdoc._engine.sizes import MOST_NUMBERS, largest_for
+from mcdoc._summaries import LogWeights
 from mcdoc.estimators._rare.margin import Margin
 from mcdoc.estimators._rare.proposal import Normal, Proposal, fitted
 from mcdoc.estimators._rare.regions import Region, find
@@ -19,7 +20,6 @@ from mcdoc.estimators._rare.search import (
     limits,
     scout,
 )
-from mcdoc.estimators._summaries import LogWeights
 from mcdoc.estimators.importance import Weighted
 from mcdoc.estimators.probability import Proportion
 

@@ -9,7 +9,7 @@ from hypothesis import strategies as st
 from scipy import stats
 from scipy.special import logsumexp
 
-from mcdoc.estimators._summaries import LogWeights, Moments
+from mcdoc._summaries import LogWeights, Moments
 
 CUTS = st.lists(st.integers(1, 2999), max_size=6, unique=True).map(sorted)
 
