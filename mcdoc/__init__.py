@@ -3,15 +3,15 @@
 from importlib import import_module
 from typing import TYPE_CHECKING
 
+from mcdoc import methods
 from mcdoc._checks import ModelError
 from mcdoc.estimators.compare import compare
-from mcdoc.estimators.expectation import Mean, expectation
-from mcdoc.estimators.importance import Weighted, importance
-from mcdoc.estimators.probability import Proportion, convergence, probability
-from mcdoc.estimators.quantile import Quantile, quantile
+from mcdoc.estimators.expectation import expectation
+from mcdoc.estimators.importance import importance
+from mcdoc.estimators.probability import convergence, probability
+from mcdoc.estimators.quantile import quantile
 from mcdoc.estimators.rare import rare_probability
-from mcdoc.estimators.stopping import Stopped, probability_within
-from mcdoc.estimators.stopping_mean import expectation_within
+from mcdoc.estimators.stopping import expectation_within, probability_within
 from mcdoc.estimators.summarise import summarise
 from mcdoc.inputs.mixture import Mixture
 from mcdoc.inputs.one_draw import sampler
@@ -23,11 +23,17 @@ from mcdoc.planning.probability import (
     standard_error,
 )
 from mcdoc.planning.shortfall import draws_to_detect
+from mcdoc.results.estimate import Estimate
+from mcdoc.results.mean import Mean
+from mcdoc.results.proportion import Proportion, Stopped
+from mcdoc.results.quantile import Quantile
+from mcdoc.results.weighted import Weighted
 from mcdoc.studies.replay import replay
 
 __version__ = "0.2.0"
 
 __all__ = [
+    "Estimate",
     "Interval",
     "Mean",
     "Mixture",
@@ -47,6 +53,7 @@ __all__ = [
     "importance",
     "interval",
     "interval_length",
+    "methods",
     "performance",
     "plot",
     "probability",

@@ -1,20 +1,11 @@
 """Print an estimate and its interval to the digits that the run supports."""
 
-import math
 from decimal import Context, Decimal
-from typing import Any
 
 GUARANTEED = "coverage guaranteed for independent draws"
 APPROXIMATE = "coverage approximate, for independent draws"
 
 _WIDE = Context(prec=1000)  # rounding must not run out of digits at any scale
-
-
-class Printed:
-    """A result that a notebook shows as `print` would."""
-
-    def _repr_mimebundle_(self, **options: Any) -> dict[str, str]:
-        return {"text/plain": str(self)}
 
 
 def headline(
@@ -35,25 +26,12 @@ def in_full(value: float | Decimal) -> str:
     return repr(float(value)).removesuffix(".0")
 
 
-def share(estimate: float, low: float, high: float, level: float) -> str:
-    """Give a probability. With no hits or no misses, one limit is the whole finding."""
-    if 0 < estimate < 1:
-        return headline(estimate, low, high, level)
+def bound(estimate: float, low: float, high: float, level: float) -> str:
+    """Give a probability with no hits or no misses, where one limit is the finding."""
     last = Decimal(high - low).adjusted() - 1
     lower, upper = _rounded(Decimal(low), last), _rounded(Decimal(high), last)
     finding = f"below {upper}" if estimate == 0 else f"above {lower}"
     return f"{finding} ({percent(level)} interval {lower} to {upper})"
-
-
-def why_open(low: float, high: float, cause: str) -> str:
-    """Add a line on why a limit is infinite, if one is."""
-    sides = ["lower"] * (low == -math.inf < high) + ["upper"] * (low < high == math.inf)
-    return f"\nNo {' or '.join(sides)} limit: {cause}" if sides else ""
-
-
-def target(reached: bool) -> str:
-    """Say how a run that chose when to stop came to its end."""
-    return "target reached" if reached else "target NOT reached within max_draws"
 
 
 def worth(draws: float) -> str:

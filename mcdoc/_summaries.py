@@ -13,26 +13,11 @@ T = TypeVar("T")
 
 
 @dataclass(frozen=True)
-class Count:
-    """So many hits in so many draws."""
-
-    hits: int
-    draws: int
-
-    @classmethod
-    def of(cls, hits: NDArray[np.bool_]) -> "Count":
-        """Count a chunk."""
-        return cls(int(np.count_nonzero(hits)), len(hits))
-
-    def __add__(self, other: "Count") -> "Count":
-        return Count(self.hits + other.hits, self.draws + other.draws)
-
-
-@dataclass(frozen=True)
 class Moments:
     """A sample's size, mean, spread and shape. `sd` has the divisor `size`.
 
     Powers are taken of standardised values only, so they cannot overflow or vanish.
+    Merging follows Pébay (2008), Sandia report SAND2008-6212.
     """
 
     size: int
@@ -42,10 +27,14 @@ class Moments:
     kurtosis: float
     least: float
     greatest: float
+    hits: int | None = None  # if the values were True and False
 
     @classmethod
-    def of(cls, values: Floats) -> "Moments":
+    def of(cls, values: NDArray[Any]) -> "Moments":
         """Describe a chunk."""
+        if values.dtype == bool:
+            return cls.of_count(int(np.count_nonzero(values)), len(values))
+        values = values.astype(float, copy=False)
         size, least, greatest = len(values), float(values.min()), float(values.max())
         if max(-least, greatest) > 1e150:
             raise ValueError(
@@ -63,6 +52,15 @@ class Moments:
         sd = math.sqrt(m2) * (greatest - least)
         return cls(size, mean, sd, m3 / m2**1.5, m4 / m2**2, least, greatest)
 
+    @classmethod
+    def of_count(cls, hits: int, size: int) -> "Moments":
+        """Describe so many ones among zeros."""
+        p = hits / size
+        if hits in (0, size):
+            return cls(size, p, 0.0, 0.0, 0.0, p, p, hits)
+        sd = math.sqrt(p * (1 - p))
+        return cls(size, p, sd, (1 - 2 * p) / sd, 1 / sd**2 - 3, 0.0, 1.0, hits)
+
     @property
     def se(self) -> float:
         """The standard error of the mean; infinite for a single value."""
@@ -76,6 +74,8 @@ class Moments:
 
     def __add__(self, other: "Moments") -> "Moments":
         size, gap = self.size + other.size, other.mean - self.mean
+        if self.hits is not None and other.hits is not None:
+            return self.of_count(self.hits + other.hits, size)
         a, b = self.size / size, other.size / size
         sd = math.hypot(a**0.5 * self.sd, b**0.5 * other.sd, (a * b) ** 0.5 * gap)
         skewness = kurtosis = 0.0
@@ -94,7 +94,7 @@ class Moments:
 class LogWeights:
     """Importance weights, with 0 for a miss: a weight of 1e-400 is no float."""
 
-    KEPT = 1000
+    KEPT = 1000  # enough to fit the shape of their tail
 
     hits: int
     log_scale: float  # the log of the largest weight
@@ -122,9 +122,11 @@ class LogWeights:
 
 
 class Each(dict[Any, T], Generic[T]):
-    """A summary for each of several outputs of the same draws."""
+    """A summary for each output, by name. It is empty if no draw met a condition."""
 
     def __add__(self: "Each[Any]", other: "Each[Any]") -> "Each[T]":
+        if not (self and other):
+            return self or other
         if self.keys() != other.keys():
-            raise ValueError("function must return the same outputs every time.")
+            raise ValueError("The function must return the same outputs every time.")
         return Each({name: self[name] + other[name] for name in self})

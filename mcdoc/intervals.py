@@ -92,7 +92,10 @@ def interval(
     0.000300
     """
     k, n = _checks.tally(hits, draws)
-    return unchecked(k, n, level, method, alternative)
+    method = method_for(method, alternative)
+    return sided(
+        lambda alpha: broadcast_limits(k, n, alpha, method), level, alternative, (0, 1)
+    )
 
 
 def coverage(
@@ -146,17 +149,11 @@ def coverage(
     return plain(np.vectorize(total, otypes=[float])(ps, ns))
 
 
-def unchecked(
-    k: ArrayLike, n: ArrayLike, level: float, method: str, alternative: str
-) -> Interval:
-    """`interval`, for counts that need not be whole."""
+def method_for(method: str, alternative: str) -> str:
+    """Check a method. On one side alone, Blaker's interval is Clopper-Pearson's."""
     _checks.choice("method", method, METHODS)
-    # Blaker's gain is in sharing alpha between the two sides.
-    if method == "blaker" and alternative != "two-sided":
-        method = "clopper-pearson"
-    return sided(
-        lambda a: broadcast_limits(k, n, a, method), level, alternative, (0, 1)
-    )
+    one_sided_blaker = method == "blaker" and alternative != "two-sided"
+    return "clopper-pearson" if one_sided_blaker else method
 
 
 def sided(
@@ -190,7 +187,7 @@ def alpha_for(level: float, method: str) -> float:
 
 def limits(k: float, n: float, alpha: float, method: str) -> Limits:
     """One interval, unchecked. The count `k` may be an expected one, not whole."""
-    low, high = METHODS[method](k, n, alpha)
+    low, high = map(float, METHODS[method](k, n, alpha))
     if method == "wald":  # its spill out of [0, 1] is a lesson, so it stays
         return low, high
     return (0.0 if k == 0 else max(low, 0.0)), (1.0 if k == n else min(high, 1.0))

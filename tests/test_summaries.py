@@ -23,7 +23,7 @@ def test_moments_agree_with_scipy_however_they_are_cut(cuts, scale, seed):
     x = np.maximum(np.random.default_rng(seed).normal(size=3000) - 1, 0)
     shape = stats.skew(x), stats.kurtosis(x, fisher=False)
     expected = 3000, x.mean() * scale, x.std() * scale, *shape, 0, x.max() * scale
-    found = astuple(merged(Moments, x * scale, cuts))
+    found = astuple(merged(Moments, x * scale, cuts))[:7]
     assert found == pytest.approx(expected, rel=1e-9, abs=0)
 
 
@@ -36,3 +36,10 @@ def test_log_weights_add_up_far_below_the_least_float(cuts, seed):
     np.testing.assert_array_equal(total.largest, np.sort(x)[-1000:])
     log_sum = total.log_scale + np.log(3000 * total.moments.mean)
     assert log_sum == pytest.approx(logsumexp(x), rel=1e-12)
+
+
+@given(cuts=CUTS, share=st.floats(0, 1))
+def test_flags_have_the_moments_of_zeros_and_ones(cuts, share):
+    x = np.random.default_rng(1).random(3000) < share
+    *found, hits = astuple(merged(Moments, x, cuts))
+    assert found == pytest.approx(astuple(Moments.of(x * 1.0))[:7]) and hits == x.sum()

@@ -1,115 +1,114 @@
-"""Apply the reader's function to one chunk of draws, and check what comes back."""
+"""The reader's functions, applied to a chunk of draws, with their values checked."""
 
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Callable, Mapping
 from typing import Any, NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
 
 from mcdoc import _checks
-from mcdoc._guards import nans, neighbours
-from mcdoc.inputs.samplers import Values
 
 Function = Callable[..., Any]
+Values = tuple[NDArray[Any], ...]  # an array for each input, with a row for each draw
+Outputs = dict[Any, NDArray[Any]]  # by name; a bare output is named None
 
 
-class Chunk(NamedTuple):
-    """Consecutive draws: one array for each input, and how many to try again alone."""
+class Control(NamedTuple):
+    """The name of a control among the outputs."""
 
-    values: Values
-    to_try: int = 0
-
-    @property
-    def size(self) -> int:
-        """The number of draws."""
-        return len(self.values[0])
-
-    def where(self, keep: NDArray[np.bool_]) -> "Chunk":
-        """Select some of the draws."""
-        return Chunk(tuple(part[keep] for part in self.values), self.to_try)
-
-    def copy(self) -> "Chunk":
-        """Keep these draws safe from a function that works in place."""
-        return Chunk(tuple(part.copy() for part in self.values), self.to_try)
-
-    def hits(self, event: Function, name: str = "event") -> NDArray[np.bool_]:
-        """Apply an event, which must give True or False for each draw."""
-        if not self.size:
-            return np.zeros(0, bool)
-        answer = _only(name, self.outputs(event, name))
-        if answer.dtype != bool:
-            raise TypeError(
-                f"{name} must return True or False for each draw, got {answer.dtype} "
-                "values. Compare them, as in `x > 1`, or average them with "
-                "mcdoc.expectation."
-            )
-        return answer
-
-    def numbers(self, function: Function, name: str = "function") -> _checks.Floats:
-        """Apply a function, which must give a number for each draw."""
-        return _only(name, self.outputs(function, name)).astype(float, copy=False)
-
-    def outputs(
-        self, function: Function, name: str = "function"
-    ) -> dict[Any, NDArray[Any]]:
-        """Apply a function that may return a dict. A bare output is named None."""
-        if self.size == 1:  # many functions drop an axis of length 1
-            twice = Chunk(tuple(np.repeat(part, 2, axis=0) for part in self.values))
-            return {key: x[:1] for key, x in twice.outputs(function, name).items()}
-        rows = neighbours.ROWS if self.to_try else 0
-        untouched = [part[:rows].copy() for part in self.values]
-        try:
-            returned, made_nan = nans.watch(function, *self.values)
-        except (TypeError, ValueError) as error:
-            error.add_note(
-                f"{name} was given one array for each input, {self._shapes()}, and "
-                "must work on them whole: use &, | and ~ for and, or and not, and "
-                "NumPy's functions. To write one draw at a time, see mcdoc.sampler."
-            )
-            raise
-        named = isinstance(returned, Mapping) and bool(returned)
-        given = returned if named else {None: returned}
-        outputs = {key: self._checked(name, x) for key, x in given.items()}
-        found = list(outputs.values())
-
-        def again(*values: Any) -> Sequence[Any]:
-            return list(function(*values).values()) if named else [function(*values)]
-
-        if made_nan and not nans.is_discarded(again, self.values, found):
-            raise nans.refusal(name)
-        if self.to_try:
-            neighbours.check(name, again, untouched, found, min(self.to_try, self.size))
-        return outputs
-
-    def _checked(self, name: str, returned: Any) -> NDArray[Any]:
-        if np.ma.is_masked(returned):
-            raise ValueError(f"{name} returned masked values. Fill them in first.")
-        answer = np.array(returned)  # a copy, since the function may refill its array
-        if answer.shape != (self.size,):
-            got = f"shape {answer.shape}" if answer.ndim else "one value in all"
-            raise ValueError(
-                f"{name} must return one value for each draw, got {got} from inputs "
-                f"{self._shapes()}. The first axis counts draws, so sum or compare "
-                "along axis=1, and leave the averaging to mcdoc."
-            )
-        if answer.dtype.kind not in "biuf":
-            raise TypeError(
-                f"{name} must return real numbers, or True or False; got "
-                f"{answer.dtype}."
-            )
-        if answer.dtype.kind == "f" and (missing := np.isnan(answer)).any():
-            draw = [part[missing][:1].tolist()[0] for part in self.values]
-            raise ValueError(f"{name} returned NaN for the draw {_checks.show(draw)}.")
-        return answer
-
-    def _shapes(self) -> str:
-        return "of shape " + " and ".join(str(part.shape) for part in self.values)
+    control_number: int
 
 
-def _only(name: str, outputs: dict[Any, NDArray[Any]]) -> NDArray[Any]:
-    if list(outputs) != [None]:
-        raise TypeError(
-            f"{name} must return one array, got a dict of {list(outputs)}. For several "
-            "outputs from the same draws, use mcdoc.expectation."
+class Model(NamedTuple):
+    """A function, the argument that it came as, and the functions that go with it."""
+
+    function: Function
+    name: str
+    given: Function | None = None
+    controls: tuple[Function, ...] = ()
+    keeps_inputs: bool = False  # for a summary that reads them
+
+    def evaluate(self, values: Values) -> tuple[Outputs, NDArray[np.bool_] | None]:
+        """Give the outputs of the draws that meet `given`, and which draws those are.
+
+        The function comes last, since it may write over the values.
+        """
+        met, values = None, copied(values) if self.keeps_inputs else values
+        if self.given:
+            met = apply(self.given, "given", copied(values))[None]
+            values = rows(values, met)
+        controls = {
+            Control(i): apply(control, "control", copied(values))[None]
+            for i, control in enumerate(self.controls)
+        }
+        return apply(self.function, self.name, values) | controls, met
+
+
+def rows(values: Values, chosen: Any) -> Values:
+    """Select some of the draws."""
+    return tuple(part[chosen] for part in values)
+
+
+def copied(values: Values) -> Values:
+    """Keep draws safe from a function that works in place."""
+    return tuple(part.copy() for part in values)
+
+
+def apply(function: Function, name: str, values: Values) -> Outputs:
+    """Call a function, which must give one value for each draw, or a dict of such."""
+    if not (size := len(values[0])):
+        return {}
+    if size == 1:  # many functions drop an axis of length 1
+        twice = apply(function, name, rows(values, [0, 0]))
+        return {key: output[:1] for key, output in twice.items()}
+    try:
+        returned = function(*values)
+    except (TypeError, ValueError) as error:
+        error.add_note(
+            f"{name} was given one array for each input, {_shapes(values)}, and "
+            "must work on them whole: use &, | and ~ for and, or and not, and "
+            "NumPy's functions. To write one draw at a time, see mcdoc.sampler."
         )
-    return outputs[None]
+        raise
+    if not (isinstance(returned, Mapping) and returned):
+        returned = {None: returned}
+    elif name not in ("event", "function"):
+        raise TypeError(f"{name} must return one array, got a dict: {list(returned)}.")
+    return {key: _checked(x, name, values) for key, x in returned.items()}
+
+
+def _checked(returned: Any, name: str, values: Values) -> NDArray[Any]:
+    if np.ma.is_masked(returned):
+        raise ValueError(f"{name} returned masked values. Fill them in first.")
+    output = np.array(returned)  # a copy, since the function may refill its array
+    if output.shape != values[0].shape[:1]:
+        got = f"shape {output.shape}" if output.ndim else "one value in all"
+        raise ValueError(
+            f"{name} must return one value for each draw, got {got} from inputs "
+            f"{_shapes(values)}. The first axis counts draws, so sum or compare "
+            "along axis=1, and leave the averaging to mcdoc."
+        )
+    if output.dtype.kind not in "biuf":
+        raise TypeError(
+            f"{name} must return real numbers, or True or False; got {output.dtype}."
+        )
+    if output.dtype.kind == "f" and (missing := np.isnan(output)).any():
+        draw = [part[missing][:1].tolist()[0] for part in values]
+        raise ValueError(f"{name} returned NaN for the draw {_checks.show(draw)}.")
+    if name in ("event", "given") and output.dtype != bool:
+        raise TypeError(
+            f"{name} must return True or False for each draw, got {output.dtype} "
+            "values. Compare them, as in `x > 1`, or average them with "
+            "mcdoc.expectation."
+        )
+    if name == "margin" and output.dtype == bool:
+        raise TypeError(
+            "margin must return numbers, got True or False, which cannot say how near "
+            "a draw came to failing. For the event `load > strength`, return "
+            "`strength - load`. Join ways to fail with np.minimum."
+        )
+    return output
+
+
+def _shapes(values: Values) -> str:
+    return "of shape " + " and ".join(str(part.shape) for part in values)

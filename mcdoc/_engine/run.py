@@ -1,136 +1,128 @@
 """The one loop behind every estimator: draw a chunk, evaluate it, summarise it."""
 
 import operator
-import time
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass
-from functools import cache, partial, reduce
-from typing import Any, TypeVar
+from functools import cache, reduce
+from typing import Any, NamedTuple, TypeVar
 
 import numpy as np
+from numpy.typing import NDArray
 from tqdm import tqdm
 
-from mcdoc import _checks
-from mcdoc._engine.audit import Arrays, Audit, Trace, Tracer
-from mcdoc._engine.model import Chunk
-from mcdoc._engine.pool import Pool, Workers, open_pool, progress_bar
-from mcdoc._engine.seeds import Rng, seed_from, stream
+from mcdoc._engine.model import Model, Outputs, Values
+from mcdoc._engine.pool import Pool
+from mcdoc._engine.seeds import numbers_drawn, stream
 from mcdoc._engine.sizes import Sizes, largest_for
-from mcdoc._guards import independence, neighbours
-from mcdoc._guards import workers as same_everywhere
-from mcdoc.inputs.samplers import Source
 
 T = TypeVar("T")
-Evaluate = Callable[[Chunk], Any]  # an array with a value a draw, or a dict of them
+Sampler = Callable[[np.random.Generator, int], Values]
 
 
-@dataclass(frozen=True)
+class Source(NamedTuple):
+    """A sampler, and what is known of it without running it."""
+
+    sample: Sampler
+    own: bool = False  # the reader wrote it
+    one_at_a_time: bool = False  # it is a loop around a function that makes one draw
+    holds_gil: bool = False  # so that workers must be processes
+
+
+class Chunk(NamedTuple):
+    """Consecutive draws, and what the model made of them."""
+
+    start: int  # the number of draws before them
+    inputs: Values
+    outputs: Outputs  # of those that met the condition
+    met: NDArray[np.bool_] | None  # which did, if there is a condition
+
+
+@dataclass
 class Run:
     """The draws that a seed stands for. Each chunk has a stream of its own."""
 
-    evaluate: Evaluate
+    model: Model
     source: Source
     seed: int
-    sizes: Sizes
+    largest: int | None  # the most draws in a chunk; None until a draw's size is known
     pool: Pool
-    audit: Audit
     bar: "tqdm[Any]"
+    with_nan: tuple[int, int, int] | None = None  # a chunk's stage, index and size
 
-    def total(self, summarise: Callable[[Any], T], draws: int, stage: int = 0) -> T:
-        """Summarise each chunk's values, and merge the summaries with ``+``."""
-        summaries = self.map(lambda values, _: summarise(values), draws, stage)
-        return reduce(operator.add, summaries)
+    def total(self, summarise: Callable[[Chunk], T], *where: Any) -> T:
+        """Merge with ``+`` the summaries that `map` gives."""
+        return reduce(operator.add, self.map(summarise, *where))
 
     def map(
         self,
-        summarise: Callable[[Any, int], T],
+        summarise: Callable[[Chunk], T],
         draws: int,
         stage: int = 0,
-        start: int = 0,
+        sizes: Sizes | None = None,
     ) -> Iterator[T]:
-        """Yield ``summarise(values, draws before them)`` for each chunk, in order.
+        """Yield each chunk's summary, in order. Each `stage` has draws of its own."""
+        done = 0
+        if self.largest is None:  # the first chunks are small, whatever it will be
+            first = Sizes.fine(8)
+            done = min(first.each, first.chunks_for(draws))
+            yield from self._chunks(summarise, draws, stage, first, range(done))
+        sizes = sizes or self.sizes
+        rest = range(done, sizes.chunks_for(draws))
+        yield from self._chunks(summarise, draws, stage, sizes, rest)
 
-        Each `stage` is an independent sequence of draws. `start` is a chunk's edge.
-        """
+    @property
+    def sizes(self) -> Sizes:
+        """Many small chunks cost time. They let a slow sampler be shared out."""
+        return (Sizes.fine if self.source.own else Sizes.coarse)(self.largest or 8)
+
+    def _chunks(
+        self,
+        summarise: Callable[[Chunk], T],
+        draws: int,
+        stage: int,
+        sizes: Sizes,
+        indices: range,
+    ) -> Iterator[T]:
         # The task is sent to workers, so it must not hold `self`, with its pool.
-        evaluate, sample, seed = self.evaluate, self.source.sample, self.seed
-        sizes, tracer = self.sizes, self.audit.tracer
-        chunks = range(sizes.chunks_for(start), sizes.chunks_for(draws))
-        traced, earlier = chunks[: self.audit.wanted], self.audit.draws - start
+        model, source, seed, largest = self.model, self.source, self.seed, self.largest
 
-        def task(i: int) -> tuple[T, int, Any]:
+        def task(i: int) -> tuple[T, int, int, bool]:
             _reuse_memory()
-            began, first = time.perf_counter(), sizes.start(i)
-            size = min(sizes.start(i + 1), draws) - first
-            inputs = sample(stream(seed, stage, i), size)
-            to_try = neighbours.draws_to_try(earlier + first, size)
-            values = evaluate(Chunk(inputs, to_try))
-            seconds = time.perf_counter() - began
-            trace = tracer(inputs, _arrays(values), seconds) if i in traced else None
-            return summarise(values, first), size, trace
+            start, rng = sizes.start(i), stream(seed, stage, i)
+            size = min(sizes.start(i + 1), draws) - start
+            with watching_for_nan() as nans:
+                inputs = source.sample(rng, size)
+                has_nan = source.own and is_padded(inputs)
+                chunk = Chunk(start, inputs, *model.evaluate(inputs))
+            fits = largest or max(largest_chunk(inputs, rng), 8)
+            return summarise(chunk), size, fits, has_nan or bool(nans)
 
-        def redo(i: int) -> Trace:
-            return task(i)[2]
-
-        for i, done in zip(chunks, self.pool.in_order(task, chunks), strict=True):
-            summary, size, trace = done
-            if trace:
-                self.audit.add(trace, partial(redo, i))
-            self.audit.draws += size
+        for i, done in zip(indices, self.pool.in_order(task, indices), strict=True):
+            summary, size, fits, has_nan = done
+            self.largest = self.largest or fits
+            self.with_nan = self.with_nan or ((stage, i, size) if has_nan else None)
             self.bar.update(size)
             yield summary
 
 
+def largest_chunk(values: Values, rng: np.random.Generator) -> int:
+    """Size a chunk by the numbers that some draws took from `rng`, or else hold."""
+    size, held = len(values[0]), sum(part.nbytes for part in values)
+    return largest_for(max(numbers_drawn(rng), held / 8) / size, held / size)
+
+
+def is_padded(values: Values) -> bool:
+    """Say whether a draw holds NaN among its numbers, as it may for `numpy.nanmean`."""
+    return any(x.ndim > 1 and x.dtype.kind == "f" and np.isnan(x).any() for x in values)
+
+
 @contextmanager
-def start_run(
-    evaluate: Evaluate,
-    source: Source,
-    draws: int | None,
-    rng: Rng,
-    workers: Workers,
-    chunk: int | None,
-    progress: bool,
-) -> Iterator[Run]:
-    """Check what all estimators share, and keep the workers for the block."""
-    seed = seed_from(rng)
-    largest = largest_for(source.numbers, sum(x[:1].nbytes for x in source.trial))
-    if chunk is not None:
-        largest = _checks.count("chunk", chunk)
-    # Many small chunks cost time. They are for the reader's own samplers, which may
-    # be slow, and whose chunks are compared.
-    sizes = Sizes.coarse(largest) if source.independent else Sizes.fine(largest)
-    with (
-        open_pool(workers, processes=source.holds_gil) as pool,
-        progress_bar(draws, "draws", progress) as bar,
-    ):
-        audit = Audit(_try_out(evaluate, source, pool))
-        yield Run(evaluate, source, seed, sizes, pool, audit, bar)
-        audit.close()
-
-
-def _try_out(evaluate: Evaluate, source: Source, pool: Pool) -> Tracer:
-    """Do a first piece of work here and on a worker, and take marks from it."""
-    on_workers = pool.executor is not None
-    if source.independent and not on_workers:
-        return Tracer([], on_workers)
-    sample, size = source.sample, len(source.trial[0])
-
-    def on_a_worker(_: int) -> same_everywhere.Checksum:
-        inputs = sample(stream(0), size)
-        return same_everywhere.checksum([*inputs, *_arrays(evaluate(Chunk(inputs)))])
-
-    outputs = _arrays(evaluate(Chunk(source.trial)))
-    if on_workers:
-        (there,) = pool.in_order(on_a_worker, range(1))
-        here = same_everywhere.checksum([*source.trial, *outputs])
-        same_everywhere.check(here, there)
-    marks = [] if source.independent else list(map(independence.marks, outputs))
-    return Tracer(marks, on_workers)
-
-
-def _arrays(values: Any) -> Arrays:
-    return list(values.values()) if isinstance(values, dict) else [values]
+def watching_for_nan() -> Iterator[list[str]]:
+    """Give a list that gains an item whenever NumPy makes a NaN."""
+    nans: list[str] = []
+    with np.errstate(invalid="call", call=lambda kind, _: nans.append(kind)):
+        yield nans
 
 
 @cache

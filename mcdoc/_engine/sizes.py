@@ -39,10 +39,6 @@ class Sizes(NamedTuple):
         most = draws // min(self.first, self.largest) + 1
         return bisect_left(range(most), draws, key=self.start)
 
-    def edge(self, draws: int) -> int:
-        """Round a number of draws up to the end of a chunk."""
-        return self.start(self.chunks_for(draws))
-
 
 def largest_for(numbers: float, width: float = 8) -> int:
     """Choose the largest chunk, a power of two, for draws of so many numbers each.

@@ -4,7 +4,8 @@ Compiled code checks no distribution's parameters, wraps integers round at 2â¶Â
 keeps the values that global variables had when it was compiled.
 """
 
-import time
+import itertools
+import sys
 from collections.abc import Callable
 from types import CellType, FunctionType, ModuleType, SimpleNamespace
 from typing import Any
@@ -14,27 +15,42 @@ import numpy as np
 from mcdoc import _checks
 from mcdoc._engine.seeds import stream
 
-DRAWS, SECONDS = 500, 0.5  # the trial ends at whichever comes first
-SLOW = 0.02  # seconds for a compiled draw, which could take minutes uncompiled
+MOST_DRAWS = 500
+# A draw that is quick when compiled could take minutes in Python. So the trial also
+# ends after this many lines of Python, which take about a third of a second.
+MOST_LINES = 2 * 10**6
+
+
+class _OutOfLines(BaseException):
+    """Not an Exception, so that the reader's code does not catch it."""
 
 
 def check(compiled: Callable[..., Any], draw_one: Callable[..., Any]) -> None:
     """Make the same few draws with and without compiling, and compare them."""
-    plain = _uncompiled(draw_one, {})
-    ours, theirs, deadline = stream(0), stream(0), time.perf_counter() + SECONDS
-    for _ in range(DRAWS):
-        began = time.perf_counter()
+    plain, lines = _uncompiled(draw_one, {}), itertools.count()
+    ours, theirs, debugger = stream(0), stream(0), sys.gettrace()
+
+    def count_line(*_: Any) -> Any:
+        if next(lines) > MOST_LINES:
+            raise _OutOfLines
+        return count_line
+
+    for _ in range(MOST_DRAWS):
         got = compiled(ours)
-        if time.perf_counter() - began > SLOW or began > deadline:
-            return
         try:
             with np.errstate(all="ignore"):
+                sys.settrace(count_line)
                 meant = plain(theirs)
+        except _OutOfLines:
+            return
         except Exception as error:
-            error.add_note("draw_one raises this uncompiled. jit=True would hide it.")
-            raise
+            raise _checks.ModelError(
+                f"Uncompiled, draw_one raises {error!r}. jit=True would hide it."
+            ) from error
+        finally:
+            sys.settrace(debugger)
         if not _same(got, meant):
-            raise ValueError(
+            raise _checks.ModelError(
                 f"With jit=True draw_one gave {_checks.show(got)}, where Python gives "
                 f"{_checks.show(meant)}. Compiled integers overflow at 2**63, so use "
                 "floats for larger ones. A helper marked @numba.njit keeps the globals "

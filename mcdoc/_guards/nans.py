@@ -1,71 +1,125 @@
-"""A NaN compares as false, so one made inside a function could pass for a miss."""
+"""A NaN compares as false, so one made inside a function could pass for a miss.
 
-from collections.abc import Callable, Sequence
-from typing import Any, TypeVar
+Most are harmless, as in ``np.where(x > 0, np.log(x), 0)``. So the code is run again on
+arrays that treat NaN otherwise, and is refused only if its answer changes.
+"""
+
+import sys
+from collections.abc import Callable
+from functools import partial
+from typing import Any
 
 import numpy as np
-from numpy.typing import NDArray
 
-T = TypeVar("T")
+from mcdoc._checks import ModelError
+from mcdoc._engine.model import Model, Values, apply, copied, rows
+from mcdoc._engine.run import Source, is_padded, watching_for_nan
+from mcdoc._guards.generator import Intercepted
 
-
-def watch(function: Callable[..., T], *arguments: Any) -> tuple[T, bool]:
-    """Call a function, and say whether NumPy made a NaN on the way."""
-    faults = []
-    with np.errstate(invalid="call", call=lambda kind, _: faults.append(kind)):
-        return function(*arguments), "invalid value" in faults
+COMPARISONS = np.less, np.less_equal, np.greater, np.greater_equal
+Wrap = Callable[[Any], Any]
 
 
-def refusal(name: str) -> ValueError:
-    """Say what is wrong, and how to mark a NaN that is meant."""
-    return ValueError(
-        f"{name} made a NaN, as the log or root of a negative number and 0/0 do, and "
-        "its answer rests on it: a NaN compares as false. Mend the model, or if you "
-        'mean it, put that line under `with np.errstate(invalid="ignore"):`.'
-    )
+def draw(source: Source, rng: np.random.Generator, size: int) -> Values:
+    """Make draws that are safe to keep, without NumPy's warning of a NaN."""
+    with np.errstate(invalid="ignore"):
+        return copied(source.sample(rng, size))
 
 
-def is_discarded(
-    function: Callable[..., Sequence[Any]],
-    values: Sequence[NDArray[Any]],
-    outputs: Sequence[NDArray[Any]],
+def check(
+    model: Model, source: Source, new_rng: Callable[[], np.random.Generator], size: int
 ) -> bool:
-    """Say whether numbers in place of the NaNs leave the `outputs` as they were.
+    """Refuse code whose answer rests on a NaN. Say whether these draws met one."""
 
-    They do in ``np.where(x > 0, np.log(x), 0)``, which is no slip.
-    """
-    for kind in (_Filled, _FilledBelow):
-        try:
-            with np.errstate(all="ignore", invalid="raise"):
-                again = function(*(part.view(kind) for part in values))
-        except FloatingPointError:  # made in an array that could not be followed
-            return False
-        if not all(map(np.array_equal, outputs, again)):
-            return False
-    return True
+    def sample(wrap: Wrap) -> Values:
+        def call(name: str, *arguments: Any, **options: Any) -> Any:
+            return wrap(getattr(rng, name)(*arguments, **options))
+
+        return source.sample(Intercepted(rng := new_rng(), call), size)
+
+    with watching_for_nan() as nans:
+        values = copied(source.sample(new_rng(), size))
+    if nans and source.own:
+        _refuse_if_changed("inputs", sample, values, is_padded(values))
+    return check_model(model, values) or bool(nans)
 
 
-class _Filled(np.ndarray[Any, Any]):
-    """An array whose arithmetic gives numbers of all sizes where it would give NaN."""
+def check_model(model: Model, values: Values) -> bool:
+    """Do the same for the model's functions, on draws that are made already."""
 
-    sign = 1
+    def answers(function: Any, name: str, values: Values, wrap: Wrap) -> Values:
+        return tuple(apply(function, name, tuple(map(wrap, copied(values)))).values())
+
+    met_nan, given = False, [(model.given, "given")] if model.given else []
+    controls = [(control, "control") for control in model.controls]
+    for function, name in [*given, *controls, (model.function, model.name)]:
+        with watching_for_nan() as nans:
+            found = answers(function, name, values, np.asarray)
+        if nans or is_padded(values):
+            met_nan = True
+            _refuse_if_changed(
+                name, partial(answers, function, name, values), found, is_padded(values)
+            )
+        if name == "given":
+            values = rows(values, found[0])
+    return met_nan
+
+
+def _refuse_if_changed(
+    name: str, run: Callable[[Wrap], Values], found: Values, padded: bool
+) -> None:
+    profiler = sys.getprofile()
+    try:
+        sys.setprofile(None if padded else _fill_from_scipy)
+        with np.errstate(all="ignore"), watching_for_nan():
+            again = run(_traced)
+    except Exception:  # it ran on plain arrays, so this says nothing
+        return
+    finally:
+        sys.setprofile(profiler)
+    if not all(np.all((a == b) | (a != a)) for a, b in zip(found, again, strict=True)):
+        raise ModelError(
+            f"{name} made a NaN or was given one, and its answer changes if that is "
+            "taken for a number: a NaN compares as false. The log or root of a "
+            "negative number makes one, as 0/0 does. Mend the model, or use np.isnan. "
+            'If you mean it, put that line under `with np.errstate(invalid="ignore"):`.'
+        )
+
+
+class _Traced(np.ndarray[Any, Any]):
+    """An array in which a NaN compares as true. So are the arrays made from it."""
+
+    def __array_function__(self, *call: Any) -> Any:
+        return _traced(super().__array_function__(*call))
 
     def __array_ufunc__(self, ufunc: Any, how: str, *given: Any, **options: Any) -> Any:
-        if "out" in options:
-            options["out"] = tuple(map(_plain, options["out"]))
-        with np.errstate(invalid="ignore"):
-            result = getattr(ufunc, how)(*map(_plain, given), **options)
-        if not isinstance(result, np.ndarray):
-            return result
-        if result.dtype.kind == "f":
-            missing = np.isnan(result)
-            result[missing] = self.sign * np.geomspace(1e9, 1e-3, missing.sum())
-        return result.view(type(self))
+        given, is_meant = _plain(given), np.geterr()["invalid"] == "ignore"
+        with watching_for_nan() as nans:
+            result = getattr(ufunc, how)(
+                *given, **{k: _plain(x) for k, x in options.items()}
+            )
+        if is_meant and nans:
+            raise LookupError("A NaN that is meant cannot be told from the others.")
+        if ufunc in COMPARISONS and how == "__call__" and not is_meant:
+            result = result | (given[0] != given[0]) | (given[1] != given[1])
+        return _traced(result)
 
 
-class _FilledBelow(_Filled):
-    sign = -1
+def _traced(x: Any) -> Any:
+    return np.asarray(x).view(_Traced) if isinstance(x, np.ndarray | float) else x
 
 
-def _plain(value: Any) -> Any:
-    return np.asarray(value) if isinstance(value, _Filled) else value
+def _plain(x: Any) -> Any:
+    if isinstance(x, tuple):
+        return tuple(map(_plain, x))
+    return np.asarray(x) if isinstance(x, _Traced) else x
+
+
+def _fill_from_scipy(frame: Any, event: str, x: Any) -> None:
+    """SciPy returns plain arrays, so put high and low numbers for the NaNs in those."""
+    if event == "return" and type(x) is np.ndarray and x.dtype.kind == "f":
+        inner, outer = (
+            f.f_globals.get("__package__") or "" for f in (frame, frame.f_back)
+        )
+        if inner.startswith("scipy") and not outer.startswith("scipy"):
+            x[np.isnan(x)] = np.resize([1e9, -1e9], np.isnan(x).sum())

@@ -1,28 +1,25 @@
-"""Average a function's outputs over a design, less what their controls explain."""
+"""The path from a function's outputs to their means, or to their shares of hits."""
 
-from dataclasses import dataclass
+import math
+from collections.abc import Mapping
+from dataclasses import dataclass, field, replace
 from typing import Any
 
 import numpy as np
-from numpy.typing import NDArray
 
-from mcdoc import _checks
+from mcdoc import _printing
 from mcdoc._checks import Floats
-from mcdoc._engine.model import Chunk, Function
-from mcdoc._engine.run import Run
+from mcdoc._engine.model import Control, Outputs
+from mcdoc._engine.run import Chunk, Run
 from mcdoc._summaries import Each, Moments
-from mcdoc.estimators._designs import Independent, design_named
+from mcdoc.estimators._designs import SCRAMBLES, Independent
+from mcdoc.methods.means import ORDINARY_KURTOSIS, heavy_side
+from mcdoc.methods.variance_reduction import control_slopes, control_variates
+from mcdoc.results.estimate import Estimate, Units
+from mcdoc.results.mean import mean_of, plain_mean
 
-Control = tuple[Function, float] | list[tuple[Function, float]] | None
-Outputs = dict[Any, NDArray[np.float64 | np.bool_]]
-Slopes = dict[Any, Floats]  # for each output, one for each control
-
-
-@dataclass(frozen=True)
-class ControlNumber:
-    """A control's name among the outputs, which none of the reader's can equal."""
-
-    number: int
+PILOT_STAGE = 1
+PILOT_SHARE, LARGEST_PILOT, PILOT_FOR_EACH_SLOPE = 1 / 32, 4096, 16
 
 
 @dataclass(frozen=True)
@@ -32,97 +29,121 @@ class Tally:
     plain: Moments
     adjusted: Moments
     units: Moments
-    boolean: bool
 
     def __add__(self, other: "Tally") -> "Tally":
-        return Tally(
-            self.plain + other.plain,
-            self.adjusted + other.adjusted,
-            self.units + other.units,
-            self.boolean and other.boolean,
-        )
+        plain = self.plain + other.plain
+        if self.units is self.plain:
+            return Tally(plain, plain, plain)
+        return Tally(plain, self.adjusted + other.adjusted, self.units + other.units)
 
 
 @dataclass(frozen=True)
 class Averaging:
-    """What to average, and how."""
+    """How to average: over which design, and with controls of which exact means."""
 
-    function: Function
-    design: Independent
-    controls: list[tuple[Function, float]]
+    design: Independent = field(default_factory=Independent)
+    means: tuple[float, ...] = ()
+    slopes: dict[Any, Floats] = field(default_factory=dict)  # for each output
+    pilot: int = 0  # the draws that they were fitted to
 
-    @classmethod
-    def of(cls, function: Function, design: str, control: Control) -> "Averaging":
-        """Check the arguments that `expectation` and `expectation_within` share."""
-        _checks.function("function", function, "lambda x: x**2")
-        pairs: Any = [] if control is None else control
-        if not isinstance(pairs, list | tuple) or (pairs and callable(pairs[0])):
-            pairs = [pairs]
-        for pair in pairs:
-            if not (
-                isinstance(pair, list | tuple) and len(pair) == 2 and callable(pair[0])
-            ):
-                raise TypeError(
-                    "control must be (function, its exact mean), or a list of such "
-                    f"pairs; got {_checks.show(control)}."
-                )
-        controls = [(f, _checks.number("A control's mean", mean)) for f, mean in pairs]
-        return cls(function, design_named(design), controls)
-
-    def evaluate(self, chunk: Chunk) -> Outputs:
-        """Give every output and every control at a chunk's draws."""
-        controls = {
-            ControlNumber(i): chunk.copy().numbers(control, "control")
-            for i, (control, _) in enumerate(self.controls)
-        }
-        return chunk.outputs(self.function) | controls
-
-    def fit(self, run: Run, draws: int) -> tuple[Slopes, int]:
+    def fitted(self, run: Run, draws: int) -> "Averaging":
         """Regress the outputs on the controls, in a pilot for a run of so many draws.
 
         The pilot's draws are set aside, so that the slopes can bring in no bias.
         """
-        least = 16 * (len(self.controls) + 1)
-        size = min(max(min(draws // 32, 4096), least), draws // 4)
-        if not self.controls or size < 4 * len(self.controls):
-            return {}, 0
-        run, size = self.design.plan(run, size, units=1)
-        chunks = list(run.map(lambda values, _: values, size, stage=1))
+        least = PILOT_FOR_EACH_SLOPE * (len(self.means) + 1)
+        size = min(max(min(int(draws * PILOT_SHARE), LARGEST_PILOT), least), draws // 4)
+        if not self.means or size < 4 * len(self.means):
+            return self
+        size, sizes = self.design.cut(run.sizes, size, 1)
+        chunks = list(run.map(lambda chunk: chunk.outputs, size, PILOT_STAGE, sizes))
         pilot = {
-            k: np.concatenate(
-                [self.design.for_slopes(x[k].astype(float)) for x in chunks]
-            )
-            for k in chunks[0]
+            name: np.concatenate([self.design.for_slopes(x[name]) for x in chunks])
+            for name in chunks[0]
         }
-        names = [ControlNumber(i) for i in range(len(self.controls))]
-        scales = np.array([Moments.of(chunks[0][name]).sd or 1 for name in names])
-        x = np.column_stack([pilot.pop(name) for name in names]) / scales
-        x -= x.mean(axis=0)
-        # The ridge leaves out a control that is constant, or repeats another.
-        normal = x.T @ x + 1e-10 * len(x) * np.eye(len(names))
         slopes = {
-            name: np.linalg.solve(normal, x.T @ (y - Moments.of(y).mean)) / scales
-            for name, y in pilot.items()
+            name: control_slopes(values, self._controls(pilot))
+            for name, values in pilot.items()
+            if not isinstance(name, Control)
         }
-        return slopes, size
+        return replace(self, slopes=slopes, pilot=size)
 
-    def tally(self, run: Run, slopes: Slopes, draws: int, stage: int) -> Each[Tally]:
-        """Make up to so many draws, and tally each output and each control."""
+    def estimate(self, run: Run, draws: int) -> Any:
+        """Make what is left of a fixed number of draws, and give the results."""
+        tallies, made = self.tally(run, draws - self.pilot)
+        made, outputs = made + self.pilot, self.outputs(tallies).items()
+        return returned({k: self.result(x, made) for k, x in outputs}, run, made)
 
-        def summarise(outputs: Outputs) -> Each[Tally]:
-            tallies: Each[Tally] = Each()
-            for name, output in outputs.items():
-                values = output.astype(float, copy=False)
-                plain = adjusted = Moments.of(values)
-                if name in slopes:
-                    for i, (_, mean) in enumerate(self.controls):
-                        noise = outputs[ControlNumber(i)] - mean
-                        values = values - slopes[name][i] * noise
-                    adjusted = Moments.of(values)
-                units = self.design.units(values)
-                by_unit = adjusted if units is values else Moments.of(units)
-                tallies[name] = Tally(plain, adjusted, by_unit, output.dtype == bool)
-            return tallies
+    def tally(self, run: Run, draws: int, stage: int = 0) -> tuple[Each[Tally], int]:
+        """Tally each output and control over up to so many draws, and say how many."""
+        draws, sizes = self.design.cut(run.sizes, draws, SCRAMBLES)
+        return run.total(self.of_chunk, draws, stage, sizes), draws
 
-        run, draws = self.design.plan(run, draws)
-        return run.total(summarise, draws, stage)
+    def of_chunk(self, chunk: Chunk) -> Each[Tally]:
+        """Tally one chunk."""
+        tallies: Each[Tally] = Each()
+        for name, values in chunk.outputs.items():
+            plain = adjusted = Moments.of(values)
+            if name in self.slopes:
+                controls = self._controls(chunk.outputs)
+                values = control_variates(
+                    values, controls, self.means, self.slopes[name]
+                )
+                adjusted = Moments.of(values)
+            units = self.design.units(values)
+            by_unit = adjusted if units is values else Moments.of(units)
+            tallies[name] = Tally(plain, adjusted, by_unit)
+        return tallies
+
+    def outputs(self, tallies: Each[Tally]) -> dict[Any, Tally]:
+        """Leave out the controls, and refuse one whose stated mean is plainly wrong."""
+        for i, stated in enumerate(self.means):
+            found = self.result(tallies[Control(i)], tallies[Control(i)].plain.size)
+            low, high = found.interval(1 - 1e-9)
+            if not low <= stated <= high:
+                raise ValueError(
+                    f"Control {i + 1} was given the mean {stated:.9g}, but it averages "
+                    f"{found.estimate:.9g}, with a standard error of {found.se:.2g}. A "
+                    "control's mean must be exact: its error goes into the estimate."
+                )
+        return {k: x for k, x in tallies.items() if not isinstance(k, Control)}
+
+    def result(self, tally: Tally, made: int) -> Estimate:
+        """Give an output's result. It cost so many draws `made`, pilots included."""
+        plain, values, units = tally.plain, tally.adjusted, tally.units
+        ways = []
+        if self.design.unit != "draw":
+            ways.append(_printing.counted(units.size, self.design.unit))
+        if self.means:
+            ways.append(_printing.counted(len(self.means), "control"))
+        if not ways:
+            return plain_mean(plain)
+
+        # By the rule of three, a jump that no draw crossed can move the mean so far.
+        floor = 3 * (values.greatest - values.least) / values.size
+        se = units.se if plain.sd else 0
+        if plain.sd and not 1e-14 * plain.sd < se < math.inf:  # all alike, or only one
+            se = (floor or plain.se) / 2
+        # Whether the tails are too heavy shows in the many values, not the few units.
+        side = heavy_side(values.size, values.skewness, values.kurtosis)
+        kurtosis = min(units.kurtosis, ORDINARY_KURTOSIS)
+        shape = Units(units.size, units.skewness, kurtosis, side, floor)
+        shape = shape._replace(most=max(self.design.most_units, units.size))
+        estimate = units.mean if plain.sd else plain.mean
+        return mean_of(plain, estimate, se, shape, f"with {' and '.join(ways)}", made)
+
+    def _controls(self, outputs: Outputs) -> Floats:
+        return np.column_stack([outputs[Control(i)] for i in range(len(self.means))])
+
+
+def returned(results: Mapping[Any, Estimate], run: Run, made: int) -> Any:
+    """Give a bare output's result alone, and named ones in a dict, with their seed."""
+    if not results:
+        raise ValueError(
+            f"The condition in given was never met in {made:,} draws, so there is "
+            "nothing to estimate from. Make more draws. For a continuous variable, "
+            "give a range, not ==."
+        )
+    for result in results.values():
+        result._set(seed=run.seed, _made=made if run.model.given else None)
+    return results.get(None, results)

@@ -1,16 +1,18 @@
 """Ways to place the draws. Each says what its independent units are."""
 
-from dataclasses import replace
+import math
 
 import numpy as np
 import scipy
 
 from mcdoc import _checks
 from mcdoc._checks import Floats
-from mcdoc._engine.run import Run
+from mcdoc._engine.model import Values
+from mcdoc._engine.run import Source
 from mcdoc._engine.sizes import Sizes
 from mcdoc.inputs.normal_space import NormalSpace
-from mcdoc.inputs.samplers import Inputs, Source, Values, as_source
+from mcdoc.inputs.samplers import Inputs, as_source
+from mcdoc.methods.variance_reduction import antithetic_pairs
 
 SCRAMBLES = 15  # at least, and under twice that until each fills the largest chunk
 
@@ -19,15 +21,16 @@ class Independent:
     """Each draw is a unit."""
 
     unit = "draw"
+    most_units = math.inf  # that a longer run is sure to have
     extends = True  # more draws can be added to those already made
 
     def source(self, inputs: Inputs) -> Source:
         """Make the sampler."""
         return as_source(inputs)
 
-    def plan(self, run: Run, draws: int, units: int = SCRAMBLES) -> tuple[Run, int]:
-        """Fit the chunks to whole units, and say how many of the draws can be used."""
-        return run, draws
+    def cut(self, sizes: Sizes, draws: int, units: int) -> tuple[int, Sizes | None]:
+        """Give the draws that make whole units, and any chunks that those need."""
+        return draws, None
 
     def units(self, values: Floats) -> Floats:
         """Average a chunk's values within each unit."""
@@ -37,9 +40,9 @@ class Independent:
         """Give what a control must explain in a pilot's chunk."""
         return self.units(values)
 
-    def next_stage(self, held: int, factor: float, left: int) -> int:
-        """Size a stage that is worth `factor` times the draws held; 0 means stop."""
-        return min(int(held * (factor - 1)), left) // 2 * 2
+    def next_stage(self, held: int, factor: float) -> tuple[int, int]:
+        """Size a stage to reach `factor` times the draws held, and the least of use."""
+        return max(int(held * (factor - 1)), 2), 2
 
 
 class Antithetic(Independent):
@@ -51,39 +54,44 @@ class Antithetic(Independent):
         space = NormalSpace(inputs, 'design="antithetic"')
 
         def sample(rng: np.random.Generator, size: int) -> Values:
-            z = rng.standard_normal((size // 2, space.dimension))
-            return space(np.concatenate([z, -z]))
+            z = rng.standard_normal((math.ceil(size / 2), space.dimension))
+            return space(np.concatenate([z, -z])[:size])
 
-        return Source.of(sample)
+        return Source(sample)
 
-    def plan(self, run: Run, draws: int, units: int = SCRAMBLES) -> tuple[Run, int]:
-        even = max(run.sizes.largest // 2 * 2, 2)
-        return replace(run, sizes=run.sizes._replace(largest=even)), draws // 2 * 2
+    def cut(self, sizes: Sizes, draws: int, units: int) -> tuple[int, Sizes | None]:
+        return draws // 2 * 2, sizes._replace(largest=max(sizes.largest // 2 * 2, 2))
 
     def units(self, values: Floats) -> Floats:
-        return (values[: len(values) // 2] + values[len(values) // 2 :]) / 2
+        return antithetic_pairs(*np.split(values, 2))
 
 
 class Sobol(Independent):
     """A unit is a whole chunk: one scrambling of the first 2**k Sobol points."""
 
     unit = "Sobol scramble"
+    most_units = SCRAMBLES
     extends = False  # longer scrambles soon outweigh all the shorter ones
 
     def source(self, inputs: Inputs) -> Source:
         space = NormalSpace(inputs, 'design="sobol"')
+        if space.dimension > (most := scipy.stats.qmc.Sobol.MAXDIM):
+            raise ValueError(
+                f'design="sobol" takes at most {most:,} numbers a draw, got '
+                f'{space.dimension:,}. Use design="antithetic", or the default.'
+            )
 
         def sample(rng: np.random.Generator, size: int) -> Values:
-            u = scipy.stats.qmc.Sobol(space.dimension, rng=rng).random(size)
+            points = scipy.stats.qmc.Sobol(space.dimension, rng=rng)
+            u = points.random_base2((size - 1).bit_length())[:size]
             # The points lie on a grid that includes 0. Move them to its cells' centres.
             return space(scipy.special.ndtri(u + 2**-31))
 
-        return Source.of(sample)
+        return Source(sample)
 
-    def plan(self, run: Run, draws: int, units: int = SCRAMBLES) -> tuple[Run, int]:
-        most = min(max(draws // units, 1), run.sizes.largest)
-        size = 2 ** (most.bit_length() - 1)
-        return replace(run, sizes=Sizes(size, 1, size)), draws // size * size
+    def cut(self, sizes: Sizes, draws: int, units: int) -> tuple[int, Sizes | None]:
+        size = 2 ** (min(max(draws // units, 1), sizes.largest).bit_length() - 1)
+        return draws // size * size, Sizes(size, 1, size)
 
     def units(self, values: Floats) -> Floats:
         return values.mean(axis=0, keepdims=True)
@@ -91,9 +99,8 @@ class Sobol(Independent):
     def for_slopes(self, values: Floats) -> Floats:
         return values  # a pilot has too few scrambles to regress on
 
-    def next_stage(self, held: int, factor: float, left: int) -> int:
-        wanted = min(held * (2 if factor < 3 else 4), left)
-        return wanted if factor > 1 and wanted >= 2 * held else 0
+    def next_stage(self, held: int, factor: float) -> tuple[int, int]:
+        return held * (2 if factor < 3 else 4), 2 * held
 
 
 DESIGNS = {"independent": Independent(), "antithetic": Antithetic(), "sobol": Sobol()}

@@ -7,7 +7,8 @@ from typing import Any
 import numpy as np
 import scipy
 
-from mcdoc._engine.model import Chunk, Function
+from mcdoc._checks import ModelError
+from mcdoc._engine.model import Function, apply, rows
 from mcdoc._engine.seeds import stream
 from mcdoc.inputs import distributions
 from mcdoc.inputs.mixture import Mixture
@@ -18,7 +19,12 @@ POINTS = 2048
 
 
 def check(
-    event: Function, f: Mixture, g: Mixture, log_estimate: float, relative_se: float
+    event: Function,
+    name: Any,
+    f: Mixture,
+    g: Mixture,
+    log_estimate: float,
+    relative_se: float,
 ) -> None:
     """Refuse `g` if the part of the event beyond its reach is as large as the error.
 
@@ -33,8 +39,11 @@ def check(
             (a, b), (c, d) = map(distributions.support, (target, proposal))
             if np.all((c <= a) & (b <= d)) and not distributions.is_discrete(proposal):
                 continue
-            if _missed(event, targets, proposals, i, g, log_estimate) > relative_se / 2:
-                raise ValueError(
+            if (
+                _missed(event, name, targets, proposals, i, g, log_estimate)
+                > relative_se / 2
+            ):
+                raise ModelError(
                     f"The proposal's support ends inside the event: its input {i + 1} "
                     f"draws only from {np.min(c):g} to {np.max(d):g}, and the event "
                     "also happens where it never draws. That part would be left out. "
@@ -44,6 +53,7 @@ def check(
 
 def _missed(
     event: Function,
+    name: Any,
     targets: tuple[Any, ...],
     proposals: tuple[Any, ...],
     i: int,
@@ -75,5 +85,5 @@ def _missed(
         known = np.isfinite(swept)
         values[i] = np.where(moved & known, swept, values[i]).astype(values[i].dtype)
         beyond = (g.log_density(tuple(values)) == -np.inf) & (logs > -20)
-    hits = Chunk(tuple(values)).where(beyond).hits(event)
+        hits: Any = apply(event, "event", rows(tuple(values), beyond)).get(name, [])
     return float(np.exp(logs[beyond][hits].clip(max=100)).sum())

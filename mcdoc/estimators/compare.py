@@ -1,87 +1,19 @@
-"""Estimate the difference between two means or two rates, paired or not.
-
-References
-----------
-The kernel is the square-and-add method (MOVER), as described for the R package
-biostatUZH: https://rdrr.io/github/felix-hof/biostatUZH/man/confIntSquareAdd.html
-"""
+"""Estimate the difference between two means or two rates, paired or not."""
 
 import math
-from collections.abc import Callable
-from dataclasses import dataclass, field
 from functools import partial
 from typing import Any
 
 import numpy as np
 from numpy.typing import ArrayLike
 
-from mcdoc import _checks, _printing
-from mcdoc._guards import independence
+from mcdoc import _checks, _dependence
 from mcdoc._summaries import Moments
-from mcdoc.estimators.expectation import HEAVY, Mean
-from mcdoc.estimators.probability import Proportion
-from mcdoc.intervals import Interval, sided
-from mcdoc.methods import differences
+from mcdoc.methods.differences import mover_interval, tango_interval
 from mcdoc.methods.proportions import Limits
-
-
-def kernel(
-    a: tuple[float, float, float], b: tuple[float, float, float]
-) -> tuple[float, float]:
-    """Give limits for a - b, from each one's ``(estimate, low, high)``.
-
-    The two must be independent. Their margins add as standard errors do, each on the
-    side that matters, so a lopsided or an open interval carries over.
-
-    >>> print(kernel((10, 7, 13), (5, 1, 9)))
-    (0.0, 10.0)
-    """
-    (x, x_low, x_high), (y, y_low, y_high) = a, b
-    below, above = np.hypot(x - x_low, y_high - y), np.hypot(x_high - x, y - y_low)
-    return float(x - y - below), float(x - y + above)
-
-
-@dataclass(frozen=True)
-class Difference(_printing.Printed):
-    """The mean of one set of draws less the mean of another.
-
-    Attributes
-    ----------
-    estimate, se : float
-        The difference, and its standard error. With few differences, trust `interval`.
-    draws : int
-        The number of pairs, or of values in both sets together.
-    paired : bool
-        Whether the two were matched, value by value.
-    """
-
-    estimate: float
-    se: float
-    draws: int
-    paired: bool
-    _limits: Callable[[float], Limits] = field(repr=False, compare=False)
-    _ends: Limits = field(repr=False, default=(-math.inf, math.inf))
-    seed = None
-
-    def interval(
-        self, level: float = 0.95, *, alternative: str = "two-sided"
-    ) -> Interval:
-        """Find a confidence interval. If it leaves out 0, the two are told apart."""
-        return sided(self._limits, level, alternative, self._ends)
-
-    def __str__(self) -> str:
-        low, high = self.interval()
-        alike = "values that are all equal say nothing of rarer ones. Make more draws."
-        cause = alike if (low, high) == (-math.inf, math.inf) else HEAVY
-        verdict = "too close to call"
-        if not low <= 0 <= high:
-            verdict = f"{'a' if low > 0 else 'b'} is higher"
-        unit = "pairs" if self.paired else "draws in all"
-        return (
-            f"{_printing.headline(self.estimate, low, high, 0.95)}\n"
-            f"a less b, from {self.draws:,} {unit}: {verdict}\n"
-            f"{_printing.APPROXIMATE}{_printing.why_open(low, high, cause)}"
-        )
+from mcdoc.results.estimate import Estimate, Units
+from mcdoc.results.mean import Difference, plain_mean
+from mcdoc.results.proportion import Proportion
 
 
 def compare(a: ArrayLike, b: ArrayLike, *, paired: bool) -> Difference:
@@ -113,50 +45,41 @@ def compare(a: ArrayLike, b: ArrayLike, *, paired: bool) -> Difference:
     """
     _checks.choice("paired", paired, (True, False))
     x, y = _checks.sample("a", a, least=2), _checks.sample("b", b, least=2)
-    moments = Moments.of(x), Moments.of(y)  # which refuse an infinite value
     are_rates = _checks.is_binary(x) and _checks.is_binary(y)
     ends = (-1.0, 1.0) if are_rates else (-math.inf, math.inf)
-    limits: Callable[[float], Limits]
+    moments = [Moments.of(v == 1 if are_rates else v) for v in (x, y)]
     if paired:
         _check_pairs(a, b)
-        gaps = x - y
-        _check_order("a - b", gaps)
-        gap = Mean._of(Moments.of(gaps), None)
-        limits = partial(_own_limits, gap)
+        _check_order("a - b", gaps := x - y)
+        gap = Moments.of(gaps)
+        limits = partial(Units.of(gap).limits, gap.mean, gap.se)
         if are_rates:
             limits = partial(
-                differences.tango_interval,
-                int(np.sum(x > y)),
-                int(np.sum(x < y)),
-                len(x),
+                tango_interval, int(np.sum(x > y)), int(np.sum(x < y)), len(x)
             )
-        return Difference(gap.estimate, gap.se, len(x), True, limits, ends)
+        return Difference(gap.mean, gap.se, len(x), True, Units.of(gap), limits, ends)
     _check_order("a", x)
     _check_order("b", y)
-    first, second = (
-        Proportion(int(v.sum()), len(v)) if are_rates else Mean._of(m, None)
-        for v, m in zip((x, y), moments, strict=True)
+    first, second = map(plain_mean, moments)
+    estimate, se = first.estimate - second.estimate, math.hypot(first.se, second.se)
+    # The less trustworthy of the two says why a limit is open, and what a plan allows.
+    worse = max(moments, key=lambda m: m.kurtosis / m.size if m.sd else not are_rates)
+    limits = partial(_combined, first, second)
+    return Difference(
+        estimate, se, len(x) + len(y), False, Units.of(worse), limits, ends
     )
-    se, limits = math.hypot(first.se, second.se), partial(_combined, first, second)
-    estimate = first.estimate - second.estimate
-    return Difference(estimate, se, len(x) + len(y), False, limits, ends)
 
 
-def _own_limits(result: Mean | Proportion, alpha: float) -> Limits:
+def _combined(a: Estimate, b: Estimate, alpha: float) -> Limits:
     # Clopper-Pearson's caution, twice over, would cost power and add little coverage.
-    if isinstance(result, Proportion):
-        return result.interval(1 - alpha, "mid-p")
-    return result.interval(1 - alpha)
-
-
-def _combined(a: Mean | Proportion, b: Mean | Proportion, alpha: float) -> Limits:
-    return kernel(
-        (a.estimate, *_own_limits(a, alpha)), (b.estimate, *_own_limits(b, alpha))
+    method = "mid-p" if isinstance(a, Proportion) else None
+    return mover_interval(
+        *((x.estimate, *x.interval(1 - alpha, method)) for x in (a, b))
     )
 
 
 def _check_order(name: str, values: _checks.Floats) -> None:
-    if independence.is_a_chain(values):
+    if _dependence.is_a_chain(values):
         raise ValueError(
             f"The values of {name} follow on from each other, as a chain's do, so the "
             "interval would be too narrow. For two chains of one length, use "

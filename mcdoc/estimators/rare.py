@@ -1,86 +1,40 @@
 """Estimate a rare probability with no proposal: search for failures, then weigh them.
 
-The search is subset simulation, which is the `kernel`. Importance sampling then draws
-from normals fitted to the failing points. Both work in standard normal space.
-
-References
-----------
-Subset simulation, as described for the R package mistral:
-https://search.r-project.org/CRAN/refmans/mistral/html/SubsetSimulation.html
+The search is subset simulation. Importance sampling then draws from normals fitted to
+the failing points. Both work in standard normal space.
 """
 
 import math
-from collections.abc import Iterator
 from dataclasses import dataclass, field
-from functools import partial
-
-import numpy as np
 
 from mcdoc import _checks, _printing
-from mcdoc._checks import Floats
 from mcdoc._engine.model import Function
-from mcdoc._engine.pool import Workers, open_pool, progress_bar
-from mcdoc._engine.seeds import Rng, seed_from
+from mcdoc._engine.pool import Workers
+from mcdoc._engine.run import Source
+from mcdoc._engine.seeds import Rng
+from mcdoc._guards import nans
+from mcdoc._guards.preflight import start_run
+from mcdoc.estimators._arguments import model_of
 from mcdoc.estimators._rare import stages
 from mcdoc.estimators._rare.margin import Margin
 from mcdoc.estimators._rare.regions import Region
-from mcdoc.estimators._rare.search import Level, Search, limits
-from mcdoc.estimators.importance import FEW_EFFECTIVE_HITS, Weighted
-from mcdoc.estimators.probability import Proportion
+from mcdoc.estimators._rare.search import Search, limits
 from mcdoc.inputs.normal_space import NormalSpace
 from mcdoc.inputs.samplers import Inputs
-from mcdoc.intervals import Interval, sided
+from mcdoc.results.estimate import Estimate
+from mcdoc.results.proportion import Proportion
+from mcdoc.results.weighted import FEW_EFFECTIVE_HITS, Weighted
 
 FEWEST_DRAWS = 5_000
 REGIONS_SHOWN = 6
-PROMISE = "coverage approximate, if no failure region was missed"
-
-
-def kernel(
-    margin: "Function", z: "Floats", chains: int, rng: np.random.Generator
-) -> "Iterator[Level]":
-    """Close in on ``margin(z) < 0`` from rows of standard normals, level by level.
-
-    Each level keeps the points with the lowest margins, and lets `chains` of them take
-    ten steps below it. It yields the level, the probability of being below it, the
-    points that are, and the row of the first `z` from which each descends.
-
-    >>> rng = np.random.default_rng(1)
-    >>> z = rng.standard_normal((50_000, 2))
-    >>> for level, chance, *_ in kernel(lambda z: 4 - z[:, 0], z, 5_000, rng):
-    ...     if level == 0:
-    ...         break
-    >>> print(f"{chance:.0e}")
-    3e-05
-    """
-    values, roots, chance, step = margin(z), np.arange(len(z)), 1.0, 0.6
-    while True:
-        level = max(np.partition(values, chains)[chains], 0.0)
-        if values.min() >= level:  # a plateau: stay on it, and look for a way down
-            level = np.nextafter(values.min(), np.inf)
-        below = np.flatnonzero(values < level)
-        chance *= len(below) / len(values)
-        yield level, chance, z[below], roots[below]
-
-        evenly = below[(np.arange(1, chains + 1) * len(below) - 1) // chains]
-        z, values, roots = z[evenly], values[evenly], roots[evenly]
-        path = []
-        for _ in range(10):
-            # This move leaves the standard normal as it is, in any dimension.
-            tried = np.sqrt(1 - step**2) * z + step * rng.standard_normal(z.shape)
-            found = margin(tried)
-            moves = found < level
-            z = np.where(moves[:, None], tried, z)
-            values = np.where(moves, found, values)
-            step = min(step * np.exp(moves.mean() - 0.4), 1.0)  # so that 40% move
-            path.append((z, values))
-        z, values = (np.stack(x, axis=1) for x in zip(*path, strict=True))
-        z, values, roots = z.reshape(10 * chains, -1), values.ravel(), roots.repeat(10)
 
 
 @dataclass(frozen=True)
-class Searched(_printing.Printed):
+class Searched(Estimate):
     """The probability of a failure that `rare_probability` searched for.
+
+    If the weights are in doubt, or come to less than the search found, its interval
+    also takes in the search's own. With no failure found, its standard error is NaN.
 
     Attributes
     ----------
@@ -90,27 +44,27 @@ class Searched(_printing.Printed):
         for each input, at the design point, the failure nearest the origin of standard
         normal space.
     draws : int
-        The evaluations of the margin, with those that the guards made.
-    seed : int
-        Pass it as `rng` to repeat the run.
+        The evaluations of the margin.
     """
 
     search: Search = field(repr=False)
     # What the rest of the draws gave, unless they too went to the search.
     sample: Weighted | Proportion | None = field(repr=False)
-    regions: tuple[Region, ...]
+    estimate: float = field(init=False)
+    se: float = field(init=False, compare=False)
+    regions: tuple[Region, ...] = field(repr=False)
     draws: int
     seed: int
 
-    @property
-    def estimate(self) -> float:
-        """The estimated probability that the margin is below 0; 0 if it never was."""
-        return (self.sample or self.search).estimate
+    _subject = "the probability of a failure"
+    _promise = "coverage approximate, if no failure region was missed"
+    _ends = (0, 1)
 
-    @property
-    def se(self) -> float:
-        """The estimated standard error; NaN if no failure was found."""
-        return (self.sample or self.search).se
+    def __post_init__(self) -> None:
+        best = self.sample or self.search
+        self._set(estimate=best.estimate, se=best.se)
+        if isinstance(self.sample, Proportion):
+            self._set(_promise=_printing.GUARANTEED)
 
     @property
     def relative_se(self) -> float:
@@ -122,19 +76,9 @@ class Searched(_printing.Printed):
         """Each level of the search, with the probability of a margin below it."""
         return self.search.levels
 
-    def interval(
-        self, level: float = 0.95, *, alternative: str = "two-sided"
-    ) -> Interval:
-        """Find an interval. A limit that the run cannot set is 0 or 1.
-
-        If the weights are in doubt, or come to less than the search found, it also
-        takes in the search's own interval. `alternative` is as for `mcdoc.interval`.
-        """
-        if isinstance(self.sample, Proportion):
-            return self.sample.interval(level, alternative=alternative)
-        return sided(partial(self._limits, self.sample), level, alternative, (0, 1))
-
-    def _limits(self, sample: Weighted | None, alpha: float) -> tuple[float, float]:
+    def _limits(self, alpha: float) -> tuple[float, float]:
+        if isinstance(sample := self.sample, Proportion):
+            return sample.interval(1 - alpha)
         least, most = limits(self.search.families, alpha)
         if sample is None:
             return least, most
@@ -159,36 +103,40 @@ class Searched(_printing.Printed):
             return ""
         return sample._doubt()
 
-    def __repr__(self) -> str:
-        names = "estimate", "se", "draws", "seed"
-        return f"Searched({', '.join(f'{x}={getattr(self, x)}' for x in names)})"
+    def _evidence(self) -> str:
+        method = {
+            Weighted: "a search, then importance sampling",
+            Proportion: "not rare, so counted",
+        }.get(type(self.sample), "subset simulation alone")
+        return f"{self.draws:,} evaluations; {method}"
 
-    def __str__(self) -> str:
-        if not self.estimate:
-            return self._why_no_estimate()
-        method, promise = {
-            Weighted: ("a search, then importance sampling", PROMISE),
-            Proportion: ("not rare, so counted", _printing.GUARANTEED),
-        }.get(type(self.sample), ("subset simulation alone", PROMISE))
+    def _remarks(self) -> list[str]:
         more = len(self.regions) - REGIONS_SHOWN
         lines = [
-            _printing.share(self.estimate, *self.interval(), 0.95),
-            f"{self.draws:,} evaluations; {method}",
-            promise,
             *map(str, self.regions[:REGIONS_SHOWN]),
             f"and {more} more in .regions" if more > 0 else "",
             self._warning(),
         ]
-        return "\n".join(filter(None, lines))
+        return [line for line in lines if line]
+
+    def _why_open(self) -> str:
+        low, high = self.interval()
+        if isinstance(self.sample, Proportion) or (low > 0 and high < 1):
+            return ""
+        cause = self._doubt() or "the failures descend from too few points"
+        return f"{cause}. {self.search.advice(self.draws)}"
+
+    def _why_no_plan(self) -> str:
+        return "a search's error does not fall at a known rate. Try 4 times the draws."
 
     def _warning(self) -> str:
-        if isinstance(self.sample, Proportion):
+        if isinstance(self.sample, Proportion) or self._why_open():
             return ""
-        (low, high), doubt = self.interval(), self._doubt()
-        again = self.search.advice(self.draws)
-        if low == 0 or high == 1:
-            cause = doubt or "the failures descend from too few points"
-            return f"No {'upper' if high == 1 else 'lower'} limit: {cause}. {again}"
+        low, doubt, again = (
+            self.interval().low,
+            self._doubt(),
+            self.search.advice(self.draws),
+        )
         if doubt:
             return f"Widened to the search's interval: {doubt}. {again}"
         if low > 2 * self.search.plausible[1]:
@@ -199,6 +147,8 @@ class Searched(_printing.Printed):
         return ""
 
     def _why_no_estimate(self) -> str:
+        if self.estimate:
+            return ""
         level, chance = self.levels[-1]
         level = round(level, 300)  # a plateau's level is the next float above it
         cause = (
@@ -223,6 +173,7 @@ def rare_probability(
     rng: Rng = None,
     workers: Workers = 1,
     progress: bool = True,
+    check: bool = True,
 ) -> Searched:
     """Estimate the probability that a margin is below 0, however rare that is.
 
@@ -239,8 +190,9 @@ def rare_probability(
         Univariate SciPy distributions or multivariate normals. Those in a list are
         independent.
     draws : int
-        The most evaluations of `margin` that may be made, from 5,000 up.
-    rng, progress
+        The most evaluations of `margin` that the search may make, from 5,000 up. The
+        trials of `check` are apart from these.
+    rng, progress, check
         As for `probability`.
     workers : int or concurrent.futures.Executor
         As for `probability`. A count gives threads, so for a margin in plain Python,
@@ -263,16 +215,19 @@ def rare_probability(
     >>> print(f"{result.estimate:.0e}, likeliest with a load of {s:.0f}")
     7e-07, likeliest with a load of 247
     """
-    _checks.function("margin", margin, "lambda strength, load: strength - load")
+    model = model_of("margin", margin)
     if (draws := _checks.count("draws", draws)) < FEWEST_DRAWS:
         raise ValueError(
             f"draws must be at least {FEWEST_DRAWS:,} for a search, got {draws:,}. "
             "Allow some 3,000 for each power of ten: 20,000 for one in a million."
         )
-    space, seed = NormalSpace(inputs, "rare_probability"), seed_from(rng)
-    with (
-        open_pool(workers, processes=False) as pool,
-        progress_bar(draws, "draws", progress) as bar,
-    ):
-        metered = Margin(margin, space, draws, pool, bar)
-        return Searched(*stages.run(kernel, metered, seed), metered.spent, seed)
+    space = NormalSpace(inputs, "rare_probability")
+    source = Source(
+        lambda rng, size: space(rng.standard_normal((size, space.dimension)))
+    )
+    with start_run(model, source, draws, rng, workers, None, progress, check) as run:
+        budgeted = Margin(run, space, draws)
+        result = Searched(*stages.run(budgeted, run.seed), budgeted.used, run.seed)
+    if check and budgeted.with_nan:  # the search goes where no trial does
+        nans.check_model(model, budgeted.with_nan)
+    return result

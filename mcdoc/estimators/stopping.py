@@ -1,77 +1,17 @@
-"""Estimate a probability to a chosen precision, with no number of draws set."""
+"""Estimate to a chosen precision, with no number of draws set."""
 
-import itertools
-import math
-from dataclasses import dataclass, replace
-from functools import lru_cache, partial
+from functools import partial
+from typing import Any
 
-import numpy as np
-
-from mcdoc import _checks, _printing
+from mcdoc import _checks
 from mcdoc._engine.model import Function
 from mcdoc._engine.pool import Workers
-from mcdoc._engine.run import Run, start_run
 from mcdoc._engine.seeds import Rng, stream
-from mcdoc._engine.sizes import Sizes
-from mcdoc._summaries import Count
-from mcdoc.estimators.stopping_rules import counted_rule, staged_rule
+from mcdoc._guards.preflight import start_run
+from mcdoc.estimators import _rules
+from mcdoc.estimators._arguments import Controls, averaging_of, model_of
+from mcdoc.estimators._averaging import Averaging
 from mcdoc.inputs.samplers import Inputs, as_source
-from mcdoc.intervals import Interval
-from mcdoc.methods.proportions import clopper_pearson
-
-limits = lru_cache(maxsize=2**16)(clopper_pearson)  # runs share most of their plans
-
-
-@dataclass(frozen=True)
-class Stopped(_printing.Printed):
-    """An estimated probability from a run that chose when to stop.
-
-    Attributes
-    ----------
-    estimate : float
-        The estimate that the rule vouches for. It is not all hits over all draws.
-    draws : int
-        The draws up to the stopping point, a pilot's included.
-    reached : bool
-        Whether the target was met before `max_draws`.
-    level : float
-        The level that was asked for.
-    seed : int
-        Pass it as `rng` to repeat the run.
-    """
-
-    estimate: float
-    low: float
-    high: float
-    draws: int
-    reached: bool
-    level: float
-    seed: int
-
-    def __post_init__(self) -> None:
-        for name in ("estimate", "low", "high"):
-            value = _checks.proportion(name, getattr(self, name), ends=True)
-            object.__setattr__(self, name, value)
-        object.__setattr__(self, "draws", _checks.count("draws", self.draws))
-        _checks.proportion("level", self.level)
-        if not self.low <= self.estimate <= self.high:
-            raise ValueError("estimate must lie between low and high.")
-
-    def interval(self, level: float | None = None) -> Interval:
-        """Give the interval. Its level is the run's, which decided when to stop."""
-        if level not in (None, self.level):
-            raise ValueError(
-                f"This run stopped by a rule for level={self.level}, and holds for "
-                f"that alone. Run it again with level={level}."
-            )
-        return Interval(self.low, self.high)
-
-    def __str__(self) -> str:
-        return (
-            f"{_printing.share(self.estimate, self.low, self.high, self.level)}\n"
-            f"{_printing.target(self.reached)} after "
-            f"{_printing.counted(self.draws, 'draw')}\n{_printing.GUARANTEED}"
-        )
 
 
 def probability_within(
@@ -82,11 +22,13 @@ def probability_within(
     rel_error: float | None = None,
     level: float = 0.95,
     max_draws: float = 10**9,
+    given: Function | None = None,
     rng: Rng = None,
     workers: Workers = 1,
     chunk: int | None = None,
     progress: bool = True,
-) -> Stopped:
+    check: bool = True,
+) -> Any:
     """Draw until the estimate of a probability is as precise as you ask.
 
     For every true probability, with a chance of at least `level`, the interval holds
@@ -95,7 +37,7 @@ def probability_within(
     Parameters
     ----------
     event, inputs
-        As for `probability`.
+        As for `probability`. With several events, each must meet the target.
     abs_error : float, optional
         The largest distance wanted between the estimate and the truth.
     rel_error : float, optional
@@ -104,13 +46,14 @@ def probability_within(
         The least chance of being that close.
     max_draws : int
         Stop here regardless. The interval is then wider, and still valid.
-    rng, workers, chunk, progress
+    given, rng, workers, chunk, progress, check
         As for `probability`.
 
     Returns
     -------
-    Stopped
-        The estimate, its interval, and whether the target was reached.
+    Stopped or dict
+        The estimate, its interval, and whether the target was reached; one for each
+        named event.
 
     Examples
     --------
@@ -122,36 +65,88 @@ def probability_within(
     >>> print(f"{run.estimate:.3f}", run.reached)
     0.001 True
     """
-    _checks.function("event", event, "lambda x: x > 1")
+    model, source = model_of("event", event, given), as_source(inputs)
+    target = _target(abs_error, rel_error, level, _checks.proportion)
+    most = _checks.count("max_draws", max_draws)
+    with start_run(model, source, None, rng, workers, chunk, progress, check) as run:
+
+        def new_rule() -> _rules.Rule:
+            if target.relative:
+                return _rules.CountedHits(target, stream(run.seed))
+            return _rules.SizedStages(target, most)
+
+        return _rules.run_until(new_rule, run, Averaging(), most, check)
+
+
+def expectation_within(
+    function: Function,
+    inputs: Inputs,
+    *,
+    abs_error: float | None = None,
+    rel_error: float | None = None,
+    level: float = 0.95,
+    max_draws: float = 10**9,
+    design: str = "independent",
+    control: Controls = None,
+    given: Function | None = None,
+    rng: Rng = None,
+    workers: Workers = 1,
+    chunk: int | None = None,
+    progress: bool = True,
+    check: bool = True,
+) -> Any:
+    """Draw until the estimate of a mean is as precise as you ask.
+
+    The promise is approximate: no rule can know of values that are too rare to have
+    come up. It first looks after 4,096 draws, and never stops while its numbers are all
+    equal or a few extreme ones make most of their variance.
+
+    Parameters
+    ----------
+    function, inputs
+        As for `expectation`. With several outputs, each must meet the target.
+    abs_error : float, optional
+        The largest distance wanted between the estimate and the truth. The run stops
+        when half the length of its interval is no more than this.
+    rel_error : float, optional
+        The same as a share of the mean: 0.01 means 1%. Give one of the two.
+    level : float
+        The chance of being that close.
+    max_draws : int
+        Stop here regardless. The result then says that it fell short.
+    design, control, given
+        As for `expectation`.
+    rng, workers, chunk, progress, check
+        As for `probability`.
+
+    Returns
+    -------
+    Mean or dict
+        The estimate, its interval, and whether the target was ``reached``; otherwise as
+        from `mcdoc.expectation`.
+
+    Examples
+    --------
+    >>> import mcdoc
+    >>> from scipy import stats
+    >>> run = mcdoc.expectation_within(abs, stats.norm(), abs_error=0.005, rng=1)
+    >>> print(f"{run.estimate:.1f}", run.reached)
+    0.8 True
+    """
+    averaging, controls = averaging_of(design, control, given)
+    model = model_of("function", function, given, *controls)
+    target = _target(abs_error, rel_error, level, _checks.positive)
+    most = _checks.count("max_draws", max_draws, least=2)
+    source = averaging.design.source(inputs)
+    with start_run(model, source, None, rng, workers, chunk, progress, check) as run:
+        averaging = averaging.fitted(run, min(8 * _rules.FIRST_LOOK, most))
+        new_rule = partial(_rules.NarrowInterval, target, averaging)
+        return _rules.run_until(new_rule, run, averaging, most, check)
+
+
+def _target(
+    abs_error: float | None, rel_error: float | None, level: float, absolute: Any
+) -> _rules.Target:
     name, error = _checks.one_target(abs_error=abs_error, rel_error=rel_error)
-    error, level = _checks.proportion(name, error), _checks.proportion("level", level)
-    most, source = _checks.count("max_draws", max_draws), as_source(inputs)
-    with start_run(
-        lambda part: part.hits(event), source, None, rng, workers, chunk, progress
-    ) as run:
-        if name == "abs_error":
-            stages = itertools.count()
-
-            def fresh_hits(draws: int) -> int:
-                return run.total(Count.of, draws, next(stages)).hits
-
-            outcome = staged_rule(fresh_hits, limits, error, 1 - level, most)
-        else:
-            draw_until = partial(_draw_until, run, most)
-            gamma = stream(run.seed).standard_gamma
-            outcome = counted_rule(draw_until, gamma, limits, error, 1 - level)
-    return Stopped(*outcome, level=level, seed=run.seed)
-
-
-def _draw_until(run: Run, max_draws: int, wanted: int) -> tuple[int, int]:
-    """Draw up to hit number `wanted`, in waves that are unlikely to pass it."""
-    run, hits, draws = replace(run, sizes=Sizes.fine(run.sizes.largest)), 0, 0
-    while draws < max_draws:
-        rate = min((math.sqrt(hits) + 2) ** 2 / max(draws, 1), 1)  # p is likely lower
-        end = min(run.sizes.edge(draws + math.ceil((wanted - hits) / rate)), max_draws)
-        for places in run.map(lambda x, at: at + np.flatnonzero(x), end, start=draws):
-            if hits + len(places) >= wanted:
-                return wanted, int(places[wanted - hits - 1]) + 1
-            hits += len(places)
-        draws = end
-    return hits, draws
+    error = (absolute if name == "abs_error" else _checks.proportion)(name, error)
+    return _rules.Target(error, name == "rel_error", _checks.proportion("level", level))

@@ -1,41 +1,15 @@
-"""Estimate from draws that the reader already has: independent ones, or a chain.
+"""Estimate from draws that the reader already has: independent ones, or a chain."""
 
-References
-----------
-The autocorrelation time is by Geyer's initial monotone sequence. The R package
-batchmeans describes the idea: https://rdrr.io/cran/batchmeans/man/ess.html
-"""
+import math
 
-import numpy as np
-import scipy
 from numpy.typing import ArrayLike
 
-from mcdoc import _checks
-from mcdoc._guards import independence
+from mcdoc import _checks, _dependence
 from mcdoc._summaries import Moments
-from mcdoc.estimators.expectation import Mean, Units
-from mcdoc.estimators.probability import Proportion
-
-
-def kernel(chain: "np.typing.NDArray[np.floating]") -> tuple[float, int]:
-    """Give a chain's autocorrelation time, and the number of lags that it adds up.
-
-    The chain is worth ``len(chain) / time`` independent draws.
-
-    >>> steps = np.random.default_rng(1).normal(size=100_000)
-    >>> time, _ = kernel(scipy.signal.lfilter([1], [1, -0.5], steps))
-    >>> print(round(time))
-    3
-    """
-    n, x = len(chain), (chain - chain.mean()) / np.ptp(chain)
-    size = scipy.fft.next_fast_len(2 * n)  # the padding stops the lags wrapping round
-    covariances = scipy.fft.irfft(abs(scipy.fft.rfft(x, size)) ** 2, size)[: n // 2 * 2]
-
-    # Sums of neighbouring lags should be positive and fall. Where not, they are noise.
-    pairs = covariances.reshape(-1, 2).sum(axis=1) / covariances[0]
-    falling = np.minimum.accumulate(pairs)
-    kept = falling[falling > 0]
-    return float(2 * kept.sum() - 1), 2 * len(kept)
+from mcdoc.methods.chains import autocorrelation_time
+from mcdoc.results.estimate import Units
+from mcdoc.results.mean import Mean, mean_of, plain_mean
+from mcdoc.results.proportion import Proportion
 
 
 def summarise(
@@ -64,19 +38,20 @@ def summarise(
     >>> import mcdoc
     >>> print(mcdoc.summarise([9.8, 10.4, 10.1, 9.5, 10.2]))
     10.00 (95% interval 9.46 to 10.44)
+    interval for the mean, not for single outcomes
     mean of 5 draws
     coverage approximate, for independent draws
     """
     _checks.choice("correlated", correlated, (None, True, False))
     x = _checks.sample("values", values, least=2)
-    moments, n, is_binary = Moments.of(x), len(x), _checks.is_binary(x)
-    if correlated is not False and (place := independence.starts_again(x)):
+    moments, n = Moments.of(x == 1 if _checks.is_binary(x) else x), len(x)
+    if correlated is not False and (place := _dependence.starts_again(x)):
         raise ValueError(
             f"These values start again after the first {place:,}, as when several runs "
             "are given one seed. A repeat adds nothing but false precision. Keep one "
             "copy, and give each run a seed of its own."
         )
-    if correlated is None and independence.is_plainly_dependent(x):
+    if correlated is None and _dependence.is_plainly_dependent(x):
         raise ValueError(
             "These values are plainly not independent: those near each other are far "
             "more alike than chance allows. If they are a chain or a time series, say "
@@ -84,17 +59,15 @@ def summarise(
             "grouped, say correlated=False."
         )
     if not correlated:
-        return Proportion(int(x.sum()), n) if is_binary else Mean._of(moments, None)
+        return plain_mean(moments)
 
     # A chain that never moved is worth one draw, and none is taken for more than n.
-    time, lags = kernel(x) if moments.sd else (n, n)
+    time, lags = autocorrelation_time(x) if moments.sd else (n, n)
     time = min(max(time, 1), n)
     # The time is itself an estimate, as good as one from n / (2 * lags) batches.
-    units = Units(n / max(2 * lags - 3, 1), moments.skewness, moments.kurtosis)
-    if not is_binary:
-        return Mean._of(
-            moments, None, efficiency=1 / time, units=units, method="in a chain"
-        )
-    # Widen a proportion's interval by as much as Student's t would.
-    z, t = scipy.special.ndtri(0.975), scipy.special.stdtrit(max(units.n - 1, 1), 0.975)
-    return Proportion(int(x.sum()), n, efficiency=max((z / t) ** 2 / time, 1 / n))
+    units = Units.of(moments)._replace(number=n / max(2 * lags - 3, 1))
+    if moments.hits is not None:
+        share = Proportion(moments.hits, n, efficiency=1 / time)
+        return share._set(_batches=units.number, _promise="coverage approximate")
+    se = moments.se * math.sqrt(time)
+    return mean_of(moments, moments.mean, se, units, "in a chain", n)

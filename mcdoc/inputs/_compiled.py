@@ -18,7 +18,7 @@ from mcdoc._guards import compiling
 
 
 def compile_loop(
-    draw_one: Callable[[np.random.Generator], Any],
+    draw_one: Callable[[np.random.Generator], Any], check: bool
 ) -> Callable[[np.random.Generator, int], Any]:
     """Make a ``(rng, size)`` sampler that runs without the GIL."""
     # Inlined, a cheap draw runs nearly twice as fast. Without the bounds check, an
@@ -38,7 +38,8 @@ def compile_loop(
     items = [np.asarray(item) for item in (example if several else [example])]
     if any(item.dtype.kind not in "biufc" for item in items):
         raise TypeError(f"draw_one must return numbers or booleans, got {example!r}.")
-    compiling.check(draw, draw_one)
+    if check:
+        compiling.check(draw, draw_one)
 
     def fill(rng: np.random.Generator, start: int, stop: int, out: Any) -> None:
         for i in range(start, stop):

@@ -8,8 +8,9 @@ from numpy.typing import ArrayLike
 from scipy.special import logsumexp
 
 from mcdoc import _checks
+from mcdoc._engine.model import Values
 from mcdoc.inputs import distributions
-from mcdoc.inputs.samplers import Inputs, Values, as_laws, draw_independent
+from mcdoc.inputs.samplers import Inputs, as_laws, draw_independent
 
 
 class Mixture:

@@ -9,8 +9,9 @@ import numpy as np
 from scipy.special import ndtr
 
 from mcdoc import _checks
+from mcdoc._engine.model import Values
 from mcdoc.inputs import distributions
-from mcdoc.inputs.samplers import Inputs, Values, as_laws, draw_independent
+from mcdoc.inputs.samplers import Inputs, as_laws, draw_independent
 
 
 class NormalSpace:

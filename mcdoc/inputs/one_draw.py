@@ -14,12 +14,15 @@ SCALARS = (int, float, str, np.generic)
 
 
 @dataclass(frozen=True)
-class PythonLoop:
-    """A sampler that calls `draw_one` once a draw. It holds the GIL throughout."""
+class Loop:
+    """A sampler that calls `draw_one` once a draw, in Python or in compiled code."""
 
     draw_one: Callable[[np.random.Generator], Any]
+    compiled: Callable[[np.random.Generator, int], Any] | None = None
 
     def __call__(self, rng: np.random.Generator, size: int) -> Any:
+        if self.compiled:
+            return self.compiled(rng, size)
         draws = [_kept(self.draw_one(rng)) for _ in range(size)]
         if len({len(x) if isinstance(x, tuple) else None for x in draws}) > 1:
             raise _unlike(draws)
@@ -62,7 +65,10 @@ def _unlike(draws: Sequence[Any]) -> ValueError:
 
 
 def sampler(
-    draw_one: Callable[[np.random.Generator], Any], *, jit: bool = False
+    draw_one: Callable[[np.random.Generator], Any],
+    *,
+    jit: bool = False,
+    check: bool = True,
 ) -> Callable[[np.random.Generator, int], Any]:
     """Turn a function that makes one draw into `inputs` for any estimator.
 
@@ -74,8 +80,10 @@ def sampler(
     jit : bool
         Compile `draw_one` with Numba, from the extra ``fast``. It may then use
         numbers, NumPy arrays, `rng`, and other compiled functions; global variables
-        are read once, now. It is refused if a few uncompiled draws raise or come out
-        differently. Without `jit`, ``workers`` are processes.
+        are read once, now. Without `jit`, ``workers`` are processes.
+    check : bool
+        With `jit`, first make up to 500 draws both compiled and not, and refuse the
+        function if they raise or differ.
 
     Returns
     -------
@@ -97,7 +105,7 @@ def sampler(
     """
     _checks.function("draw_one", draw_one, "lambda rng: rng.normal()")
     if not jit:
-        return PythonLoop(draw_one)
+        return Loop(draw_one)
     try:  # Numba is optional, and slow to load
         from mcdoc.inputs._compiled import compile_loop
     except ImportError as error:
@@ -105,4 +113,4 @@ def sampler(
             "jit=True needs Numba, which comes with mcdoc's extra [fast]. To add it, "
             "run: pip install numba"
         ) from error
-    return compile_loop(draw_one)
+    return Loop(draw_one, compile_loop(draw_one, check))

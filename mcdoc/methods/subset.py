@@ -40,13 +40,13 @@ def subset_simulation(
 
 
 def subset_levels(
-    margin: Margin, z: NDArray[np.float64], rng: np.random.Generator
+    margin: Margin, z: NDArray[np.float64], rng: np.random.Generator, chains: int = 0
 ) -> Iterator[Level]:
     """Yield each level, its probability, the points below it, and their ancestors.
 
     A point's ancestor is the row of the first `z` from which it descends.
     """
-    values, ancestors, chains = margin(z), np.arange(len(z)), len(z) // STEPS
+    values, ancestors, chains = margin(z), np.arange(len(z)), chains or len(z) // STEPS
     chance, step = 1.0, 0.6
     while True:
         # 1. Set the level, and count the points below it.

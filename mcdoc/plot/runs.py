@@ -9,10 +9,10 @@ from scipy import stats
 
 from mcdoc import _checks
 from mcdoc._printing import percent
-from mcdoc.estimators.probability import Proportion
 from mcdoc.intervals import interval
 from mcdoc.planning.probability import standard_error
 from mcdoc.plot.style import BLUE, ORANGE, RED, dashed, frame, key
+from mcdoc.results.proportion import Proportion
 
 Runs = Sequence[Proportion] | Sequence[Sequence[Proportion]]
 

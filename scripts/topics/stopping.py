@@ -1,13 +1,15 @@
 """The stopping guide: the obvious rule's true coverage, beside ours."""
 
-from functools import partial
+from typing import Any
 
 import numpy as np
 
 import mcdoc
-from mcdoc.estimators.stopping import limits
-from mcdoc.estimators.stopping_rules import RESERVE, hits_needed, staged_rule
+from mcdoc._summaries import Moments
+from mcdoc.estimators._averaging import Tally
+from mcdoc.estimators._rules import RESERVE, SizedStages, Target
 from mcdoc.methods.proportions import z_value
+from mcdoc.methods.stopping import hits_needed
 from mcdoc.plot.style import BLUE, RED, dashed, frame, key
 from scripts.outputs import Outputs
 
@@ -21,13 +23,9 @@ def make(out: Outputs) -> None:
     )
     covered, draws = [], []
     for p in grid:
-        # The rule sees only counts, so binomial counts can stand in for its draws.
-        fresh_hits = partial(rng.binomial, p=p)
-        runs = [
-            staged_rule(fresh_hits, limits, ERROR, 0.05, 10**9) for _ in range(RUNS)
-        ]
-        covered.append(sum(low <= p <= high for _, low, high, *_ in runs))
-        draws.append(np.mean([used for *_, used, _ in runs]))
+        runs = [by_stages(p, rng) for _ in range(RUNS)]
+        covered.append(sum(run.low <= p <= run.high for run in runs))
+        draws.append(np.mean([run.draws for run in runs]))
     naive = np.array([naive_coverage(p) for p in grid])
 
     ax = frame(None, "True probability", "True coverage")
@@ -58,6 +56,16 @@ def make(out: Outputs) -> None:
         hits=hits_needed(0.1, (1 - RESERVE) * 0.05),
         reserve=RESERVE,
     )
+
+
+def by_stages(p: float, rng: np.random.Generator) -> Any:
+    """Run our rule. It sees only counts, so binomial ones can stand in for draws."""
+    rule, draws = SizedStages(Target(ERROR, False, 0.95), 10**9), 0
+    while size := rule.wanted:
+        count = Moments.of_count(int(rng.binomial(size, p)), size)
+        rule.update(stage := Tally(count, count, count), stage)
+        draws += size
+    return rule.result(stage, draws)
 
 
 def naive_coverage(p: float) -> float:

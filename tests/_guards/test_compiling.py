@@ -60,3 +60,19 @@ def test_every_method_that_the_guide_lists_compiles_and_passes():
     compiled = mcdoc.sampler(draw_one, jit=True)(stream(1), 999)
     for a, b in zip(compiled, mcdoc.sampler(draw_one)(stream(1), 999), strict=True):
         np.testing.assert_allclose(a, b)
+
+
+def test_a_slow_draw_is_checked_and_an_endless_one_is_let_go():
+    def wrong_after(steps):
+        def draw_one(rng):
+            total = 0.0
+            for i in range(steps):
+                total += i % 7
+            return total % 1 + np.random.random()  # noqa: NPY002
+
+        return draw_one
+
+    with pytest.raises(mcdoc.ModelError, match="must come from rng"):
+        mcdoc.sampler(wrong_after(10**5), jit=True)
+    assert mcdoc.sampler(wrong_after(10**7), jit=True)(stream(1), 1) < 1
+    assert mcdoc.sampler(doubling, jit=True, check=False)(stream(1), 3).shape == (3,)

@@ -1,10 +1,8 @@
 import numpy as np
 import pytest
-from scipy import signal, stats
+from scipy import signal
 
 import mcdoc
-from mcdoc._engine.sizes import Sizes
-from mcdoc._guards.independence import p_value
 
 
 def chain(rho):
@@ -57,17 +55,21 @@ def test_heavy_sorted_rare_and_stratified_draws_pass(inputs):
         assert mcdoc.expectation(lambda x: x, inputs, draws=1e5, rng=seed).se > 0
 
 
-@pytest.mark.parametrize("p", [1e-4, 0.01, 0.1, 0.5])
-@pytest.mark.parametrize("chunks", [3, 33, 200])
-def test_the_p_value_is_never_too_small_too_often(p, chunks):
-    sizes = np.diff([Sizes(8, 8, 2**17).start(i) for i in range(chunks + 1)])
-    rng = np.random.default_rng(1)
-    found = [p_value(rng.binomial(sizes, p), sizes) for _ in range(1000)]
-    for alpha in (0.003, 0.05, 0.3):
-        assert np.mean(np.less(found, alpha)) < alpha + 3 * (alpha / 1000) ** 0.5
+@pytest.mark.parametrize("draws", [100, 200, 300])
+def test_a_shared_spread_is_refused_in_a_short_run(draws):
+    def inputs(rng, size):
+        return rng.normal(0, rng.choice([1, 0.1]), size)
+
+    with pytest.raises(mcdoc.ModelError, match="not independent"):
+        mcdoc.expectation(abs, inputs, draws=draws, rng=1)
 
 
-def test_for_large_counts_it_is_pearsons_test():
-    hits, sizes = np.array([30_200, 29_800, 30_150, 29_700]), np.full(4, 10**5)
-    pearson = stats.chi2_contingency([hits, sizes - hits]).statistic
-    assert stats.chi2.isf(p_value(hits, sizes), 4) == pytest.approx(pearson, rel=0.01)
+@pytest.mark.parametrize("draws", [100, 5000])
+def test_independent_draws_pass_whatever_their_numbers(draws):
+    for skipped in range(100):  # the trial's seed is fixed, so move along its streams
+
+        def inputs(rng, size, skipped=skipped):
+            rng.random(skipped * 1000)
+            return rng.normal(size=size), rng.random(size) < 0.05, rng.poisson(1, size)
+
+        assert mcdoc.expectation(lambda x, *_: x, inputs, draws=draws).draws == draws

@@ -1,4 +1,5 @@
 import numpy as np
+import pandas as pd
 import pytest
 from scipy import stats
 
@@ -45,3 +46,77 @@ def marked(x):
 )
 def test_a_nan_that_is_marked_or_discarded_passes(event):
     assert mcdoc.probability(event, **RUN) == mcdoc.probability(lambda x: x > 1, **RUN)
+
+
+def in_place(x):
+    x += 0
+    return x
+
+
+@pytest.mark.parametrize(
+    "through",
+    [
+        lambda x: stats.norm.ppf(stats.norm.cdf(x)),
+        lambda x: np.interp(x, [-9, 9], [-9, 9]),
+        lambda x: np.column_stack([x, x])[:, 0],
+        np.asarray,
+        in_place,
+    ],
+)
+def test_a_discarded_nan_passes_wherever_its_input_has_been(through):
+    def event(x):
+        return np.where((y := through(x)) > 0, np.log(y), 0) > 0
+
+    assert mcdoc.probability(event, **RUN) == mcdoc.probability(lambda x: x > 1, **RUN)
+
+
+def overwritten(x):
+    root = np.sqrt(x)
+    root[np.isnan(root)] = 0
+    return root
+
+
+def partly_marked(x):
+    with np.errstate(invalid="ignore"):
+        root = np.sqrt(x)
+    return 2 * (root > 1) + np.where(x > 0, np.log(x), 0) * 0
+
+
+@pytest.mark.parametrize(
+    "root",
+    [
+        lambda x: np.nan_to_num(np.sqrt(x)),
+        lambda x: np.nansum([np.sqrt(x), 0 * x], axis=0),
+        lambda x: np.fmax(np.sqrt(x), 0),
+        lambda x: pd.Series(np.sqrt(x)).fillna(0),
+        overwritten,
+        partly_marked,
+    ],
+)
+def test_code_that_looks_for_its_nans_passes(root):
+    expected = mcdoc.probability(lambda x: x > 1, **RUN)
+    assert mcdoc.probability(lambda x: root(x) > 1, **RUN) == expected
+
+
+def test_padding_may_be_averaged_but_not_compared():
+    def padded(rng, size):
+        kept = np.arange(4) <= rng.integers(4, size=(size, 1))
+        return np.where(kept, rng.normal(1, 1, (size, 4)), np.nan)
+
+    run = {"inputs": padded, "draws": 5000, "rng": 1}
+    result = mcdoc.expectation(lambda x: np.nanmean(x, axis=1), **run)
+    assert abs(result.estimate - 1) < 4 * result.se
+    with pytest.raises(mcdoc.ModelError, match="NaN"):
+        mcdoc.probability(lambda x: x.mean(axis=1) > 1, **run)
+
+
+@pytest.mark.parametrize("workers", [1, 2])
+def test_a_nan_too_rare_for_the_trials_is_refused(workers):
+    with pytest.raises(mcdoc.ModelError, match="made a NaN"):
+        mcdoc.probability(
+            lambda x: np.sqrt(x + 4) < 1,
+            stats.norm(),
+            draws=1e6,
+            rng=1,
+            workers=workers,
+        )

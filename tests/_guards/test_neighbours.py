@@ -88,11 +88,3 @@ def test_a_tie_that_rounding_breaks_either_way_is_no_slip(unit):
 
     result = mcdoc.probability(event, dice, draws=5000, rng=1)
     assert 10 / 27 - 4 * result.se < result.estimate < 17 / 27
-
-
-def test_the_check_costs_a_bounded_number_of_evaluations():
-    sizes = []
-    mcdoc.probability(
-        lambda x: sizes.append(len(x)) or x > 0, stats.norm(), draws=10**7, rng=1
-    )
-    assert 10**7 < sum(sizes) < 10**7 + 6000

@@ -1,12 +1,10 @@
-import time
 from functools import partial
 
 import numpy as np
 import pytest
-from scipy import stats
+from scipy import integrate, stats
 
 import mcdoc
-from mcdoc._guards import rows
 
 
 def t_statistic(rng, size, axis=None):
@@ -124,11 +122,7 @@ def above_average(rng, size, n, axis):
 
 @pytest.mark.parametrize("n", [4, 5, 30, 100])
 @pytest.mark.parametrize("model", [rejects, covers, above_average])
-def test_a_slip_is_refused_when_the_sampler_returns_flags_or_counts(
-    model, n, monkeypatch
-):
-    monkeypatch.setattr(rows, "SECONDS", 60)  # so that a busy machine has no say
-
+def test_a_slip_is_refused_when_the_sampler_returns_flags_or_counts(model, n):
     def run(axis):
         inputs = partial(model, n=n, axis=axis)
         return mcdoc.expectation(lambda x: x, inputs, draws=100, rng=1)
@@ -169,13 +163,43 @@ def test_honest_samplers_pass_as_flags_and_counts(inputs):
     assert mcdoc.expectation(lambda _, n: n, whole, draws=8, rng=1).draws == 8
 
 
-def test_a_slow_sampler_of_flags_is_not_tried_on_more_rows():
-    sizes = []
-
+def test_draws_on_the_last_axis_pass():
     def inputs(rng, size):
-        sizes.append(size)
-        time.sleep(2 * rows.SECONDS)
-        return rng.random(size) < 0.5
+        return rng.binomial(100, rng.beta(2, 2, size), (6, size)).mean(axis=0)
 
-    mcdoc.probability(lambda x: x, inputs, draws=8, rng=1)
-    assert max(sizes) <= 32 and sum(sizes) < 250
+    result = mcdoc.expectation(lambda x: x, inputs, draws=5000, rng=1)
+    assert abs(result.estimate - 50) < 4 * result.se
+
+
+def iman_conover(x, y, z):
+    ranks = (z @ [[1, 0.8], [0, 0.6]]).argsort(axis=0).argsort(axis=0)
+    return np.sort(x)[ranks[:, 0]], np.sort(y)[ranks[:, 1]]
+
+
+def oscillator(stiffness):
+    def slope(_, state):
+        x, v = np.split(state, 2)
+        return np.concatenate([v, -stiffness * x])
+
+    start = np.repeat([1.0, 0], len(stiffness))
+    return integrate.solve_ivp(slope, (0, 30), start).y[: len(stiffness), -1]
+
+
+@pytest.mark.parametrize("in_the_sampler", [False, True])
+@pytest.mark.parametrize(
+    ("function", "laws", "cure"),
+    [
+        (oscillator, [stats.lognorm(0.5)], "solve_ivp.*tolerance"),
+        (iman_conover, [stats.expon(), stats.norm(), stats.norm([0, 0])], "Correlated"),
+    ],
+)
+def test_other_ways_to_mix_draws_are_named(function, laws, cure, in_the_sampler):
+    def sampler(rng, size):
+        shapes = [(size, *np.shape(law.mean())) for law in laws]
+        return function(*(x.rvs(n, rng) for x, n in zip(laws, shapes, strict=True)))
+
+    def total(*values):
+        return np.sum(np.atleast_2d(values if in_the_sampler else function(*values)), 0)
+
+    with pytest.raises(mcdoc.ModelError, match=cure):
+        mcdoc.expectation(total, sampler if in_the_sampler else laws, draws=500)

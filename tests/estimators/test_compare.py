@@ -53,7 +53,7 @@ def test_few_differences_keep_the_level(paired, gap):
 
 def test_numbers_that_never_differ_set_no_limit():
     result = mcdoc.compare([1.5, 2, 3], [1.5, 2, 3], paired=True)
-    assert result.interval() == (-np.inf, np.inf) and "all equal" in str(result)
+    assert result.interval() == (-np.inf, np.inf) and "are equal" in str(result)
 
 
 @pytest.mark.parametrize(

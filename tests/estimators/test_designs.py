@@ -5,6 +5,7 @@ import pytest
 from scipy import stats
 
 import mcdoc
+from mcdoc._printing import worth
 
 NORMAL = stats.norm()
 DESIGNS = ["independent", "antithetic", "sobol"]
@@ -26,7 +27,14 @@ def test_any_number_of_draws_works_and_those_made_are_reported(design, control, 
         return np.exp(x)
 
     run = mcdoc.expectation(
-        function, NORMAL, draws=draws, design=design, control=control, chunk=999, rng=1
+        function,
+        NORMAL,
+        draws=draws,
+        design=design,
+        control=control,
+        chunk=999,
+        rng=1,
+        check=False,
     )
     assert 0.9 * draws - 1 <= len(seen) == run.draws <= draws
     low, high = run.interval(0.9999)
@@ -140,8 +148,10 @@ def test_scrambles_that_all_miss_a_jump_still_cover():
 
 
 def test_a_runs_worth_is_given_to_two_digits_however_large():
-    def worth(efficiency):
-        return str(mcdoc.Mean(1, 1, 2, efficiency=efficiency, method="by design"))
+    assert worth(1) == "worth about 1 independent draw"
+    assert "about 97,000,000,000,000,000,000,000 independent" in worth(9.7e22)
 
-    assert "about 1 independent draw\n" in worth(0.5)
-    assert "about 97,000,000,000,000,000,000,000 independent" in worth(4.85e22)
+
+def test_sobol_states_its_limit():
+    with pytest.raises(ValueError, match="at most 21,201 numbers a draw, got 21,202"):
+        mcdoc.expectation(abs, stats.norm(np.zeros(21_202)), draws=64, design="sobol")

@@ -5,7 +5,6 @@ import pytest
 from scipy import stats
 
 import mcdoc
-from mcdoc.methods.means import hall_limits
 
 NORMAL = stats.norm()
 
@@ -29,14 +28,6 @@ def test_variance_survives_a_large_mean():
     assert abs(result.estimate - 1e9) < 4 * result.se
 
 
-def test_the_upper_limit_solves_halls_cubic():
-    n, skewness = 40, 1.5
-    _, high = hall_limits(0, 1, n, skewness, 6)
-    t, a = -high, skewness / n**0.5
-    cubic = t + a * t**2 / 3 + a**2 * t**3 / 27 + a / 6
-    assert cubic == pytest.approx(stats.t.ppf(0.025, n - 1))
-
-
 def excess(strike):
     """The law of max(Z - strike, 0), and its mean."""
     mean = NORMAL.pdf(strike) - strike * NORMAL.sf(strike)
@@ -50,10 +41,10 @@ def law(frozen):
 @pytest.mark.parametrize(
     ("values", "n", "covers", "finite"),
     [
-        (law(stats.lognorm(2)), 1000, 0.88, 0),
-        (law(stats.lognorm(3)), 10_000, 0.88, 0),
-        (law(stats.pareto(1.2)), 10_000, 0.88, 0),
-        (excess(2.75), 1000, 0.88, 0),
+        (law(stats.lognorm(2)), 1000, 0.88, 0.1),
+        (law(stats.lognorm(3)), 10_000, 0.88, 0.01),
+        (law(stats.pareto(1.2)), 10_000, 0.88, 0.01),
+        (excess(2.75), 10_000, 0.88, 0.15),
         (law(NORMAL), 30, 0.93, 0.9),
         (law(stats.expon()), 100, 0.93, 0.9),
         (law(stats.lognorm(1)), 1000, 0.93, 0.9),
@@ -67,6 +58,8 @@ def test_coverage_on_hard_and_ordinary_laws(values, n, covers, finite):
     slack = 2 * mcdoc.standard_error(covers, runs)
     assert np.mean((low <= mean) & (mean <= high)) > covers - slack
     assert np.mean(np.isfinite(high - low)) >= finite
+    # Only the long tail's side may be open, and the other limit must say something.
+    assert np.mean(low > 0.1 * mean if mean else np.isfinite(low)) > 0.5
 
 
 @pytest.mark.parametrize("sign", [1, -1])
@@ -111,8 +104,13 @@ def test_named_outputs_share_their_draws():
     assert both["high"] == mcdoc.probability(lambda x: x > 1, **run)
     with pytest.raises(ValueError, match="axis=1"):
         mcdoc.expectation(lambda x: {"size": abs(x), "gap": x - x.mean()}, **run)
-    with pytest.raises(TypeError, match=r"use mcdoc\.expectation"):
-        mcdoc.probability(lambda x: {"high": x > 1}, **run)
+
+
+def test_flags_give_a_proportion_bare_or_named():
+    run = {"inputs": NORMAL, "draws": 1000, "rng": 1}
+    bare = mcdoc.expectation(lambda x: x > 5, **run)
+    assert bare == mcdoc.expectation(lambda x: {"far": x > 5}, **run)["far"]
+    assert bare.interval() == mcdoc.interval(0, 1000) and bare.variance == 0
 
 
 @pytest.mark.parametrize("alternative", ["less", "greater"])

@@ -5,7 +5,6 @@ from scipy import stats
 from scipy.special import log_ndtr
 
 import mcdoc
-from mcdoc.estimators.importance import kernel
 
 NORMAL = stats.norm()
 RUN = {"draws": 10**5, "rng": 1}
@@ -183,13 +182,6 @@ def test_densities_that_cannot_be_weighed_are_explained():
     flat = stats.multivariate_normal([0, 0], np.ones((2, 2)), allow_singular=True)
     with pytest.raises(ValueError, match="singular"):
         mcdoc.importance(lambda x: x[:, 0] > 1, flat, flat, **RUN)
-
-
-@pytest.mark.parametrize("k", [-0.5, 0.2, 0.8])
-def test_the_kernel_finds_a_pareto_tails_shape(k):
-    weights = 1 + stats.genpareto(k).rvs(10**5, random_state=1)
-    tail = 3 * 10**2.5
-    assert abs(kernel(np.log(weights), 10**5) - k) < 4 * (1 + k) / tail**0.5
 
 
 def test_a_narrow_proposal_is_seldom_both_wrong_and_finite():

@@ -71,20 +71,22 @@ def discards_a_nan(x):
         lambda x: np.exp(-x),
         lambda x: np.floor(5 - x),
         discards_a_nan,
-        lambda x: np.where(x < 3, 4 + np.sqrt(3 - x), 7 - x),  # dearer as it goes
+        lambda x: np.where(x < 3, 4 + np.sqrt(3 - x), 7 - x),
     ],
 )
 @settings(max_examples=3)
 @given(draws=st.integers(5_000, 9_000), workers=st.integers(1, 2))
-def test_draws_is_a_cap_that_counts_the_guards_evaluations(margin, draws, workers):
+def test_draws_is_a_cap_of_which_the_checks_take_nothing(margin, draws, workers):
     sizes = []
 
     def counted(x):
         sizes.append(len(x))
         return margin(x)
 
-    result = mcdoc.rare_probability(counted, Z, draws=draws, rng=1, workers=workers)
-    assert sum(sizes) <= result.draws <= draws
+    run = {"draws": draws, "rng": 1, "workers": workers}
+    result = mcdoc.rare_probability(counted, Z, **run, check=False)
+    assert sum(sizes) == result.draws <= draws
+    assert mcdoc.rare_probability(margin, Z, **run) == result
 
 
 def test_threads_give_the_same_answer(result):

@@ -1,38 +1,46 @@
-from collections import namedtuple
-from functools import partial
-
 import numpy as np
 import pytest
 from scipy import stats
 
 import mcdoc
-from mcdoc.estimators.stopping import limits
-from mcdoc.estimators.stopping_rules import counted_rule, hits_needed, staged_rule
+from mcdoc._summaries import Moments
+from mcdoc.estimators._averaging import Tally
+from mcdoc.estimators._rules import CountedHits, SizedStages, Target
+from mcdoc.methods.stopping import hits_needed
 
-Outcome = namedtuple("Outcome", "estimate low high draws reached")
 RUNS = 2000
 LEAST_COVERAGE = 0.95 - 3 * mcdoc.standard_error(0.95, RUNS)
 
 
+def follow(rule, p, max_draws, rng):
+    """A rule sees only counts, so binomial counts can stand in for its draws."""
+    total, made = None, 0
+    while size := min(rule.wanted, max_draws - made):
+        stage = Tally(*[Moments.of_count(int(rng.binomial(size, p)), size)] * 3)
+        total, made = total + stage if total else stage, made + size
+        rule.update(stage, total)
+    return rule.result(total, made)
+
+
 def staged(p, max_draws=10**9):
-    fresh_hits = partial(np.random.default_rng(1).binomial, p=p)
+    rng, target = np.random.default_rng(1), Target(0.01, False, 0.95)
     return [
-        Outcome(*staged_rule(fresh_hits, limits, 0.01, 0.05, max_draws))
-        for _ in range(RUNS)
+        follow(SizedStages(target, max_draws), p, max_draws, rng) for _ in range(RUNS)
     ]
 
 
 def counted(p, max_draws=10**15):
-    rng = np.random.default_rng(1)
+    rng, target = np.random.default_rng(1), Target(0.1, True, 0.95)
+    return [follow(CountedHits(target, rng), p, max_draws, rng) for _ in range(RUNS)]
 
-    def draw_until(k):
-        places = rng.geometric(p, k).cumsum()
-        return int((places <= max_draws).sum()), min(places[-1], max_draws)
 
-    return [
-        Outcome(*counted_rule(draw_until, rng.standard_gamma, limits, 0.1, 0.05))
-        for _ in range(RUNS)
-    ]
+def test_a_stage_that_passes_the_count_leaves_the_estimate_its_exact_law():
+    rng, found = np.random.default_rng(1), []
+    for _ in range(RUNS):
+        rule = CountedHits(Target(0.5, True, 0.95), rng)
+        rule.wanted = 5000  # some twenty times what it needs, as another output may
+        found.append((rule.hits - 1) * 0.1 / follow(rule, 0.1, 10**9, rng).estimate)
+    assert stats.kstest(found, stats.gamma(rule.hits).cdf).pvalue > 0.001
 
 
 @pytest.mark.parametrize("p", [0, 0.001, 0.02, 0.2, 0.5, 0.95, 1])
@@ -88,14 +96,14 @@ def test_a_real_run_wastes_little_and_ignores_workers(target, p):
         seen.append(x)
         return x < p
 
-    results = set()
+    results, ideal = set(), 1 / p * 400 if "rel_error" in target else 11_000
     for workers in (1, 4):
         seen.clear()
         result = mcdoc.probability_within(
-            event, stats.uniform(), **target, rng=1, workers=workers
+            event, stats.uniform(), **target, rng=1, workers=workers, check=False
         )
         made = len(np.unique(np.concatenate(seen)))
-        assert result.reached and result.draws <= made <= 1.15 * result.draws
+        assert result.reached and result.draws == made < 1.15 * ideal
         results.add(result)
     assert len(results) == 1
     low, high = result.interval()

@@ -4,10 +4,8 @@ import numpy as np
 import pandas as pd
 import pytest
 from scipy import signal
-from statsmodels.tsa.stattools import acf
 
 import mcdoc
-from mcdoc.estimators.summarise import kernel
 
 
 def chain(rho, size, seed=1):
@@ -84,14 +82,6 @@ def test_independent_values_pass(size):
     for _ in range(30):
         for values in (rng.standard_cauchy(size), rng.random(size) < 0.002):
             assert mcdoc.summarise(values).draws == size
-
-
-def test_the_kernel_adds_up_statsmodels_autocorrelations():
-    x = chain(0.6, 5000)
-    time, lags = kernel(x)
-    pairs = np.minimum.accumulate(acf(x, nlags=lags + 1).reshape(-1, 2).sum(axis=1))
-    assert pairs[-1] <= 0 < pairs[-2]
-    assert time == pytest.approx(2 * pairs[:-1].sum() - 1)
 
 
 @pytest.mark.parametrize(

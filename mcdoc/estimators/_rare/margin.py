@@ -1,26 +1,21 @@
-"""Evaluate a margin in standard normal space: guarded, shared out, within a budget."""
+"""Evaluate a margin in standard normal space: shared out, and within a budget."""
 
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
 from dataclasses import dataclass
 from itertools import pairwise
-from typing import Any
 
 import numpy as np
-from tqdm import tqdm
 
 from mcdoc._checks import Floats
-from mcdoc._engine.model import Chunk, Function
-from mcdoc._engine.pool import Pool
-from mcdoc._guards import workers as same_everywhere
+from mcdoc._engine.model import Values, copied, rows
+from mcdoc._engine.run import Run, watching_for_nan
 from mcdoc.inputs.normal_space import NormalSpace
 
-PIECES, SMALLEST_PIECE = 16, 8  # they never depend on the workers, so nor does the cost
-DEAREST = 3  # the NaN guard may evaluate a chunk twice more
-TRIED_ALONE = 16
+PIECES, SMALLEST_PIECE = 16, 8  # they never depend on the workers, so nor can rounding
 
 
-class Spent(Exception):
+class OverBudget(Exception):
     """The evaluations asked for would pass the budget."""
 
 
@@ -28,81 +23,47 @@ class Spent(Exception):
 class Margin:
     """The reader's margin as a function of rows of normals, with its cost so far."""
 
-    function: Function
+    run: Run
     space: NormalSpace
-    draws: int
-    pool: Pool
-    bar: "tqdm[Any]"
-    spent: int = 0
-    asked: int = 0  # what was spent, less what the guards took
+    budget: int
+    used: int = 0
     limit: float = np.inf
     least: float = np.inf
     greatest: float = -np.inf
+    with_nan: Values | None = None  # the inputs at which it last made a NaN
 
     @property
     def left(self) -> int:
-        """The points that the rest of the budget should pay for, at today's price."""
-        return (self.draws - self.spent) * (self.asked + 1) // (self.spent + 1)
-
-    @property
-    def safe(self) -> int:
-        """The points that it is sure to pay for, whatever the guards take."""
-        return (self.draws - self.spent) // DEAREST
+        """The evaluations that remain."""
+        return self.budget - self.used
 
     @contextmanager
     def allowance(self, points: float) -> Iterator[None]:
         """End the block quietly once it has asked for so many points."""
-        self.limit = self.asked + points
-        with suppress(Spent):
+        self.limit = self.used + points
+        with suppress(OverBudget):
             yield
         self.limit = np.inf
 
     def __call__(self, z: Floats) -> Floats:
-        if max(len(z), 2) > self.safe or self.asked + len(z) > self.limit:
-            raise Spent
+        cost = max(len(z), 2)  # a lone point is passed twice over
+        if cost > self.left or self.used + len(z) > self.limit:
+            raise OverBudget
         # The task is sent to workers, so it must not hold `self`, with its pool.
-        function, inputs = self.function, self.space(z)
+        model, inputs = self.run.model, self.space(z)
         count = min(max(len(z) // SMALLEST_PIECE, 1), PIECES)
-        edges = list(pairwise(len(z) * i // count for i in range(count + 1)))
+        pieces = [slice(*x) for x in pairwise(len(z) * np.arange(count + 1) // count)]
 
-        def task(i: int, to_try: int = 0) -> tuple[Floats, int]:
-            piece = tuple(part[slice(*edges[i])].copy() for part in inputs)
-            return _evaluate(function, Chunk(piece, to_try))
+        def task(i: int) -> tuple[Floats, bool]:
+            with watching_for_nan() as nans:
+                outputs, _ = model.evaluate(copied(rows(inputs, pieces[i])))
+            return outputs[None].astype(float), bool(nans)
 
-        pieces, costs = zip(*self.pool.in_order(task, range(count)), strict=True)
-        cost = sum(costs)
-        if not self.asked:
-            # A slow margin has fewer draws tried alone. It is charged for them all, so
-            # that the clock has no say in the answer.
-            here, extra = task(0, TRIED_ALONE)
-            same_everywhere.check(
-                *(same_everywhere.checksum([x]) for x in (here, pieces[0]))
-            )
-            cost += max(extra, costs[0] + 2 * (len(here) + TRIED_ALONE // 4))
-        values = np.concatenate(pieces)
-        self.spent, self.asked = self.spent + cost, self.asked + len(z)
+        found, nans = zip(*self.run.pool.in_order(task, range(count)), strict=True)
+        if any(nans):
+            self.with_nan = rows(inputs, pieces[nans.index(True)])
+        values, self.used = np.concatenate(found), self.used + cost
         self.least = min(self.least, values.min())
         self.greatest = max(self.greatest, values.max())
-        self.bar.update(cost)
+        self.run.bar.update(cost)
         return values
-
-
-def _evaluate(function: Function, chunk: Chunk) -> tuple[Floats, int]:
-    """Give a chunk's margins, and the number of evaluations that they took."""
-    cost, boolean = 0, False
-
-    def counted(*inputs: Any) -> Any:
-        nonlocal cost, boolean
-        cost += len(inputs[0])
-        returned = function(*inputs)
-        boolean = np.asarray(returned).dtype == bool
-        return returned
-
-    values = chunk.numbers(counted, "margin")
-    if boolean:
-        raise TypeError(
-            "margin must return numbers, got True or False, which cannot say how near "
-            "a draw came to failing. For the event `load > strength`, return "
-            "`strength - load`. Join ways to fail with np.minimum."
-        )
-    return values, cost

@@ -8,7 +8,7 @@ import numpy as np
 import scipy
 
 from mcdoc._checks import Floats
-from mcdoc.estimators._rare.margin import Margin, Spent
+from mcdoc.estimators._rare.margin import Margin, OverBudget
 from mcdoc.estimators._rare.proposal import clusters
 
 SMALLEST_SHARE = 0.001
@@ -47,7 +47,7 @@ def find(
     groups = [rows for rows in groups if weights[rows].sum() > SMALLEST_SHARE]
     starts = [rows[sizes[rows].argmin()] for rows in groups]
     first, *others = z[sorted(starts, key=sizes.__getitem__)]
-    points = min(points, margin.safe / 4)
+    points = min(points, margin.left / 4)
     found, each = [first], points / min(len(starts), 4)
     with margin.allowance(points):
         found[0] = _design_point(margin, first, each)
@@ -73,12 +73,12 @@ def _is_new(margin: Margin, point: Floats, found: list[Floats]) -> bool:
 
 def _design_point(margin: Margin, start: Floats, points: float) -> Floats:
     """Find the failure nearest the origin: for a rough margin, the nearest seen."""
-    best, reach, limit = start, np.abs(start).max() + 4, margin.asked + points
+    best, reach, limit = start, np.abs(start).max() + 4, margin.used + points
 
     def tried(z: Floats) -> Floats:
         nonlocal best
-        if margin.asked + len(z) > limit:
-            raise Spent
+        if margin.used + len(z) > limit:
+            raise OverBudget
         z = z.clip(-reach, reach)
         values = margin(z)
         best = min([best, *z[values < 0]], key=lambda x: x @ x)
@@ -88,7 +88,7 @@ def _design_point(margin: Margin, start: Floats, points: float) -> Floats:
         values = tried(np.vstack([z, z + NUDGE * np.eye(len(z))]))
         return (values[1:] - values[0]) / NUDGE
 
-    with suppress(Spent):
+    with suppress(OverBudget):
         if scale := np.linalg.norm(slope(start)):
             fails = {
                 "type": "ineq",

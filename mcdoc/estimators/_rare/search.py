@@ -1,7 +1,6 @@
 """Run subset simulation until the margin fails, and keep what it found."""
 
 import math
-from collections.abc import Callable, Iterator
 from dataclasses import dataclass, replace
 from itertools import islice
 from typing import NamedTuple
@@ -15,11 +14,8 @@ from mcdoc.estimators._rare.margin import Margin
 from mcdoc.estimators._rare.proposal import Rows
 from mcdoc.intervals import Interval
 from mcdoc.methods.means import hall_limits
+from mcdoc.methods.subset import MOST_LEVELS, subset_levels
 
-Level = tuple[float, float, Floats, Rows]
-Kernel = Callable[..., Iterator[Level]]
-
-MOST_LEVELS = 100
 FAMILIES = 20
 DRAWS_A_LEVEL = 3_000  # for a whole run to be comfortable, and not the search alone
 
@@ -94,13 +90,13 @@ def limits(x: Moments, alpha: float) -> Interval:
 
 
 def descend(
-    kernel: Kernel, margin: Margin, chains: int, points: float, rng: np.random.Generator
+    margin: Margin, chains: int, points: float, rng: np.random.Generator
 ) -> tuple[Search, Failures]:
     """Follow the margin down to 0, or until it stalls or has had so many `points`."""
     first = rng.standard_normal((10 * chains, margin.space.dimension))
     levels: list[tuple[float, float]] = []
     with margin.allowance(points):
-        steps = kernel(margin, first, chains, rng)
+        steps = subset_levels(margin, first, rng)
         for level, chance, z, roots in islice(steps, MOST_LEVELS):
             levels.append((float(level), float(chance)))
             if level == 0:
@@ -114,7 +110,7 @@ def descend(
 
 
 def scout(
-    kernel: Kernel, margin: Margin, chains: int, chance: float, rng: np.random.Generator
+    margin: Margin, chains: int, chance: float, rng: np.random.Generator
 ) -> Failures:
     """Look far and wide, for failures to which the margin's slope does not lead.
 
@@ -128,7 +124,7 @@ def scout(
     wide = wide.clip(-reach, reach)
     found = Failures(wide[:0], np.zeros(0, int))
     with margin.allowance(np.inf):
-        for level, _, z, roots in islice(kernel(margin, wide, chains, rng), 4):
+        for level, _, z, roots in islice(subset_levels(margin, wide, rng, chains), 4):
             if level == 0:
                 found = Failures(z, roots)
     return found

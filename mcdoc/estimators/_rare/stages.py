@@ -14,14 +14,13 @@ from mcdoc.estimators._rare.proposal import Normal, Proposal, fitted
 from mcdoc.estimators._rare.regions import Region, find
 from mcdoc.estimators._rare.search import (
     Failures,
-    Kernel,
     Search,
     descend,
     limits,
     scout,
 )
-from mcdoc.estimators.importance import Weighted
-from mcdoc.estimators.probability import Proportion
+from mcdoc.results.proportion import Proportion
+from mcdoc.results.weighted import Weighted
 
 PILOT, SEARCH, SCOUT, ADAPT, REGIONS, SAMPLE, REPEAT = range(7)
 
@@ -36,13 +35,11 @@ FEWEST_EFFECTIVE = 10  # hits in the last round, for the proposal to be worth us
 Findings = tuple[Search, Weighted | Proportion | None, tuple[Region, ...]]
 
 
-def run(kernel: Kernel, margin: Margin, seed: int) -> Findings:
+def run(margin: Margin, seed: int) -> Findings:
     """Search, fit a proposal to the failures, and sample from it if it is any good."""
     keyed, size = partial(stream, seed), margin.space.dimension
     # A small search first, to learn among how many levels the budget must be shared.
-    pilot, failures = descend(
-        kernel, margin, FEWEST_CHAINS, margin.left / 5, keyed(PILOT)
-    )
+    pilot, failures = descend(margin, FEWEST_CHAINS, margin.left / 5, keyed(PILOT))
     # The points of these stages are held in memory, so past this they grow no more.
     budget = min(margin.left, 10**6, 100 * MOST_NUMBERS // size)
     regions = partial(find, margin, points=FOR_REGIONS * budget, rng=keyed(REGIONS))
@@ -53,18 +50,18 @@ def run(kernel: Kernel, margin: Margin, seed: int) -> Findings:
         return pilot, Proportion(counted.hits, counted.draws, seed), found
 
     chains = max(int(FOR_SEARCH * budget / max(pilot.depth, 3) / 10), FEWEST_CHAINS)
-    before = margin.asked
-    search, failures = descend(kernel, margin, chains, 0.6 * budget, keyed(SEARCH))
-    cost = margin.asked - before
+    before = margin.used
+    search, failures = descend(margin, chains, 0.6 * budget, keyed(SEARCH))
+    cost = margin.used - before
     if margin.least == margin.greatest:
         raise ValueError(
-            f"margin was {margin.least:g} at all {margin.asked:,} points tried, so it "
+            f"margin was {margin.least:g} at all {margin.used:,} points tried, so it "
             "cannot lead a search. It must fall as a failure gets nearer, as "
             "`strength - load` does: do not clip it, round it or take its sign."
         )
 
     scouts = min(max(int(FOR_SCOUTS * budget / 50), FEWEST_CHAINS), MOST_SCOUTS)
-    scouted = scout(kernel, margin, scouts, search.estimate or 1e-9, keyed(SCOUT))
+    scouted = scout(margin, scouts, search.estimate or 1e-9, keyed(SCOUT))
     rng = keyed(ADAPT)
     starts = [
         (1.0, fitted(z, np.ones(len(z)), roots, STEP_WORTH, rng))
@@ -73,18 +70,18 @@ def run(kernel: Kernel, margin: Margin, seed: int) -> Findings:
     ]
     if not starts:
         return search, None, ()
-    if margin.safe < FEWEST_TO_GO_ON:
+    if margin.left < FEWEST_TO_GO_ON:
         z = np.vstack([failures.z, scouted.z])
         return search, None, regions(z, np.ones(len(z)))
 
-    each = min(max(int(FOR_A_ROUND * budget), 300), margin.safe // (MOST_ROUNDS + 1))
+    each = min(max(int(FOR_A_ROUND * budget), 300), margin.left // (MOST_ROUNDS + 1))
     proposal, z, weights, last = _adapt(margin, Proposal.blend(*starts), each, rng)
     if _search_is_better(search, failures, proposal, last, margin.left):
         # No few normals fit these failures, but a search needs no fit.
         found = regions(failures.z, np.ones(len(failures.z)))
         while margin.left > 1.2 * cost:
-            rng = keyed(REPEAT, margin.asked)
-            more, _ = descend(kernel, margin, chains, np.inf, rng)
+            rng = keyed(REPEAT, margin.used)
+            more, _ = descend(margin, chains, np.inf, rng)
             if not more.estimate:
                 break
             search += more
@@ -142,9 +139,9 @@ def _sample(margin: Margin, proposal: Proposal, seed: int) -> Weighted:
     """Spend the rest. Earlier draws shaped the proposal, so only these are unbiased."""
     largest = largest_for(margin.space.dimension + len(proposal.normals))
     total = None
-    while total is None or margin.safe > max(margin.draws / 1000, 10):
-        size = min(margin.safe, largest)
-        z = proposal.draw(stream(seed, SAMPLE, margin.asked), size)
+    while total is None or margin.left > max(margin.budget / 1000, 10):
+        size = min(margin.left, largest)
+        z = proposal.draw(stream(seed, SAMPLE, margin.used), size)
         weights = LogWeights.of(_weigh(margin, proposal, z))
         total = total + weights if total else weights
     return Weighted(total, seed)

@@ -1,31 +1,12 @@
-"""Chunks must vary no more than independent draws allow.
+"""Tests for dependence among values that the reader already has."""
 
-The test counts values on either side of a few fixed marks. Counts are binomial
-whatever the law of the values, so heavy tails cannot set it off.
-"""
-
-from collections.abc import Sequence
 from typing import Any
 
 import numpy as np
 import scipy
 from numpy.typing import ArrayLike, NDArray
 
-FALSE_ALARM = 1e-7  # the chance of refusing independent draws, in a whole run
-
-
-def marks(values: NDArray[Any]) -> tuple[Any, ...]:
-    """Choose a low, a middle and a high value from a trial."""
-    if not len(values):  # a condition that the trial never met
-        return 0, 0, 0
-    return tuple(np.sort(values)[np.array([1, 5, 9]) * len(values) // 10])
-
-
-def counts(values: NDArray[Any], marks: Sequence[Any]) -> list[int]:
-    """Count the values beyond each mark. Ties at the middle need both its sides."""
-    low, middle, high = marks
-    sides = values < low, values < middle, values > middle, values > high
-    return [int(np.count_nonzero(side)) for side in sides]
+FALSE_ALARM = 1e-7  # the chance that one test refuses independent values
 
 
 def p_value(hits: ArrayLike, sizes: ArrayLike) -> float:
@@ -36,22 +17,6 @@ def p_value(hits: ArrayLike, sizes: ArrayLike) -> float:
     # Exact tails, turned into normal scores, keep the chi-square safe for few hits.
     z = scipy.special.ndtri(np.minimum(np.minimum(below, above), 0.5))
     return float(scipy.special.chdtrc(len(k), np.sum(z**2)))
-
-
-def check(tallies: Sequence[Sequence[tuple[int, Sequence[int]]]]) -> None:
-    """Test each output, from every chunk's number of values and their `counts`."""
-    p_values = []
-    for output in zip(*tallies, strict=True):
-        sizes, sides = zip(*output, strict=True)
-        p_values += [p_value(hits, sizes) for hits in zip(*sides, strict=True)]
-    if p_values and min(p_values) < FALSE_ALARM / len(p_values):
-        raise ValueError(
-            "The draws that inputs gave are not independent: its chunks differ far "
-            "more than chance allows, so any interval would be too narrow. Is size= "
-            "missing from one of its calls to rng, so that a whole chunk shares one "
-            "value? If the draws are a chain, run it yourself and give its values to "
-            "mcdoc.summarise with correlated=True."
-        )
 
 
 def is_plainly_dependent(values: NDArray[Any]) -> bool:

@@ -1,0 +1,121 @@
+"""Try the reader's code on draws of its own, apart from the run.
+
+The trials have fixed random numbers, and their sizes follow from the run's `draws`.
+So the verdict is the same for every seed and on every machine.
+"""
+
+import math
+from collections.abc import Iterator
+from contextlib import contextmanager
+from functools import partial
+from typing import Any
+
+import numpy as np
+
+from mcdoc import _checks
+from mcdoc._checks import ModelError
+from mcdoc._engine.model import Model, Values, apply, copied, rows
+from mcdoc._engine.pool import Workers, open_pool, progress_bar
+from mcdoc._engine.run import Run, Source, largest_chunk
+from mcdoc._engine.seeds import Rng, seed_from, stream
+from mcdoc._guards import mixing, nans, randomness
+
+# Tuned on the slips and the honest programs in the tests.
+FEWEST_ROWS, MOST_ROWS = 12, 512
+WORKER_TRIALS = 4  # enough for threads to overlap
+
+
+@contextmanager
+def start_run(
+    model: Model,
+    source: Source,
+    draws: int | None,
+    rng: Rng,
+    workers: Workers,
+    chunk: int | None,
+    progress: bool,
+    check: bool,
+) -> Iterator[Run]:
+    """Keep the workers for a run. If its `draws` are known, do its preflight first."""
+    _checks.choice("check", check, (True, False))
+    seed = seed_from(rng)
+    largest = None if chunk is None else _checks.count("chunk", chunk)
+    if not (largest or source.own):
+        largest = _largest(source)
+    with (
+        open_pool(workers, processes=source.holds_gil) as pool,
+        progress_bar(draws, "draws", progress) as bar,
+    ):
+        run = Run(model, source, seed, largest, pool, bar)
+        saw_nan = bool(check and draws and preflight(run, draws))
+        yield run
+        if check and run.with_nan and not saw_nan:  # it was too rare for the trials
+            stage, index, size = run.with_nan
+            nans.check(model, source, partial(stream, seed, stage, index), size)
+
+
+def preflight(run: Run, draws: int) -> bool:
+    """Raise `ModelError` for a slip. Say whether a harmless NaN came up."""
+    model, source = run.model, run.source
+    largest = run.largest or _largest(source)
+    size = min(max(math.isqrt(draws), FEWEST_ROWS), MOST_ROWS, max(largest // 4, 2))
+    trial = nans.draw(source, stream(0), size)
+    if source.own:
+        randomness.check_seeding(source, trial)
+    if source.own and not source.one_at_a_time:
+        mixing.check_sampler(source.sample, trial, largest)
+        randomness.check_independence(source.sample, draws, largest)
+    saw_nan = nans.check(model, source, partial(stream, 0), size)
+
+    if model.given:
+        mixing.check_function(model.given, "given", trial)
+        # A rare condition leaves few draws on which to try the function.
+        more = nans.draw(source, stream(1), min(max(draws // 8, size), largest))
+        with np.errstate(invalid="ignore"):
+            met = apply(model.given, "given", copied(more))[None]
+        trial = rows(more, np.flatnonzero(met)[:size])
+    for control in model.controls:
+        mixing.check_function(control, "control", trial)
+    mixing.check_function(model.function, model.name, trial)
+
+    if run.pool.executor:
+        _check_workers(run, min(max(draws // 32, 4), largest))
+    return saw_nan
+
+
+def _largest(source: Source) -> int:
+    return largest_chunk(nans.draw(source, rng := stream(0), 2), rng)
+
+
+def _check_workers(run: Run, size: int) -> None:
+    """Make the same draws on the workers and here. They must agree."""
+    model, source = run.model, run.source
+
+    def task(i: int) -> list[Any]:
+        values = nans.draw(source, stream(2, i), size)
+        with np.errstate(all="ignore"):
+            sums = _sums(values)
+            return sums + _sums(tuple(model.evaluate(values)[0].values()))
+
+    # The middle ones are the likeliest to have run beside another.
+    for i, there in list(enumerate(run.pool.in_order(task, range(WORKER_TRIALS))))[1:3]:
+        here = task(i)
+        if len(here) != len(there) or any(
+            abs(a - b) > mixing.ROUNDING * scale
+            for (a, scale), (b, _) in zip(here, there, strict=True)
+        ):
+            raise ModelError(
+                "The same draws gave other results on a worker than here. A process "
+                "imports your modules afresh, and misses anything set since, such as "
+                "`mymodel.EFFECT = 5`: pass such values to your function as arguments. "
+                "Threads must not write to anything that they share, such as a buffer "
+                "or an object's generator. Or use workers=1."
+            )
+
+
+def _sums(arrays: Values) -> list[tuple[float, float]]:
+    """Add up each array of numbers, and their sizes, which say what rounding can do."""
+    numeric = (x for x in arrays if x.dtype.kind in "biuf")
+    return [
+        (float(x.sum(dtype=float)), float(abs(x).sum(dtype=float))) for x in numeric
+    ]

@@ -1,0 +1,57 @@
+"""The arguments that the calls share, and which of them may go together."""
+
+from typing import Any
+
+from mcdoc import _checks
+from mcdoc._engine.model import Function, Model
+from mcdoc.estimators._averaging import Averaging
+from mcdoc.estimators._designs import design_named
+
+Controls = tuple[Function, float] | list[tuple[Function, float]] | None
+
+EXAMPLES = {
+    "event": "lambda x: x > 1",
+    "given": "lambda x: x > 0",
+    "function": "lambda x: x**2",
+    "margin": "lambda strength, load: strength - load",
+}
+
+
+def model_of(
+    name: str, function: Function, given: Function | None = None, *controls: Function
+) -> Model:
+    """Check the reader's function, which came as the argument `name`."""
+    _checks.function(name, function, EXAMPLES[name])
+    if given is not None:
+        _checks.function("given", given, EXAMPLES["given"])
+    return Model(function, name, given, controls)
+
+
+def averaging_of(
+    design: str, control: Controls, given: Function | None
+) -> tuple[Averaging, list[Function]]:
+    """Check a design and the controls, and that they are sound with a condition."""
+    pairs: Any = [] if control is None else control
+    if not isinstance(pairs, list | tuple) or (pairs and callable(pairs[0])):
+        pairs = [pairs]
+    for pair in pairs:
+        if not (
+            isinstance(pair, list | tuple) and len(pair) == 2 and callable(pair[0])
+        ):
+            raise TypeError(
+                "control must be (function, its exact mean), or a list of such "
+                f"pairs; got {_checks.show(control)}."
+            )
+    means = tuple(_checks.number("A control's mean", mean) for _, mean in pairs)
+    averaging = Averaging(design_named(design), means)
+    if given is not None and design != "independent":
+        raise ValueError(
+            f"given cannot go with design={design!r}: dropping some draws breaks "
+            "up its pairs or scrambles. Leave out design."
+        )
+    if given is not None and pairs:
+        raise ValueError(
+            "given cannot go with control: a control has another mean among the draws "
+            "that meet a condition, and the gap would bias the answer. Leave it out."
+        )
+    return averaging, [function for function, _ in pairs]

@@ -1,0 +1,209 @@
+"""Rules for when to stop drawing, and the one driver that runs them.
+
+A rule follows one output. It asks for a stage of fresh draws, is shown their tally, and
+asks again until it has met its target. The site's guide to stopping has the proofs.
+"""
+
+import itertools
+import math
+from collections import defaultdict
+from collections.abc import Callable
+from dataclasses import dataclass
+from functools import lru_cache
+from typing import Any, NamedTuple, Protocol
+
+import numpy as np
+
+from mcdoc._engine.run import Run
+from mcdoc._guards.preflight import preflight
+from mcdoc._printing import APPROXIMATE
+from mcdoc._summaries import Each, Moments
+from mcdoc.estimators._averaging import PILOT_STAGE, Averaging, Tally, returned
+from mcdoc.methods.means import ORDINARY_KURTOSIS
+from mcdoc.methods.proportions import clopper_pearson
+from mcdoc.methods.stopping import gamma_bernoulli, hits_needed, two_stage_size
+from mcdoc.results.estimate import Estimate
+from mcdoc.results.proportion import Proportion, Stopped
+
+# The share of the chance of error that a rule keeps back for whatever comes next: a
+# further stage, or the interval that is given if the draws run out.
+RESERVE = 0.05
+AIM = 0.995  # a stage is sized for this share of the error, so that another is rare
+FIRST_LOOK = 4096  # fewer would too often miss a one-in-a-thousand value altogether
+
+_limits, _stage_size = (
+    lru_cache(2**14)(clopper_pearson),
+    lru_cache(2**14)(two_stage_size),
+)
+
+
+class Rule(Protocol):
+    """What the driver asks of a rule."""
+
+    wanted: int  # the draws for its next stage; 0 once it has met its target
+    fewest: int  # that would be of any use
+
+    def update(self, stage: Tally, total: Tally) -> None:
+        """Take in the latest stage. The `total` has the earlier ones too."""
+
+    def result(self, total: Tally, draws: int) -> Estimate:
+        """Give the result, after so many draws in all."""
+
+
+def run_until(
+    new_rule: Callable[[], Rule], run: Run, averaging: Averaging, most: int, check: bool
+) -> Any:
+    """Draw in stages until each output's rule is met, or `most` draws are made."""
+    rules: dict[Any, Rule] = defaultdict(new_rule)
+    stages, total = itertools.count(PILOT_STAGE + 1), Each[Tally]()
+    made = met = averaging.pilot
+    wanted, fewest = new_rule().wanted, 1
+    checked = 0
+    while wanted and most - made >= fewest:
+        stage, goal = Each[Tally](), met + wanted
+        # Under a condition, it takes an unknown number of draws to fill a stage.
+        while made < most and (not stage or (run.model.given and met < goal)):
+            size = min(math.ceil((goal - met) * (made + 1) / (met + 1)), most - made)
+            if check and made + size > 4 * checked:  # a longer run needs keener trials
+                preflight(run, checked := made + size)
+            tallies, size = averaging.tally(run, size, next(stages))
+            stage, made = stage + tallies, made + size
+            met += max((tally.plain.size for tally in tallies.values()), default=0)
+        total = total + stage if averaging.design.extends else stage
+        for name, tally in averaging.outputs(total).items() if stage else ():
+            rules[name].update(stage[name], tally)
+        keenest = max(rules.values(), key=lambda rule: rule.wanted, default=new_rule())
+        wanted, fewest = keenest.wanted, keenest.fewest
+    results = {name: rule.result(total[name], met) for name, rule in rules.items()}
+    return returned(results, run, made)
+
+
+class Target(NamedTuple):
+    """The error that is allowed, and the chance of keeping within it."""
+
+    error: float
+    relative: bool
+    level: float
+
+
+class SizedStages:
+    """For a probability's absolute error: size each fresh stage from the last.
+
+    A stage's size is fixed before it starts, so its interval is valid, and the stages'
+    alphas add up to no more than the whole.
+    """
+
+    fewest = 1
+
+    def __init__(self, target: Target, most: int) -> None:
+        self.target, self.alpha = target, 1 - target.level
+        self.stages: list[tuple[float, float, float]] = []
+        # This size of pilot about balances its own cost against the caution it saves.
+        worst = _stage_size(0, 0, AIM * target.error, self.alpha)
+        self.wanted = min(math.ceil(1.2 * worst ** (2 / 3)), most // 10)
+        self.is_pilot = self.wanted > 0
+        self.wanted = self.wanted or most
+
+    def update(self, stage: Tally, total: Tally) -> None:
+        if not self.wanted:
+            return
+        hits, size, error = stage.plain.hits, stage.plain.size, self.target.error
+        if not self.is_pilot:
+            low, high = _limits(hits, size, (1 - RESERVE) * self.alpha)
+            self.stages.append((stage.plain.mean, low, high))
+            self.alpha *= RESERVE
+            if max(stage.plain.mean - low, high - stage.plain.mean) <= error:
+                self.stages, self.wanted = self.stages[-1:], 0
+                return
+        self.is_pilot = False
+        self.wanted = _stage_size(hits, size, AIM * error, (1 - RESERVE) * self.alpha)
+
+    def result(self, total: Tally, draws: int) -> Estimate:
+        # A rare condition can use up all the draws on the pilot.
+        stages = self.stages or [_counted(total.plain, self.alpha)]
+        narrowest = min(stages, key=lambda stage: stage[2] - stage[1])
+        return Stopped(*narrowest, draws, not self.wanted, self.target.level, 0)
+
+
+class CountedHits:
+    """For a probability's relative error: stop at a fixed count of hits."""
+
+    fewest = 1
+
+    def __init__(self, target: Target, rng: np.random.Generator) -> None:
+        self.target, self.alpha, self.rng = target, 1 - target.level, rng
+        self.hits = self.wanted = hits_needed(target.error, (1 - RESERVE) * self.alpha)
+
+    def update(self, stage: Tally, total: Tally) -> None:
+        if not self.wanted:
+            return
+        hits, draws = int(total.plain.hits or 0), total.plain.size
+        if hits < self.hits:
+            # The probability is likely below this, so a stage seldom passes the count.
+            rate = min((math.sqrt(hits) + 2) ** 2 / draws, 1)
+            self.wanted = math.ceil((self.hits - hits) / rate)
+            return
+        # A stage's hits and misses are as likely to come in any order. So the misses
+        # after the hit that was wanted are beta-binomial, and need not be kept.
+        in_stage, spare = int(stage.plain.hits or 0), hits - self.hits
+        share_after = self.rng.beta(spare + 1, in_stage - spare)
+        draws -= spare + self.rng.binomial(stage.plain.size - in_stage, share_after)
+        self.found = gamma_bernoulli(self.hits, draws, self.target.error, self.rng)
+        self.wanted = 0
+
+    def result(self, total: Tally, draws: int) -> Estimate:
+        found = (
+            _counted(total.plain, RESERVE * self.alpha) if self.wanted else self.found
+        )
+        return Stopped(*found, draws, not self.wanted, self.target.level, 0)
+
+
+def _counted(count: Moments, alpha: float) -> tuple[float, float, float]:
+    return count.mean, *_limits(count.hits, count.size, alpha)
+
+
+@dataclass
+class NarrowInterval:
+    """For a mean: stop once its interval is narrow enough, and its variance settled.
+
+    After Chow and Robbins (1965), Annals of Mathematical Statistics 36, 457-462.
+    """
+
+    target: Target
+    averaging: Averaging
+    wanted: int = FIRST_LOOK
+    fewest: int = 2
+
+    def update(self, stage: Tally, total: Tally) -> None:
+        result = self.averaging.result(total, total.plain.size)
+        low, high = result.interval(self.target.level)
+        allowed = self.target.error * (
+            abs(result.estimate) if self.target.relative else 1
+        )
+        margin, is_count = (high - low) / 2, isinstance(result, Proportion)
+        if margin <= allowed and (is_count or _is_settled(total.adjusted)):
+            self.wanted = 0
+            return
+        factor = 1.25  # while there is no telling how many more it will take
+        if allowed < margin < math.inf:  # an early guess is rough, so do not leap on it
+            factor = 4 if margin >= 2 * allowed else 1.05 * (margin / allowed) ** 2
+        design = self.averaging.design
+        self.wanted, self.fewest = design.next_stage(total.plain.size, factor)
+
+    def result(self, total: Tally, draws: int) -> Estimate:
+        result = self.averaging.result(total, draws)
+        if isinstance(result, Proportion):  # it was not counted to a fixed size
+            result._set(_promise=APPROXIMATE)
+        return result._set(level=self.target.level, reached=not self.wanted)
+
+
+def _is_settled(values: Moments) -> bool:
+    """Say whether fifty values or more are behind the variance, and not just ten.
+
+    Looking many times, a heavy tail would sooner or later pass for a light one. A rare
+    payoff is excused: its kurtosis comes from its zeros, and from 0 its tail is light.
+    """
+    if values.kurtosis <= max(ORDINARY_KURTOSIS, values.size / 50):
+        return True
+    end = values.least if values.skewness > 0 else values.greatest
+    return values.kurtosis * ((values.mean - end) / values.sd) ** 2 <= 10

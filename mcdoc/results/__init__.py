@@ -1,0 +1,1 @@
+"""What the estimators return: `Estimate`, and its thin kinds."""

@@ -1,0 +1,263 @@
+"""What every result shares: one interval, one plan and one printer."""
+
+import math
+from collections.abc import Callable
+from typing import Any, NamedTuple, Self
+
+import scipy
+
+from mcdoc import _checks, _printing
+from mcdoc._summaries import Moments
+from mcdoc.intervals import Interval, sided
+from mcdoc.methods.means import hall_limits, heavy_side
+from mcdoc.methods.proportions import Limits, clopper_pearson
+from mcdoc.planning._search import least
+
+Forecast = Callable[[int], float]  # from a number of draws to the interval's margin
+
+# A skewed pilot that has missed its tail looks both narrow and light-tailed. So a plan
+# adds this much of the squared skewness to the kurtosis. Tuned on lognormal pilots of
+# 100, of which about one in twenty then plans too few.
+SKEWNESS_ALLOWANCE = 4.5
+# The range of lognormal values grows about as this power of their number.
+RANGE_GROWTH = 0.2
+
+
+class Units(NamedTuple):
+    """The independent units behind an error: draws, pairs, scrambles or batches."""
+
+    number: float
+    skewness: float = 0.0
+    kurtosis: float = 3.0
+    # The side, 1 or -1, on which the values within the units are too heavy for a limit.
+    open_side: int = 0
+    # The least margin at 95%, for variation that the units may all have missed.
+    floor: float = 0.0
+    # Past this number, more draws make longer units and not more of them.
+    most: float = math.inf
+
+    @classmethod
+    def of(cls, values: Moments) -> "Units":
+        """Take each value as a unit."""
+        return cls(values.size, values.skewness, values.kurtosis)
+
+    def limits(self, estimate: float, se: float, alpha: float) -> Limits:
+        """Give the interval for a mean of these units."""
+        low, high = hall_limits(estimate, se, *self[:3], alpha)
+        reach = max(self.floor * math.log(alpha) / math.log(0.05), math.ulp(estimate))
+        return (
+            -math.inf if self.open_side < 0 else min(low, estimate - reach),
+            math.inf if self.open_side > 0 else max(high, estimate + reach),
+        )
+
+
+class Estimate:
+    """An estimate with its Monte Carlo error. Every result is one.
+
+    Attributes
+    ----------
+    estimate, se : float
+        The estimate and its standard error. With few hits or skewed values, trust
+        `interval` instead.
+    draws : int
+        The number of draws. After `given`, only those that met it count.
+    seed : int or None
+        Pass it as `rng` to repeat the run.
+    level : float
+        The level of the printed interval: 0.95, or the one that a run stopped by.
+    reached : bool or None
+        For a run that chose when to stop, whether it met its target by `max_draws`.
+    """
+
+    estimate: float
+    se: float
+    draws: int
+    seed: int | None
+    level: float = 0.95
+    reached: bool | None = None
+
+    _subject: str  # what the interval is for
+    _promise = _printing.APPROXIMATE
+    _ends: Limits = (-math.inf, math.inf)  # between which the truth must lie
+    _units: Units
+    _made: int | None = None  # the draws in all, if only some met a condition
+
+    def interval(
+        self,
+        level: float | None = None,
+        method: str | None = None,
+        *,
+        alternative: str = "two-sided",
+    ) -> Interval:
+        """Find a confidence interval. A limit that the run cannot set is left open.
+
+        Parameters
+        ----------
+        level : float, optional
+            By default, the result's own.
+        method : str, optional
+            For a `Proportion` alone, any method of `mcdoc.interval`.
+        alternative : str
+            As for `interval`.
+        """
+        level = self.level if level is None else level
+        limits = self._limits_by(level, method, alternative)
+        return sided(limits, level, alternative, self._ends)
+
+    def draws_needed(
+        self,
+        abs_error: float | None = None,
+        rel_error: float | None = None,
+        level: float = 0.95,
+        *,
+        assurance: float = 0.95,
+    ) -> int:
+        """Taking this run as a pilot, find the `draws` to ask for to meet one target.
+
+        Parameters
+        ----------
+        abs_error, rel_error : float, optional
+            Half the length of the new run's interval, or that over its estimate.
+        level : float
+            The level of that interval.
+        assurance : float
+            The chance that the plan is enough, given the pilot's own error and the new
+            run's. Use 0.5 for the best guess.
+        """
+        name, error = _checks.one_target(abs_error=abs_error, rel_error=rel_error)
+        relative = name == "rel_error"
+        error = (_checks.proportion if relative else _checks.positive)(name, error)
+        if _checks.proportion("assurance", assurance) < 0.5:
+            raise ValueError(f"assurance must be at least 0.5, got {assurance}.")
+        if cause := self._why_no_plan():
+            raise ValueError(f"This pilot cannot set a number of draws: {cause}")
+        low, high = self.interval(level)
+        missed = (high - low) / 2 > error * (abs(self.estimate) if relative else 1)
+        margin = self._forecast(1 - level, assurance, relative)
+        fewest = self.draws + 1 if missed else 2
+        needed = least(lambda n: n >= fewest and margin(n) <= error)
+        if self._made:
+            share, _ = clopper_pearson(self.draws, self._made, 2 * (1 - assurance))
+            return math.ceil(needed / share)
+        return needed
+
+    def __str__(self) -> str:
+        lines = [self._why_no_estimate()]
+        if not lines[0]:
+            lines = [self._headline(), f"interval for {self._subject}"]
+            lines += [self._evidence(), self._promise, *self._remarks()]
+        if cause := not self._why_no_estimate() and self._why_open():
+            low, high = self.interval()
+            side = "upper" if high >= self._ends[1] else "lower"
+            side = "lower or upper" if -low == high == math.inf else side
+            lines.append(f"No {side} limit: {cause}")
+        if self.reached is not None:
+            missed = "target NOT reached within max_draws. Raise that, or loosen it"
+            lines.append("target reached" if self.reached else missed)
+        return "\n".join(lines)
+
+    def _repr_mimebundle_(self, **options: Any) -> dict[str, str]:
+        return {"text/plain": str(self)}
+
+    # The rest is what a kind of result may change. By default it is a mean of units.
+
+    def _set(self, **fields: Any) -> Self:
+        """Fill in a result that is being made, although it is frozen."""
+        vars(self).update(fields)
+        return self
+
+    def _limits(self, alpha: float) -> Limits:
+        return self._units.limits(self.estimate, self.se, alpha)
+
+    def _limits_by(
+        self, level: float, method: str | None, alternative: str
+    ) -> Callable[[float], Limits]:
+        if method is not None:
+            raise ValueError(
+                f"method chooses among the intervals for a count of hits. A "
+                f"{type(self).__name__} has one interval, so leave it out."
+            )
+        return self._limits
+
+    def _forecast(self, alpha: float, assurance: float, relative: bool) -> Forecast:
+        units = self._units
+        kurtosis = max(2 * units.kurtosis - 3, 3)  # small samples understate it
+        kurtosis += SKEWNESS_ALLOWANCE * units.skewness**2
+
+        def degrees(n: float) -> float:
+            """A variance is known as well as a normal sample's with so many."""
+            return max(min(2 * n / (kurtosis - 1), n - 1), 1)
+
+        def margin(draws: float, allowance: float) -> float:
+            ratio = draws / self.draws
+            # Long units gain faster than the root of the draws, and so lose faster.
+            rate = 1.5 if ratio < 1 and units.most < math.inf else 0.5
+            planned = units._replace(
+                number=min(units.number * ratio, units.most),
+                floor=allowance * units.floor / ratio * max(ratio, 1) ** RANGE_GROWTH,
+            )
+            low, high = planned.limits(0, allowance * self.se / ratio**rate, alpha)
+            return (high - low) / 2
+
+        low, high = self._limits(alpha)  # some kinds are wider than their units imply
+        scale = max((high - low) / 2 / margin(self.draws, 1), 1)
+        scale /= self._least_size(assurance) if relative else 1
+
+        def forecast(draws: int) -> float:
+            used = draws * (1 - 1 / units.most)  # part of a long unit cannot be used
+            number = min(units.number * used / self.draws, units.most)
+            pair = degrees(units.number), degrees(number)
+            return scale * margin(used, math.sqrt(variance_allowance(*pair, assurance)))
+
+        return forecast
+
+    def _least_size(self, assurance: float) -> float:
+        """Give the value nearest 0 that the pilot leaves plausible."""
+        low, high = self._limits(2 * (1 - assurance))
+        if low <= 0 <= high:
+            raise ValueError(
+                f"This pilot cannot tell {self._subject.partition(',')[0]} from 0, so "
+                "it cannot plan for a relative error. Give abs_error, or enlarge it."
+            )
+        return min(abs(low), abs(high))
+
+    def _why_open(self) -> str:
+        units = self._units
+        if self.se == 0:
+            return (
+                "all its values are equal, and rarer ones may exist. Make more draws."
+            )
+        if units.number < 2:
+            return "too few of its draws are independent. Make more."
+        if units.open_side or heavy_side(*units[:3]):
+            return (
+                "a few extreme values make most of the variance. Make more draws. If "
+                "that never helps, the variance may be infinite: estimate a quantile."
+            )
+        return ""
+
+    def _why_no_plan(self) -> str:
+        return self._why_open()
+
+    def _why_no_estimate(self) -> str:
+        return ""
+
+    def _headline(self) -> str:
+        extreme = self._ends == (0, 1) and self.estimate in (0, 1)
+        write = _printing.bound if extreme else _printing.headline
+        return write(self.estimate, *self.interval(), self.level)
+
+    def _evidence(self) -> str:
+        return _printing.counted(self.draws, "draw")
+
+    def _remarks(self) -> list[str]:
+        return []
+
+
+def variance_allowance(pilot: float, run: float, assurance: float) -> float:
+    """Bound a new run's variance over a pilot's, from their degrees of freedom.
+
+    Their relative variances add, and the ratio is taken as one over a chi-square.
+    """
+    degrees = max(1 / (1 / pilot + 1 / run), 1)
+    return degrees / scipy.special.chdtri(degrees, assurance)

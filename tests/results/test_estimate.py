@@ -1,0 +1,68 @@
+"""Every result has one shape."""
+
+import pickle
+
+import numpy as np
+import pytest
+from scipy import stats
+
+import mcdoc
+
+Z = stats.norm(1)
+X = Z.rvs((2, 500), random_state=1)
+MAKERS = {
+    "probability": lambda: mcdoc.probability(lambda x: x > 1, Z, draws=999, rng=1),
+    "mean": lambda: mcdoc.expectation(abs, Z, draws=999, design="sobol", rng=1),
+    "0.9 quantile": lambda: mcdoc.quantile(abs, Z, 0.9, draws=999, rng=1),
+    "probability\nW": lambda: mcdoc.importance(
+        lambda x: x > 4, Z, stats.norm(4), draws=999, rng=1
+    ),
+    "probability\nS": lambda: mcdoc.probability_within(
+        lambda x: x > 1, Z, abs_error=0.1, rng=1
+    ),
+    "mean, not": lambda: mcdoc.expectation_within(abs, Z, abs_error=0.1, rng=1),
+    "difference": lambda: mcdoc.compare(X[0] + 1, X[1], paired=False),
+    "probability of a failure": lambda: mcdoc.rare_probability(
+        lambda x: 5 - x, Z, draws=5000, rng=1
+    ),
+}
+
+
+@pytest.mark.parametrize("subject", MAKERS)
+def test_every_result_is_an_estimate_that_says_what_its_interval_is_for(subject):
+    result = MAKERS[subject]()
+    for name in ("interval", "draws_needed", "__str__"):
+        assert getattr(type(result), name) is getattr(mcdoc.Estimate, name)
+    low, high = result.interval()
+    assert low < result.estimate < high and 0 < 2 * result.se < high - low
+    assert result.draws > 1 and result.seed in (1, None)
+    assert f"\ninterval for the {subject.splitlines()[0]}" in str(result)
+    assert str(pickle.loads(pickle.dumps(result))) == str(result)
+    with pytest.raises(AttributeError):
+        result.estimate = 0
+
+
+def test_what_a_result_cannot_do_is_refused_with_the_reason():
+    stopped = mcdoc.Stopped(0.5, 0.4, 0.6, 100, True, 0.9, 1)
+    assert stopped.interval() == stopped.interval(0.9) == (0.4, 0.6)
+    for call, reason in [
+        (lambda: stopped.interval(0.95), "rule for level=0.9"),
+        (lambda: stopped.interval(alternative="less"), "two-sided"),
+        (lambda: stopped.draws_needed(0.01), "chose its own"),
+        (lambda: mcdoc.Mean(0, 1, 9).interval(0.9, "wald"), "count of hits"),
+        (lambda: mcdoc.Mean(0, 1, 9).draws_needed(0.1, assurance=0.2), "at least 0.5"),
+    ]:
+        with pytest.raises(ValueError, match=reason):
+            call()
+
+
+def test_a_quantiles_standard_error_is_near_the_formulas():
+    found = [mcdoc.Quantile(0.9, x).se for x in Z.rvs((50, 10**4), random_state=1)]
+    exact = np.sqrt(0.09 / 10**4) / Z.pdf(Z.ppf(0.9))
+    assert abs(np.mean(found) - exact) < 4 * stats.sem(found)
+
+
+def test_efficiency_is_the_worth_of_a_draw():
+    assert mcdoc.Mean(3, 4, 25, efficiency=4).se == 0.2
+    chain = mcdoc.Proportion(30, 100, efficiency=0.1)
+    assert chain.interval() == pytest.approx(mcdoc.interval(3, 10))
