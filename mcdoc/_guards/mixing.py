@@ -4,6 +4,7 @@ Each trial keeps some rows as they are, and changes the rest of the chunk.
 """
 
 from collections.abc import Callable
+from contextlib import suppress
 from typing import Any
 
 import numpy as np
@@ -28,36 +29,35 @@ CAUSES = (
 )
 
 
-def check_function(function: Function, name: str, trial: Values) -> None:
+def check_function(
+    function: Function, name: str, trial: Values, outputs: Values
+) -> None:
     """Evaluate the `trial` among other rows and in another order, and some alone."""
-    if (size := len(trial[0])) < 2:
-        return
-
-    def answers(values: Values) -> NDArray[Any]:
-        with np.errstate(all="ignore"):
-            return np.column_stack([*apply(function, name, copied(values)).values()])
+    size, slack = len(trial[0]), [_slack(output) for output in outputs]
+    usual, every = np.array(outputs, float).T, np.arange(size)
 
     def moved(values: Values, kept: Any) -> NDArray[np.bool_]:
         """Say which answers change, for values that end with the rows `kept`."""
         changed = np.zeros(size, bool)
-        try:
-            found = answers(values)[-len(kept) :]
-            alike = np.isclose(found.astype(float), usual[kept], 0, slack)
-        except Exception:  # an honest function may fail on an empty selection
-            return changed
-        changed[kept] = ~alike.all(axis=1)
+        with suppress(Exception):  # an honest function may fail on an empty selection
+            found = np.array([*apply(function, name, values).values()], float).T
+            changed[kept] = (abs(found[-len(kept) :] - usual[kept]) > slack).any(axis=1)
         return changed
 
-    usual, every = answers(trial), np.arange(size)
-    slack, usual = _slack(usual), usual.astype(float)
     # A central row shrinks a pooled spread. An outlying one moves a pooled mean.
-    central = [np.concatenate([[_central(x)] * 3 * size, x]) for x in trial]
+    central = [np.concatenate([_central(x).repeat(3 * size, axis=0), x]) for x in trial]
     outlying = _distances(*trial).argmax()
     changed = moved(tuple(central), every)
-    changed |= moved(rows(trial, np.r_[[outlying] * size, every[::-1]]), every[::-1])
+    changed |= moved(
+        rows(trial, np.append(np.full(size, outlying), every[::-1])), every[::-1]
+    )
     for row in [usual[:, 0].argmin(), usual[:, 0].argmax(), outlying, *every[-5:]]:
         changed |= moved(rows(trial, [row, row]), [row])
-    if changed.any() and any(map(_is_whole, trial)) and not moved(trial, every).any():
+    if (
+        changed.any()
+        and any(map(_is_whole, trial))
+        and not moved(copied(trial), every).any()
+    ):
         # At a tie, the order of a sum decides. There the least nudge changes it too.
         for sign in (1, -1):
             changed &= ~moved(tuple(_nudged(x, sign) for x in trial), every)
@@ -71,17 +71,16 @@ def check_function(function: Function, name: str, trial: Values) -> None:
         )
 
 
-def _slack(answers: NDArray[Any]) -> Any:
-    if answers.dtype.kind != "f":
+def _slack(output: NDArray[Any]) -> float:
+    if output.dtype.kind != "f" or not (finite := output[np.isfinite(output)]).size:
         return 0
-    finite = np.where(np.isfinite(answers), answers, 0)
-    rounding = 100 * np.finfo(answers.dtype).eps * abs(finite).max(axis=0)
-    return rounding + SOLVER * abs(finite - finite.mean(axis=0)).mean(axis=0)
+    rounding = 100 * np.finfo(output.dtype).eps * abs(finite).max()
+    return rounding + SOLVER * abs(finite - finite.mean()).mean()
 
 
 def _nudged(x: NDArray[Any], sign: int) -> NDArray[Any]:
     if x.dtype.kind not in "iuf":
-        return x
+        return x.copy()
     return x * (1 + sign * ROUNDING / 10 * stream(0).standard_normal(x.shape))
 
 
@@ -89,16 +88,15 @@ def _distances(*values: NDArray[Any]) -> _checks.Floats:
     """Give each row's squared distance from the mean row, in standard deviations."""
     total = np.zeros(len(values[0]))
     for part in (x for x in values if x.dtype.kind in "biuf"):
-        with np.errstate(all="ignore"):
-            x = part.reshape(len(part), -1).astype(float)
-            squares = (x - x.sum(axis=0) / len(x)) ** 2
-            total += np.fmax(squares / squares.sum(axis=0), 0).sum(axis=1)
+        x = part.reshape(len(part), -1).astype(float)
+        squares = (x - x.sum(axis=0) / len(x)) ** 2
+        total += np.fmax(squares / squares.sum(axis=0), 0).sum(axis=1)
     return total
 
 
 def _central(x: NDArray[Any]) -> Any:
     """Give the row nearest the mean. If it can take any value, move it nearer still."""
-    row = x[_distances(x).argmin()]
+    row = x[[_distances(x).argmin()]]
     if x.dtype.kind != "f" or x.ndim == 1 or not np.isfinite(x).all() or _is_whole(x):
         return row
     return 0.9 * x.mean(axis=0) + 0.1 * row
@@ -147,8 +145,7 @@ def _two_runs(
         return copied(sample(Intercepted(stream(0), call), size)), calls
 
     try:
-        with np.errstate(all="ignore"):
-            (a, calls), (b, other_calls) = map(run, replacements)
+        (a, calls), (b, other_calls) = map(run, replacements)
     except Exception:  # it worked with a real generator, so this says nothing
         return []
     # Calls that are out of step, as in rejection sampling, get unrelated numbers.

@@ -6,73 +6,53 @@ arrays that treat NaN otherwise, and is refused only if its answer changes.
 
 import sys
 from collections.abc import Callable
-from functools import partial
 from typing import Any
 
 import numpy as np
 
 from mcdoc._checks import ModelError
-from mcdoc._engine.model import Model, Values, apply, copied, rows
+from mcdoc._engine.model import Function, Values, apply, copied
 from mcdoc._engine.run import Source, is_padded, watching_for_nan
 from mcdoc._guards.generator import Intercepted
 
 COMPARISONS = np.less, np.less_equal, np.greater, np.greater_equal
-Wrap = Callable[[Any], Any]
 
 
-def draw(source: Source, rng: np.random.Generator, size: int) -> Values:
-    """Make draws that are safe to keep, without NumPy's warning of a NaN."""
-    with np.errstate(invalid="ignore"):
-        return copied(source.sample(rng, size))
+def draw(source: Source, new_rng: Callable[[], Any], size: int) -> Values:
+    """Make draws that are safe to keep, unless they rest on a NaN."""
 
-
-def check(
-    model: Model, source: Source, new_rng: Callable[[], np.random.Generator], size: int
-) -> bool:
-    """Refuse code whose answer rests on a NaN. Say whether these draws met one."""
-
-    def sample(wrap: Wrap) -> Values:
+    def traced() -> Values:
         def call(name: str, *arguments: Any, **options: Any) -> Any:
-            return wrap(getattr(rng, name)(*arguments, **options))
+            return _traced(getattr(rng, name)(*arguments, **options))
 
         return source.sample(Intercepted(rng := new_rng(), call), size)
 
     with watching_for_nan() as nans:
         values = copied(source.sample(new_rng(), size))
     if nans and source.own:
-        _refuse_if_changed("inputs", sample, values, is_padded(values))
-    return check_model(model, values) or bool(nans)
+        _refuse_if_changed("inputs", traced, values, is_padded(values))
+    return values
 
 
-def check_model(model: Model, values: Values) -> bool:
-    """Do the same for the model's functions, on draws that are made already."""
+def evaluate(function: Function, name: str, values: Values) -> tuple[Values, bool]:
+    """Give a function's outputs, unless they rest on a NaN. Say whether it met one."""
 
-    def answers(function: Any, name: str, values: Values, wrap: Wrap) -> Values:
-        return tuple(apply(function, name, tuple(map(wrap, copied(values)))).values())
+    def outputs(kind: Callable[[Any], Any] = _traced) -> Values:
+        return tuple(apply(function, name, tuple(map(kind, copied(values)))).values())
 
-    met_nan, given = False, [(model.given, "given")] if model.given else []
-    controls = [(control, "control") for control in model.controls]
-    for function, name in [*given, *controls, (model.function, model.name)]:
-        with watching_for_nan() as nans:
-            found = answers(function, name, values, np.asarray)
-        if nans or is_padded(values):
-            met_nan = True
-            _refuse_if_changed(
-                name, partial(answers, function, name, values), found, is_padded(values)
-            )
-        if name == "given":
-            values = rows(values, found[0])
-    return met_nan
+    with watching_for_nan() as nans:
+        found = outputs(np.asarray)
+    if (padded := is_padded(values)) or nans:
+        _refuse_if_changed(name, outputs, found, padded)
+    return found, padded or bool(nans)
 
 
-def _refuse_if_changed(
-    name: str, run: Callable[[Wrap], Values], found: Values, padded: bool
-) -> None:
+def _refuse_if_changed(name: str, run: Any, found: Values, padded: bool) -> None:
     profiler = sys.getprofile()
     try:
         sys.setprofile(None if padded else _fill_from_scipy)
         with np.errstate(all="ignore"), watching_for_nan():
-            again = run(_traced)
+            again = run()
     except Exception:  # it ran on plain arrays, so this says nothing
         return
     finally:

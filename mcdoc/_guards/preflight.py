@@ -14,7 +14,7 @@ import numpy as np
 
 from mcdoc import _checks
 from mcdoc._checks import ModelError
-from mcdoc._engine.model import Model, Values, apply, copied, rows
+from mcdoc._engine.model import Model, Values, rows
 from mcdoc._engine.pool import Workers, open_pool, progress_bar
 from mcdoc._engine.run import Run, Source, largest_chunk
 from mcdoc._engine.seeds import Rng, seed_from, stream
@@ -51,7 +51,9 @@ def start_run(
         yield run
         if check and run.with_nan and not saw_nan:  # it was too rare for the trials
             stage, index, size = run.with_nan
-            nans.check(model, source, partial(stream, seed, stage, index), size)
+            check_model(
+                model, nans.draw(source, partial(stream, seed, stage, index), size)
+            )
 
 
 def preflight(run: Run, draws: int) -> bool:
@@ -59,32 +61,40 @@ def preflight(run: Run, draws: int) -> bool:
     model, source = run.model, run.source
     largest = run.largest or _largest(source)
     size = min(max(math.isqrt(draws), FEWEST_ROWS), MOST_ROWS, max(largest // 4, 2))
-    trial = nans.draw(source, stream(0), size)
+    trial = nans.draw(source, partial(stream, 0), size)
     if source.own:
-        randomness.check_seeding(source, trial)
-    if source.own and not source.one_at_a_time:
-        mixing.check_sampler(source.sample, trial, largest)
-        randomness.check_independence(source.sample, draws, largest)
-    saw_nan = nans.check(model, source, partial(stream, 0), size)
-
-    if model.given:
-        mixing.check_function(model.given, "given", trial)
-        # A rare condition leaves few draws on which to try the function.
-        more = nans.draw(source, stream(1), min(max(draws // 8, size), largest))
-        with np.errstate(invalid="ignore"):
-            met = apply(model.given, "given", copied(more))[None]
-        trial = rows(more, np.flatnonzero(met)[:size])
-    for control in model.controls:
-        mixing.check_function(control, "control", trial)
-    mixing.check_function(model.function, model.name, trial)
-
+        with np.errstate(all="ignore"):
+            randomness.check_seeding(source.sample, trial)
+            if not source.one_at_a_time:
+                mixing.check_sampler(source.sample, trial, largest)
+                randomness.check_independence(source.sample, draws, largest)
+    if model.given:  # it leaves fewer draws on which to try the function
+        trial = nans.draw(source, partial(stream, 0), min(size + draws // 8, largest))
+    saw_nan = check_model(model, trial, size)
     if run.pool.executor:
         _check_workers(run, min(max(draws // 32, 4), largest))
     return saw_nan
 
 
+def check_model(model: Model, values: Values, to_mix: int = 0) -> bool:
+    """Try each function for NaNs, and for mixing on some rows. Say if it met one."""
+    saw_nan, given = False, [("given", model.given)] if model.given else []
+    controls = [("control", control) for control in model.controls]
+    for name, function in [*given, *controls, (model.name, model.function)]:
+        outputs, met_nan = nans.evaluate(function, name, values)
+        if len((some := rows(values, slice(to_mix)))[0]) > 1:
+            with np.errstate(all="ignore"):
+                mixing.check_function(
+                    function, name, some, rows(outputs, slice(to_mix))
+                )
+        values = rows(values, outputs[0]) if name == "given" else values
+        saw_nan |= met_nan
+    return saw_nan
+
+
 def _largest(source: Source) -> int:
-    return largest_chunk(nans.draw(source, rng := stream(0), 2), rng)
+    with np.errstate(invalid="ignore"):
+        return largest_chunk(source.sample(rng := stream(0), 2), rng)
 
 
 def _check_workers(run: Run, size: int) -> None:
@@ -92,9 +102,8 @@ def _check_workers(run: Run, size: int) -> None:
     model, source = run.model, run.source
 
     def task(i: int) -> list[Any]:
-        values = nans.draw(source, stream(2, i), size)
         with np.errstate(all="ignore"):
-            sums = _sums(values)
+            sums = _sums(values := source.sample(stream(2, i), size))
             return sums + _sums(tuple(model.evaluate(values)[0].values()))
 
     # The middle ones are the likeliest to have run beside another.

@@ -9,24 +9,23 @@ from numpy.typing import NDArray
 
 from mcdoc._checks import Floats, ModelError
 from mcdoc._engine.model import Values
-from mcdoc._engine.run import Sampler, Source
+from mcdoc._engine.run import Sampler
 from mcdoc._engine.seeds import stream, was_used
-from mcdoc._guards import nans
 
 FALSE_ALARM = 3e-7  # the chance of refusing independent draws
 FEWEST_ROWS = 256  # show a spread that is shared, and ten times larger in some calls
 MOST_IN_A_GROUP = 2**15
 
 
-def check_seeding(source: Source, trial: Values) -> None:
+def check_seeding(sample: Sampler, trial: Values) -> None:
     """Repeat the `trial`, from its own stream and from another."""
     size = len(trial[0])
-    again = nans.draw(source, rng := stream(0), size)
+    again = sample(rng := stream(0), size)
     if not was_used(rng):
         problem = "never used it"
     elif not all(_equal(a, b).all() for a, b in zip(trial, again, strict=True)):
         problem = "gave other draws from the same rng, so no run could be repeated"
-    elif any(map(_has_fixed_noise, trial, nans.draw(source, stream(1), size))):
+    elif any(map(_has_fixed_noise, trial, sample(stream(1), size))):
         problem = "gave the same draws from another rng, so every chunk would repeat"
     else:
         return
@@ -65,21 +64,20 @@ def check_independence(sample: Sampler, draws: int, largest: int) -> None:
     The test counts the values in parts of their range, by the likelihood ratio. Counts
     are binomial whatever the law of the values, so heavy tails cannot set it off.
     """
-    calls = 16 if draws < 2**16 else 32
+    calls = 16 if draws < 2**11 else 32
     size = min(draws // (3 * calls), 4 * math.isqrt(draws), MOST_IN_A_GROUP)
     size = max(size, FEWEST_ROWS // calls)
     # Two sizes also show a draw that depends on how many are made.
     sizes = np.tile([2 * size // 3, 4 * size // 3], calls // 2).clip(2, max(largest, 2))
-    with np.errstate(all="ignore"):
-        groups = [_features(sample(stream(3, i), int(n))) for i, n in enumerate(sizes)]
-        # Leave out what has nothing random in it, such as an index.
-        is_random = np.ptp(groups[::2], axis=0).any(axis=-1)
-        if not is_random.any():
-            return
-        groups = [group[is_random] for group in groups]
-        pooled = np.sort(np.hstack([group[:, :64] for group in groups]))
-        low, middle, high = pooled.T[np.arange(1, 4) * len(pooled.T) // 4, :, None]
-        parts = [(x < middle, x > middle, (x < low) | (x > high)) for x in groups]
+    groups = [_features(sample(stream(3, i), int(n))) for i, n in enumerate(sizes)]
+    # Leave out what has nothing random in it, such as an index.
+    is_random = np.ptp(groups[::2], axis=0).any(axis=-1)
+    if not is_random.any():
+        return
+    groups = [group[is_random] for group in groups]
+    pooled = np.sort(np.hstack([group[:, :64] for group in groups]))
+    low, middle, high = pooled.T[np.arange(1, 4) * len(pooled.T) // 4, :, None]
+    parts = [(x < middle, x > middle, (x < low) | (x > high)) for x in groups]
     hits = np.column_stack([np.count_nonzero(np.vstack(x), axis=1) for x in parts])
     expected = hits.sum(axis=1, keepdims=True) * sizes / sizes.sum()
     terms = scipy.special.rel_entr([hits, sizes - hits], [expected, sizes - expected])

@@ -12,8 +12,7 @@ from mcdoc._engine.model import Function
 from mcdoc._engine.pool import Workers
 from mcdoc._engine.run import Source
 from mcdoc._engine.seeds import Rng
-from mcdoc._guards import nans
-from mcdoc._guards.preflight import start_run
+from mcdoc._guards.preflight import check_model, start_run
 from mcdoc.estimators._arguments import model_of
 from mcdoc.estimators._rare import stages
 from mcdoc.estimators._rare.margin import Margin
@@ -229,5 +228,5 @@ def rare_probability(
         budgeted = Margin(run, space, draws)
         result = Searched(*stages.run(budgeted, run.seed), budgeted.used, run.seed)
     if check and budgeted.with_nan:  # the search goes where no trial does
-        nans.check_model(model, budgeted.with_nan)
+        check_model(model, budgeted.with_nan)
     return result
