@@ -15,10 +15,10 @@ from mcdoc.planning._search import least
 
 Forecast = Callable[[int], float]  # from a number of draws to the interval's margin
 
-# A skewed pilot that has missed its tail looks both narrow and light-tailed. So a plan
-# adds this much of the squared skewness to the kurtosis. Tuned on lognormal pilots of
-# 100, of which about one in twenty then plans too few.
-SKEWNESS_ALLOWANCE = 4.5
+# A small pilot that has missed a long tail looks narrow and light-tailed. So a plan
+# adds this much of the squared skewness to the kurtosis, and less for a pilot of over
+# 100. Tuned on lognormal pilots of 100, so that about one in twenty plans too few.
+SKEWNESS_ALLOWANCE = 6
 # The range of lognormal values grows about as this power of their number.
 RANGE_GROWTH = 0.2
 
@@ -180,36 +180,34 @@ class Estimate:
         return self._limits
 
     def _forecast(self, alpha: float, assurance: float, relative: bool) -> Forecast:
+        """Give the margin that a run of so many draws will keep within."""
         units = self._units
-        kurtosis = max(2 * units.kurtosis - 3, 3)  # small samples understate it
-        kurtosis += SKEWNESS_ALLOWANCE * units.skewness**2
-
-        def degrees(n: float) -> float:
-            """A variance is known as well as a normal sample's with so many."""
-            return max(min(2 * n / (kurtosis - 1), n - 1), 1)
-
-        def margin(draws: float, allowance: float) -> float:
-            ratio = draws / self.draws
-            # Long units gain faster than the root of the draws, and so lose faster.
-            rate = 1.5 if ratio < 1 and units.most < math.inf else 0.5
-            planned = units._replace(
-                number=min(units.number * ratio, units.most),
-                floor=allowance * units.floor / ratio * max(ratio, 1) ** RANGE_GROWTH,
-            )
-            low, high = planned.limits(0, allowance * self.se / ratio**rate, alpha)
-            return (high - low) / 2
-
+        are_long = units.most < math.inf
+        # Small samples understate the kurtosis. Long units lose theirs as they grow.
+        skewed = SKEWNESS_ALLOWANCE * min(100 / units.number, 1) ** 0.5
+        excess = 2 * max(units.kurtosis - 3, 0) + skewed * units.skewness**2
+        kurtosis = 3 if are_long else 3 + excess
         low, high = self._limits(alpha)  # some kinds are wider than their units imply
-        scale = max((high - low) / 2 / margin(self.draws, 1), 1)
+        below, above = units.limits(self.estimate, self.se, alpha)
+        scale = max((high - low) / (above - below), 1)
         scale /= self._least_size(assurance) if relative else 1
 
-        def forecast(draws: int) -> float:
-            used = draws * (1 - 1 / units.most)  # part of a long unit cannot be used
-            number = min(units.number * used / self.draws, units.most)
-            pair = degrees(units.number), degrees(number)
-            return scale * margin(used, math.sqrt(variance_allowance(*pair, assurance)))
+        def margin(draws: int) -> float:
+            ratio = draws / self.draws * (1 - 1 / units.most)  # whole units only
+            number = min(units.number * ratio, units.most)
+            # A variance is known as well as a normal sample's with so many degrees.
+            degrees = (
+                min(2 * n / (kurtosis - 1), n - 1) for n in (units.number, number)
+            )
+            se = self.se * math.sqrt(variance_allowance(*degrees, assurance=assurance))
+            # Long units gain faster than the root of the draws, and so lose faster.
+            se /= ratio ** (1.5 if are_long and ratio < 1 else 0.5)
+            # The floor follows the values' range, which may be up to twice the pilot's.
+            floor = 2 * assurance * units.floor * max(ratio, 1) ** RANGE_GROWTH / ratio
+            low, high = units._replace(number=number, floor=floor).limits(0, se, alpha)
+            return scale * (high - low) / 2
 
-        return forecast
+        return margin
 
     def _least_size(self, assurance: float) -> float:
         """Give the value nearest 0 that the pilot leaves plausible."""
@@ -254,10 +252,10 @@ class Estimate:
         return []
 
 
-def variance_allowance(pilot: float, run: float, assurance: float) -> float:
+def variance_allowance(*degrees: float, assurance: float) -> float:
     """Bound a new run's variance over a pilot's, from their degrees of freedom.
 
     Their relative variances add, and the ratio is taken as one over a chi-square.
     """
-    degrees = max(1 / (1 / pilot + 1 / run), 1)
-    return degrees / scipy.special.chdtri(degrees, assurance)
+    both = max(1 / sum(1 / max(each, 1) for each in degrees), 1)
+    return both / scipy.special.chdtri(both, assurance)

@@ -75,7 +75,9 @@ class Quantile(Estimate):
             if max(q, 1 - q) ** n > alpha / 2:  # a limit would be open
                 return math.inf
             gaps = 2 * z_value(alpha) * math.sqrt(n * q * (1 - q)) + 1
-            allowance = variance_allowance(2 * (last - first), 2 * gaps, assurance)
+            allowance = variance_allowance(
+                2 * (last - first), 2 * gaps, assurance=assurance
+            )
             return allowance * sparsity * gaps / (2 * n)
 
         return margin

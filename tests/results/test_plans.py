@@ -1,0 +1,73 @@
+"""A plan is judged by making the run that it asks for."""
+
+from functools import partial
+
+import numpy as np
+import pytest
+from scipy import stats
+
+import mcdoc
+
+Z, RUNS = stats.norm(), 60
+mean = partial(mcdoc.expectation, check=False)
+
+
+def difference(draws, rng):
+    a, b = np.random.default_rng(rng).exponential(size=(2, draws // 2))
+    return mcdoc.compare(a, b, paired=False)
+
+
+PLANS = {  # a call, the pilot's draws, and the target
+    "few draws": (partial(mean, np.positive, Z), 30, {"abs_error": 0.5}),
+    "below the pilot": (partial(mean, np.positive, Z), 1000, {"abs_error": 0.2}),
+    "skewed": (partial(mean, np.exp, Z), 100, {"abs_error": 0.1}),
+    "condition": (
+        partial(mean, abs, Z, given=lambda x: x > 1),
+        500,
+        {"abs_error": 0.03},
+    ),
+    "rate": (partial(mean, lambda x: x > 1, Z), 5000, {"rel_error": 0.1}),
+    "control": (
+        partial(mean, np.exp, stats.uniform(), control=(abs, 0.5)),
+        200,
+        {"abs_error": 0.002},
+    ),
+    "sobol": (
+        partial(mean, np.sin, stats.uniform(), design="sobol"),
+        256,
+        {"abs_error": 0.002},
+    ),
+    "quantile": (partial(mcdoc.quantile, abs, Z, 0.9), 500, {"abs_error": 0.05}),
+    "weights": (
+        partial(mcdoc.importance, lambda x: x > 3, Z, stats.norm(3)),
+        999,
+        {"rel_error": 0.06},
+    ),
+    "difference": (difference, 200, {"abs_error": 0.1}),
+}
+
+
+def margins(call, draws, target, assurance):
+    """Give each planned run's margin over its target."""
+    for seed in range(RUNS):
+        if np.isfinite((pilot := call(draws=draws, rng=seed)).interval()).all():
+            planned = pilot.draws_needed(**target, assurance=assurance)
+            run = call(draws=planned, rng=RUNS + seed)
+            allowed = target.get("abs_error") or target["rel_error"] * run.estimate
+            yield np.ptp(run.interval()) / 2 / allowed
+
+
+@pytest.mark.parametrize("case", PLANS.values(), ids=PLANS)
+def test_plans_are_enough_and_the_best_guess_is_near_the_need(case):
+    found = np.array([*margins(*case, 0.95)])
+    assert len(found) > RUNS / 2
+    assert np.mean(found > 1) < 0.05 + 3 * mcdoc.standard_error(0.05, len(found))
+    assert 0.6 < np.median([*margins(*case, 0.5)]) < 1.3
+
+
+def test_a_sobol_pilot_that_missed_its_target_plans_to_meet_it():
+    call = partial(mcdoc.expectation, np.sin, stats.uniform(), design="sobol")
+    for seed in range(5):
+        planned = call(draws=4096, rng=seed).draws_needed(abs_error=1e-4)
+        assert 4096 < planned < 200_000
+        assert np.ptp(call(draws=planned, rng=5 + seed).interval()) <= 2e-4
