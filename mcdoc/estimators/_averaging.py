@@ -13,12 +13,14 @@ from mcdoc._engine.model import Control, Outputs
 from mcdoc._engine.run import Chunk, Run
 from mcdoc._summaries import Each, Moments
 from mcdoc.estimators._designs import SCRAMBLES, Independent
-from mcdoc.methods.means import ORDINARY_KURTOSIS, heavy_side
+from mcdoc.methods.means import heavy_side, most_kurtosis
 from mcdoc.methods.variance_reduction import control_slopes, control_variates
 from mcdoc.results.estimate import Estimate, Units
 from mcdoc.results.mean import mean_of, plain_mean
 
 PILOT_STAGE = 1
+# Of the values' spread. The Asian call's control, a very good one, leaves 1 in 35.
+NEAR_MATCH = 1 / 50
 PILOT_SHARE, LARGEST_PILOT, PILOT_FOR_EACH_SLOPE = 1 / 32, 4096, 16
 
 
@@ -120,13 +122,13 @@ class Averaging:
             return plain_mean(plain)
 
         # By the rule of three, a jump that no draw crossed can move the mean so far.
-        floor = 3 * (values.greatest - values.least) / values.size
+        floor = 3 * _unseen_jump(plain, values) / values.size
         se = units.se if plain.sd else 0
         if plain.sd and not 1e-14 * plain.sd < se < math.inf:  # all alike, or only one
             se = (floor or plain.se) / 2
         # Whether the tails are too heavy shows in the many values, not the few units.
         side = heavy_side(values.size, values.skewness, values.kurtosis)
-        kurtosis = min(units.kurtosis, ORDINARY_KURTOSIS)
+        kurtosis = min(units.kurtosis, most_kurtosis(units.size))
         shape = Units(units.size, units.skewness, kurtosis, side, floor)
         shape = shape._replace(most=max(self.design.most_units, units.size))
         estimate = units.mean if plain.sd else plain.mean
@@ -134,6 +136,18 @@ class Averaging:
 
     def _controls(self, outputs: Outputs) -> Floats:
         return np.column_stack([outputs[Control(i)] for i in range(len(self.means))])
+
+
+def _unseen_jump(plain: Moments, adjusted: Moments) -> float:
+    """Guess how far the values, less their controls, may jump where no draw has been.
+
+    There a control may part from the function by as much as the function varies. If it
+    has matched nearly every draw, that is the only guide, so take the whole range.
+    Otherwise take the size of the values that make most of the variance.
+    """
+    matched = adjusted.sd < NEAR_MATCH * plain.sd
+    own = plain.greatest - plain.least if matched else plain.sd * plain.kurtosis**0.5
+    return max(adjusted.greatest - adjusted.least, own)
 
 
 def returned(results: Mapping[Any, Estimate], run: Run, made: int) -> Any:

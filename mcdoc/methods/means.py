@@ -61,6 +61,9 @@ def hall_limits(
 
 def heavy_side(n: float, skewness: float, kurtosis: float) -> int:
     """Give 1 or -1 if a few high or low values make most of the variance, or else 0."""
-    if kurtosis <= max(ORDINARY_KURTOSIS, n / VALUES_BEHIND_THE_VARIANCE):
-        return 0
-    return 1 if skewness > 0 else -1
+    return 0 if kurtosis <= most_kurtosis(n) else 1 if skewness > 0 else -1
+
+
+def most_kurtosis(n: float) -> float:
+    """Give the most that `n` values may have for both limits to be set."""
+    return max(ORDINARY_KURTOSIS, n / VALUES_BEHIND_THE_VARIANCE)

@@ -155,3 +155,37 @@ def test_a_runs_worth_is_given_to_two_digits_however_large():
 def test_sobol_states_its_limit():
     with pytest.raises(ValueError, match="at most 21,201 numbers a draw, got 21,202"):
         mcdoc.expectation(abs, stats.norm(np.zeros(21_202)), draws=64, design="sobol")
+
+
+@pytest.mark.parametrize("stops", [False, True])
+@pytest.mark.parametrize(
+    ("function", "inputs", "control", "exact"),
+    [
+        (lambda x: np.minimum(x, 9), stats.expon(), (abs, 1), 1 - np.exp(-9)),
+        (lambda x: x * (x < 8), stats.expon(), (abs, 1), 1 - 9 * np.exp(-8)),
+        (
+            lambda z: z > 2.005,
+            NORMAL,
+            (lambda z: z > 2, NORMAL.sf(2)),
+            NORMAL.sf(2.005),
+        ),
+    ],
+)
+def test_a_control_that_matches_every_draw_still_covers(
+    function, inputs, control, exact, stops
+):
+    call = mcdoc.expectation_within if stops else mcdoc.expectation
+    size = {"abs_error": 0.005} if stops else {"draws": 4096}
+    runs = [call(function, inputs, control=control, **size, rng=i) for i in range(100)]
+    low, high = np.array([run.interval() for run in runs]).T
+    assert np.mean((low < exact) & (exact < high)) > 0.95 - 2 * mcdoc.standard_error(
+        0.95, 100
+    )
+    assert np.mean(high - low < 0.05) > 0.15
+
+
+def test_a_good_control_keeps_its_narrow_interval():
+    run = mcdoc.expectation(
+        np.exp, stats.uniform(), control=(abs, 0.5), draws=4096, rng=1
+    )
+    assert np.ptp(run.interval()) == pytest.approx(2 * 1.96 * run.se, rel=0.03)
