@@ -21,7 +21,7 @@ from typing import Any, TypeVar
 from tqdm import tqdm
 
 from mcdoc import _checks
-from mcdoc._engine.shipping import Shipment
+from mcdoc._engine.portable import PortableTask
 
 T = TypeVar("T")
 Workers = int | Executor
@@ -66,7 +66,7 @@ class Pool:
         if self.executor is None:
             yield from ((i, task(i)) for i in indices)
             return
-        shipment = Shipment(task)
+        portable = PortableTask(task)
         waiting = deque([range(len(indices))] if indices else [])  # places in indices
         flying: dict[Future[tuple[list[T], float]], tuple[range, float]] = {}
         size, window, limit = 1, self.least_in_flight, 2 * self.batch_seconds
@@ -77,7 +77,7 @@ class Pool:
                     share = math.ceil(len(waiting[0]) / self.least_in_flight)
                     batch = _take(waiting, min(size, share))
                     chosen = indices[batch.start : batch.stop]
-                    future = self.executor.submit(_run_batch, shipment, chosen, limit)
+                    future = self.executor.submit(_run_batch, portable, chosen, limit)
                     flying[future] = batch, time.perf_counter()
                 for future in wait(flying, return_when=FIRST_COMPLETED).done:
                     batch, sent = flying.pop(future)
@@ -177,11 +177,11 @@ def _take(waiting: deque[range], size: int) -> range:
 
 
 def _run_batch(
-    shipment: Shipment, batch: Sequence[int], seconds: float
+    portable: PortableTask, batch: Sequence[int], seconds: float
 ) -> tuple[list[Any], float]:
     """Run tasks until time is up. Whatever is left goes back in the queue."""
     results = []
-    with shipment.opened() as task:
+    with portable.opened() as task:
         start = time.perf_counter()
         for index in batch:
             results.append(task(index))

@@ -10,7 +10,7 @@ import cloudpickle
 import numpy as np
 
 
-class Shipment:
+class PortableTask:
     """A task, with the caller's settings that turn warnings into exceptions.
 
     Any executor can send it, lambdas and all, and it is packed only once.
