@@ -47,7 +47,7 @@ def python(tmp_path):
 
     def start(code):
         script = tmp_path / f"script{len(started)}.py"
-        script.write_text(textwrap.dedent(code))
+        script.write_text(textwrap.dedent(code), encoding="utf-8")
         started.append(
             subprocess.Popen(
                 [sys.executable, "-u", script],
@@ -61,6 +61,9 @@ def python(tmp_path):
 
     yield start
     for process in started:
-        with contextlib.suppress(ProcessLookupError):
-            os.killpg(process.pid, signal.SIGKILL)
+        if os.name == "posix":  # its workers too. macOS refuses a group that has ended
+            with contextlib.suppress(ProcessLookupError, PermissionError):
+                os.killpg(process.pid, signal.SIGKILL)
+        else:
+            process.kill()
         process.communicate()

@@ -1,17 +1,16 @@
 """Runs on a real Dask cluster: worker processes on the loopback address."""
 
 import os
-import signal
 import traceback
 
 import numpy as np
 import pytest
-from dask.distributed import Client
 from scipy import stats
 
 import mcdoc
 from mcdoc._engine.pool import Pool
 
+Client = pytest.importorskip("dask.distributed").Client
 pytestmark = pytest.mark.xdist_group("cluster")
 RUN = {"inputs": stats.norm(), "draws": 5 * 10**6, "rng": 1}
 
@@ -30,7 +29,7 @@ def test_a_killed_worker_changes_nothing(client, tmp_path):
     def fatal_once(x):
         if len(x) >= 512 and os.getpid() != parent and not killed.exists():
             killed.touch()
-            os.kill(os.getpid(), signal.SIGKILL)
+            os._exit(1)
         return x > 1
 
     result = mcdoc.probability(fatal_once, **RUN, workers=client.get_executor())
@@ -54,6 +53,7 @@ def test_an_exception_brings_its_traceback_and_stops_a_huge_run(client):
 
 
 def test_compiled_loops_and_studies_travel(client):
+    pytest.importorskip("numba")
     workers = client.get_executor()
     run = {
         "inputs": mcdoc.sampler(lambda rng: rng.normal(), jit=True),

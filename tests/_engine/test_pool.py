@@ -11,6 +11,8 @@ import pytest
 
 from mcdoc._engine.pool import Pool, open_pool, progress_bar
 
+posix = pytest.mark.skipif(os.name != "posix", reason="uses POSIX's signals")
+
 
 class Counting(ThreadPoolExecutor):
     submitted = 0
@@ -62,8 +64,11 @@ def test_a_large_executor_is_filled():
         ("mcdoc.sampler(lambda r: r.random(), jit=True)", 1),
     ],
 )
+@posix
 @pytest.mark.timeout(120)
 def test_ctrl_c_ends_a_run_of_a_trillion(python, inputs, workers):
+    if "jit" in inputs:
+        pytest.importorskip("numba")
     process = python(f"""
         import signal, mcdoc
         from scipy import stats
@@ -142,6 +147,7 @@ def test_process_workers_share_the_cores_among_their_blas(monkeypatch):
     assert found == (str(max(joblib.cpu_count() // 2, 1)), "7")
 
 
+@posix
 def test_workers_end_when_their_parent_is_killed(python):
     process = python("""
         import os

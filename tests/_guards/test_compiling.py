@@ -1,12 +1,12 @@
 import types
 
-import numba
 import numpy as np
 import pytest
 
 import mcdoc
 from mcdoc._engine.seeds import stream
 
+numba = pytest.importorskip("numba")
 RATE = 1.0
 
 

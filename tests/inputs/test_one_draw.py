@@ -3,7 +3,6 @@ import signal
 import sys
 import time
 
-import numba
 import numpy as np
 import pytest
 from scipy import stats
@@ -21,11 +20,14 @@ from mcdoc._engine.seeds import stream
     ],
 )
 def test_compiled_normals_are_numpys(draw_one, at_once):
+    pytest.importorskip("numba")
     ours = mcdoc.sampler(draw_one, jit=True)(stream(1), 10**6)
     np.testing.assert_allclose(ours, at_once(stream(1), 10**6), rtol=1e-15, atol=1e-15)
 
 
 def test_a_tuple_keeps_its_types_and_helpers_get_the_generator():
+    numba = pytest.importorskip("numba")
+
     @numba.njit
     def wait(rng):
         return rng.exponential()
@@ -41,6 +43,7 @@ def test_a_tuple_keeps_its_types_and_helpers_get_the_generator():
 
 
 def test_a_ruin_is_the_same_compiled_or_not_on_any_workers():
+    pytest.importorskip("numba")
     results = set()
     for jit, workers in [(False, 1), (False, 2), (True, 1), (True, 2)]:
         ruin = mcdoc.problems.gamblers_ruin(jit=jit)
@@ -91,17 +94,21 @@ def test_a_refilled_array_keeps_each_of_its_fillings(wrap):
     ],
 )
 def test_draws_of_unlike_kinds_are_refused(draw_one, jit):
+    if jit:
+        pytest.importorskip("numba")
     with pytest.raises(ValueError, match=r"one (kind and )?shape"):
         mcdoc.sampler(draw_one, jit=jit)(stream(1), 5000)
 
 
 def test_compiled_code_may_not_read_past_an_array():
+    pytest.importorskip("numba")
     table = np.arange(3.0)
     with pytest.raises(IndexError):
         mcdoc.sampler(lambda rng: table[rng.integers(3, 9)], jit=True)
 
 
 def test_what_numba_cannot_compile_is_explained():
+    pytest.importorskip("numba")
     with pytest.raises(Exception, match="leave out jit=True"):
         mcdoc.sampler(lambda rng: os.getpid(), jit=True)
 
@@ -113,7 +120,9 @@ def test_without_numba_the_error_names_the_extra(monkeypatch):
         mcdoc.sampler(lambda rng: rng.normal(), jit=True)
 
 
+@pytest.mark.skipif(os.name != "posix", reason="uses POSIX's signals")
 def test_ctrl_c_at_any_moment_cannot_crash_a_compiled_loop(python):
+    pytest.importorskip("numba")
     process = python("""
         import signal, mcdoc
         signal.alarm(60)  # a lost interrupt must fail the test, not hang it
