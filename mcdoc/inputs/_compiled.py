@@ -67,8 +67,9 @@ def compile_loop(
 @contextmanager
 def _ctrl_c_deferred() -> Iterator[None]:
     """Numba crashes if KeyboardInterrupt is raised while it takes in a generator."""
-    if threading.current_thread() is not threading.main_thread():  # it alone hears it
-        yield
+    in_main = threading.current_thread() is threading.main_thread()
+    if not (in_main and callable(signal.getsignal(signal.SIGINT))):
+        yield  # only a handler written in Python raises it, and only in the main thread
         return
     heard = []
     handler = signal.signal(signal.SIGINT, lambda *_: heard.append(True))
