@@ -7,13 +7,7 @@ import threading
 import time
 from collections import deque
 from collections.abc import Callable, Iterator, Sequence
-from concurrent.futures import (
-    FIRST_COMPLETED,
-    Executor,
-    Future,
-    ThreadPoolExecutor,
-    wait,
-)
+from concurrent import futures
 from contextlib import contextmanager
 from dataclasses import dataclass
 from typing import Any, TypeVar
@@ -24,23 +18,18 @@ from mcdoc import _checks
 from mcdoc._engine.portable import PortableTask
 
 T = TypeVar("T")
-Workers = int | Executor
+Workers = int | futures.Executor
 
-MOST_IN_FLIGHT = 1024
-THREAD_LIMITS = (
-    "OMP_NUM_THREADS",
-    "OPENBLAS_NUM_THREADS",
-    "MKL_NUM_THREADS",
-    "BLIS_NUM_THREADS",
-    "VECLIB_MAXIMUM_THREADS",
-)
+MOST_IN_FLIGHT = 1024  # batches sent and not yet back, which all take memory
+HARDLY_QUEUED = 1.5  # a batch back within so many times its work found a worker free
+LEAST_SECONDS = 1e-3  # counted for a batch, since a clock may not see a shorter one
 
 
 @dataclass(frozen=True)
 class Pool:
     """Where tasks run: on an executor, or with none in the calling thread."""
 
-    executor: Executor | None = None
+    executor: futures.Executor | None = None
     least_in_flight: int = 1
     # Tasks travel in batches this long: enough to hide the cost of sending them, and
     # little enough that Ctrl-C is prompt and a crash loses next to nothing.
@@ -48,9 +37,6 @@ class Pool:
 
     def in_order(self, task: Callable[[int], T], indices: range) -> Iterator[T]:
         """Yield ``task(i)`` in the order of `indices`, whichever finishes first."""
-        if self.executor is None:
-            yield from map(task, indices)
-            return
         early: dict[int, T] = {}
         due = indices.start
         for index, result in self.as_completed(task, indices):
@@ -66,56 +52,54 @@ class Pool:
         if self.executor is None:
             yield from ((i, task(i)) for i in indices)
             return
-        portable = PortableTask(task)
+        run = PortableTask(task).run
         waiting = deque([range(len(indices))] if indices else [])  # places in indices
-        flying: dict[Future[tuple[list[T], float]], tuple[range, float]] = {}
+        sent: dict[futures.Future[tuple[list[T], float]], tuple[range, float]] = {}
         size, window, limit = 1, self.least_in_flight, 2 * self.batch_seconds
         try:
-            while waiting or flying:
-                while waiting and len(flying) < window:
+            while waiting or sent:
+                while waiting and len(sent) < window:
                     # Smaller batches near the end let the workers finish together.
-                    share = math.ceil(len(waiting[0]) / self.least_in_flight)
-                    batch = _take(waiting, min(size, share))
+                    places = waiting.popleft()
+                    share = math.ceil(len(places) / self.least_in_flight)
+                    batch = places[: min(size, share)]
+                    if rest := places[len(batch) :]:
+                        waiting.appendleft(rest)
                     chosen = indices[batch.start : batch.stop]
-                    future = self.executor.submit(_run_batch, portable, chosen, limit)
-                    flying[future] = batch, time.perf_counter()
-                for future in wait(flying, return_when=FIRST_COMPLETED).done:
-                    batch, sent = flying.pop(future)
+                    future = self.executor.submit(run, chosen, limit)
+                    sent[future] = batch, time.perf_counter()
+                for future in futures.wait(sent, None, futures.FIRST_COMPLETED).done:
+                    batch, sent_at = sent.pop(future)
                     results, seconds = future.result()
                     if unfinished := batch[len(results) :]:
                         waiting.appendleft(unfinished)
+                    seconds = max(seconds, LEAST_SECONDS)
                     size = math.ceil(len(results) * self.batch_seconds / seconds)
-                    # An executor does not say how many workers it has. If a batch
-                    # hardly queued, there is room for more.
-                    window += 1 if time.perf_counter() - sent < 1.5 * seconds else -1
+                    # An executor does not say how many workers it has, so feel for it.
+                    has_room = time.perf_counter() - sent_at < HARDLY_QUEUED * seconds
+                    window += 1 if has_room else -1
                     window = min(max(window, self.least_in_flight), MOST_IN_FLIGHT)
                     yield from zip((indices[i] for i in batch), results, strict=False)
         finally:
-            for future in flying:
+            for future in sent:
                 future.cancel()
 
 
 @contextmanager
 def open_pool(workers: Workers, *, processes: bool) -> Iterator[Pool]:
     """Start the workers asked for, and stop them without waiting if the run fails."""
-    if isinstance(workers, Executor):
+    if isinstance(workers, futures.Executor):  # perhaps a cluster, slow to reach
         yield Pool(workers, least_in_flight=4, batch_seconds=1)
-        return
-    count = _worker_count(workers)
-    if count == 1:
+    elif (count := _worker_count(workers)) == 1:
         yield Pool()
-    elif processes:
-        executor = _start_processes(count)
-        try:
-            yield Pool(executor, 2 * count)
-        finally:
-            executor.shutdown(kill_workers=True)
     else:
-        threads = ThreadPoolExecutor(count)
+        start = _start_processes if processes else futures.ThreadPoolExecutor
+        executor: Any = start(count)
         try:
-            yield Pool(threads, 2 * count)
+            yield Pool(executor, 2 * count)  # each has one at work and one to come
         finally:
-            threads.shutdown(wait=False, cancel_futures=True)
+            at_once = "kill_workers" if processes else "cancel_futures"
+            executor.shutdown(wait=processes, **{at_once: True})
 
 
 def progress_bar(total: int | None, unit: str, show: bool) -> "tqdm[Any]":
@@ -138,12 +122,14 @@ def _start_processes(count: int) -> Any:
 
     # Left alone, each worker's BLAS would start a thread for every core.
     threads = str(max(loky.cpu_count() // count, 1))
+    prefixes = "OMP_NUM", "OPENBLAS_NUM", "MKL_NUM", "BLIS_NUM", "VECLIB_MAXIMUM"
+    limits = [f"{prefix}_THREADS" for prefix in prefixes]
     return loky.ProcessPoolExecutor(
         count,
-        timeout=60,
+        timeout=60,  # idle seconds, after which a worker exits
         initializer=_end_with,
         initargs=(os.getpid(),),
-        env={name: os.environ.get(name, threads) for name in THREAD_LIMITS},
+        env={name: os.environ.get(name, threads) for name in limits},
     )
 
 
@@ -167,24 +153,3 @@ def _worker_count(workers: Any) -> int:
 
         return cpu_count()
     return _checks.count("workers (or -1 for all cores)", workers, most=MOST_IN_FLIGHT)
-
-
-def _take(waiting: deque[range], size: int) -> range:
-    indices = waiting.popleft()
-    if indices[size:]:
-        waiting.appendleft(indices[size:])
-    return indices[:size]
-
-
-def _run_batch(
-    portable: PortableTask, batch: Sequence[int], seconds: float
-) -> tuple[list[Any], float]:
-    """Run tasks until time is up. Whatever is left goes back in the queue."""
-    results = []
-    with portable.opened() as task:
-        start = time.perf_counter()
-        for index in batch:
-            results.append(task(index))
-            if time.perf_counter() - start > seconds:
-                break
-    return results, max(time.perf_counter() - start, 1e-3)

@@ -1,9 +1,10 @@
 """Send a task to another thread or process, to behave there as it would here."""
 
+import time
 import uuid
 import warnings
-from collections.abc import Callable, Iterator
-from contextlib import ExitStack, contextmanager
+from collections.abc import Callable, Sequence
+from contextlib import nullcontext
 from typing import Any
 
 import cloudpickle
@@ -11,34 +12,31 @@ import numpy as np
 
 
 class PortableTask:
-    """A task, with the caller's settings that turn warnings into exceptions.
-
-    Any executor can send it, lambdas and all, and it is packed only once.
-    """
+    """A task that any executor can send, with what makes its warnings exceptions."""
 
     def __init__(self, task: Callable[[int], Any]) -> None:
-        self.task: Any = task
-        self.packed = b""
-        self.on_float_error: Any = np.geterr()
+        strict = any(action == "error" for action, *_ in warnings.filters)
+        self.contents: Any = task, list(warnings.filters) if strict else [], np.geterr()
+        self.pickled = b""
         # Dask names a task by its contents, and would serve an earlier run's result.
         self.name = uuid.uuid4()
 
     def __getstate__(self) -> dict[str, Any]:
-        if not self.packed:
-            strict = any(action == "error" for action, *_ in warnings.filters)
-            self.packed = cloudpickle.dumps(
-                (self.task, warnings.filters if strict else [])
-            )
-        return vars(self) | {"task": None}
+        if not self.pickled:
+            self.pickled = cloudpickle.dumps(self.contents)
+        return vars(self) | {"contents": None}
 
-    @contextmanager
-    def opened(self) -> Iterator[Callable[[int], Any]]:
-        """Give the task, with those settings in force."""
-        # A thread has the task itself, and shares the caller's filters already.
-        task, filters = (self.task, []) if self.task else cloudpickle.loads(self.packed)
-        with ExitStack() as settings:
-            settings.enter_context(np.errstate(**self.on_float_error))
-            if filters:
-                settings.enter_context(warnings.catch_warnings())
+    def run(self, batch: Sequence[int], seconds: float) -> tuple[list[Any], float]:
+        """Run the task on each index until time is up. Give the results and time."""
+        task, filters, on_float_error = self.contents or cloudpickle.loads(self.pickled)
+        unshared = filters and not self.contents
+        caught = warnings.catch_warnings() if unshared else nullcontext()
+        results, start = [], time.perf_counter()
+        with caught, np.errstate(**on_float_error):
+            if unshared:
                 warnings.filters = filters
-            yield task
+            for index in batch:
+                results.append(task(index))
+                if time.perf_counter() - start > seconds:
+                    break
+        return results, time.perf_counter() - start
