@@ -1,5 +1,6 @@
 """Send a task to another thread or process, to behave there as it would here."""
 
+import sys
 import time
 import uuid
 import warnings
@@ -10,13 +11,17 @@ from typing import Any
 import cloudpickle
 import numpy as np
 
+# From Python 3.14 each thread may have its own filters, not in `warnings.filters`.
+FILTERS_PER_THREAD = getattr(sys.flags, "context_aware_warnings", False)
+_filters: Any = getattr(warnings, "_get_filters", lambda: warnings.filters)
+
 
 class PortableTask:
     """A task that any executor can send, with what makes its warnings exceptions."""
 
     def __init__(self, task: Callable[[int], Any]) -> None:
-        strict = any(action == "error" for action, *_ in warnings.filters)
-        self.contents: Any = task, list(warnings.filters) if strict else [], np.geterr()
+        strict = any(action == "error" for action, *_ in _filters())
+        self.contents: Any = task, list(_filters()) if strict else [], np.geterr()
         self.pickled = b""
         # Dask names a task by its contents, and would serve an earlier run's result.
         self.name = uuid.uuid4()
@@ -29,12 +34,12 @@ class PortableTask:
     def run(self, batch: Sequence[int], seconds: float) -> tuple[list[Any], float]:
         """Run the task on each index until time is up. Give the results and time."""
         task, filters, on_float_error = self.contents or cloudpickle.loads(self.pickled)
-        unshared = filters and not self.contents
+        unshared = filters and (FILTERS_PER_THREAD or not self.contents)
         caught = warnings.catch_warnings() if unshared else nullcontext()
         results, start = [], time.perf_counter()
         with caught, np.errstate(**on_float_error):
             if unshared:
-                warnings.filters = filters
+                _filters()[:] = filters
             for index in batch:
                 results.append(task(index))
                 if time.perf_counter() - start > seconds:
