@@ -1,5 +1,6 @@
 """Send a task to another thread or process, to behave there as it would here."""
 
+import io
 import sys
 import time
 import uuid
@@ -28,7 +29,8 @@ class PortableTask:
 
     def __getstate__(self) -> dict[str, Any]:
         if not self.pickled:
-            self.pickled = cloudpickle.dumps(self.contents)
+            _Pickler(file := io.BytesIO()).dump(self.contents)
+            self.pickled = file.getvalue()
         return vars(self) | {"contents": None}
 
     def run(self, batch: Sequence[int], seconds: float) -> tuple[list[Any], float]:
@@ -45,3 +47,15 @@ class PortableTask:
                 if time.perf_counter() - start > seconds:
                     break
         return results, time.perf_counter() - start
+
+
+class _Pickler(cloudpickle.Pickler):  # type: ignore[misc]
+    """Mend the two laws that SciPy would unpickle as other laws."""
+
+    def reducer_override(self, obj: Any) -> Any:
+        stats = sys.modules.get("scipy.stats")
+        if stats and isinstance(obj, stats.Normal):  # its __new__ would give N(0, 1)
+            return object.__new__, (type(obj),), vars(obj)
+        if stats and type(obj) is type(stats.poisson_binom):  # its list would be split
+            return getattr, (stats, "poisson_binom")
+        return super().reducer_override(obj)
