@@ -11,6 +11,8 @@ from numpy.typing import NDArray
 
 from mcdoc import _checks
 
+LOG_SPIKE = 500  # the log density of a constant, beside which any true density is nil
+SINGULAR = 1e-12  # a variable with less of its variance left is fixed by the others
 _ONE_AT_A_TIME = threading.RLock()
 
 
@@ -21,9 +23,8 @@ def is_law(law: Any) -> bool:
 
 def is_scipys(law: Any) -> bool:
     """Say whether SciPy does the drawing, and not an object with its own ``rvs``."""
-    if not hasattr(law, "rvs"):
-        return True
-    return is_a(law, "rv_frozen", "rv_generic", "multi_rv_frozen")
+    bases = "rv_frozen", "rv_generic", "multi_rv_frozen"
+    return not hasattr(law, "rvs") or is_a(law, *bases)
 
 
 def is_a(law: Any, *kinds: str) -> bool:
@@ -55,8 +56,7 @@ def draw(law: Any, rng: np.random.Generator, size: int) -> NDArray[Any]:
     if size == 1:  # multivariate laws drop an axis of length 1
         return draw(law, rng, 2)[:1]
     if is_a(law, "rv_frozen"):  # its parameters may be arrays
-        shape = np.broadcast(0, *law.args, *law.kwds.values()).shape
-        return law.rvs(size=(size, *shape), random_state=rng)
+        return law.rvs(size=(size, *np.shape(_ends(law)[0])), random_state=rng)
     if (root := cholesky(law)) is not None:
         # SciPy's own factorisation is not unique, and differs from one CPU to another.
         return law.mean + rng.standard_normal((size, law.dim)) @ root.T
@@ -77,7 +77,7 @@ def cholesky(law: Any) -> _checks.Floats | None:
         root = np.linalg.cholesky(law.cov)
     except np.linalg.LinAlgError:
         return None
-    return root if (np.diag(root) ** 2 > 1e-12 * np.diag(law.cov)).all() else None
+    return root if (np.diag(root) ** 2 > SINGULAR * np.diag(law.cov)).all() else None
 
 
 def is_discrete(law: Any) -> bool:
@@ -88,21 +88,34 @@ def is_discrete(law: Any) -> bool:
 
 
 def is_circular(law: Any) -> bool:
-    """SciPy's von Mises draws angles from -pi to pi, but its density never ends."""
-    return is_a(law, "rv_frozen") and law.dist.name == "vonmises"
+    """SciPy wraps these laws' draws into one turn, but not their other functions."""
+    return is_a(getattr(law, "dist", law), "vonmises_gen", "wrapcauchy_gen")
 
 
 def support(law: Any) -> tuple[Any, Any]:
     """Find where a univariate law's draws can lie."""
-    return (-math.pi, math.pi) if is_circular(law) else law.support()
+    if not is_circular(law):
+        return _ends(law)
+    return (0, math.tau) if law.dist.name == "wrapcauchy" else (-math.pi, math.pi)
+
+
+@np.errstate(invalid="ignore")
+def _ends(law: Any) -> tuple[Any, Any]:
+    return law.support()  # NaN for a scale of 0, as SciPy's densities and quantiles are
+
+
+def constants(law: Any) -> _checks.Floats | None:
+    """Give the value of each variable of scale 0 and NaN for the rest, or else None."""
+    if is_discrete(law) or not hasattr(law, "support") or np.less(*_ends(law)).all():
+        return None
+    (drawn,) = draw(law, np.random.default_rng(0), 1)
+    return np.where(np.less(*_ends(law)), np.nan, drawn)
 
 
 def log_density(laws: Sequence[Any], values: Sequence[NDArray[Any]]) -> _checks.Floats:
     """The log of the joint density, or mass, of independent laws at each draw."""
-    total = np.zeros(len(values[0]))
-    for law, x in zip(laws, values, strict=True):
-        total += np.reshape(log_each(law, x), (len(total), -1)).sum(axis=1)
-    return total
+    logs = (log_each(law, x) for law, x in zip(laws, values, strict=True))
+    return np.sum([np.reshape(x, (len(values[0]), -1)).sum(1) for x in logs], axis=0)
 
 
 def log_each(law: Any, x: NDArray[Any]) -> _checks.Floats:
@@ -121,5 +134,17 @@ def log_each(law: Any, x: NDArray[Any]) -> _checks.Floats:
     if is_a(law, "dirichlet_frozen", "wishart_frozen", "invwishart_frozen"):
         x = np.moveaxis(x, 0, -1)  # these want their draws on the last axis
     if is_circular(law):
-        return np.where(abs(x) <= math.pi, law.logpdf(x), -np.inf)
+        _, loc, scale = law.dist._parse_args(*law.args, **law.kwds)
+        if np.any(np.not_equal(scale, 1)):
+            raise ValueError(
+                f"With a scale, SciPy's density of {law.dist.name} is not that of its "
+                "draws. Leave the scale out, and multiply by it in event."
+            )
+        low, high = support(law)
+        unwrapped = (x - loc - low) % math.tau + loc + low
+        return np.where((low <= x) & (x <= high), law.logpdf(unwrapped), -np.inf)
+    if (fixed := constants(law)) is not None:
+        with np.errstate(all="ignore"):
+            logs = np.where(np.isnan(fixed), law.logpdf(x), -np.inf)
+        return np.where(x == fixed, LOG_SPIKE, logs)
     return law.logpmf(x) if is_discrete(law) else law.logpdf(x)
