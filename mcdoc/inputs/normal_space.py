@@ -8,10 +8,15 @@ from typing import Any
 import numpy as np
 from scipy.special import ndtr
 
-from mcdoc import _checks
+from mcdoc._checks import Floats
 from mcdoc._engine.model import Values
 from mcdoc.inputs import distributions
 from mcdoc.inputs.samplers import Inputs, as_laws, draw_independent
+
+FAR = 6  # SDs, or 1e-9 of tail, beyond which some of SciPy's quantiles are wrong
+TOLERANCE = 1e-3  # the relative error allowed in the tail that a quantile leaves
+LEAST_TAIL = 1e-300  # that is asked for; any less would soon underflow
+LEAST_DISCRETE_TAIL = 1e-14  # for less, SciPy's search for 1 - tail may never end
 
 
 class NormalSpace:
@@ -31,16 +36,12 @@ class NormalSpace:
         self.ends = np.cumsum([example.size for example in self.examples])
         self.dimension = int(self.ends[-1])
 
-    def __call__(self, z: _checks.Floats) -> Values:
+    def __call__(self, z: Floats) -> Values:
         """Give one array for each input, of the shape and type that it draws."""
         blocks = np.split(z, self.ends[:-1], axis=1)
         return tuple(
-            to_input(block.reshape(len(z), *like.shape[1:])).astype(
-                like.dtype, copy=False
-            )
-            for to_input, block, like in zip(
-                self.maps, blocks, self.examples, strict=True
-            )
+            f(block.reshape(len(z), *like.shape[1:])).astype(like.dtype, copy=False)
+            for f, block, like in zip(self.maps, blocks, self.examples, strict=True)
         )
 
 
@@ -49,36 +50,70 @@ def is_univariate(law: Any) -> bool:
     return hasattr(law, "icdf") or distributions.is_a(law, "rv_frozen", "rv_generic")
 
 
-def from_normals(law: Any, z: _checks.Floats) -> _checks.Floats:
-    """Map standard normals to a univariate law, accurately far into both tails."""
-    lower, upper = (law.icdf, law.iccdf) if hasattr(law, "icdf") else (law.ppf, law.isf)
-    tail = np.maximum(ndtr(-abs(z)), 1e-300)
-    if np.ndim(law.support()[0]):  # array parameters must stay with their columns
-        x = np.where(z < 0, lower(tail), upper(tail))
-    else:
-        x, below = np.empty(z.shape), z < 0
-        x[below], x[~below] = lower(tail[below]), upper(tail[~below])
-    if (lost := ~np.isfinite(x) & (abs(z) > 8)).any():
-        # Some quantile functions work from 1 - tail, which rounds to 1.
-        x = np.where(lost, from_normals(law, z.clip(-8, 8)), x)
-        x = np.where(lost & (z > 0), _beyond(law, x, tail), x)
+@np.errstate(all="ignore")
+def from_normals(law: Any, z: Floats) -> Floats:
+    """Map standard normals to a univariate law, as far out as SciPy knows its tails."""
+    x = _quantiles(law, z)
+    for side in (-1, 1):
+        if (far := side * z > FAR).any():
+            rows = far.reshape(len(z), -1).any(axis=1)
+            x[rows] = _far_out(law, side, z[rows], x[rows])
     if distributions.is_circular(law):
-        return (x + math.pi) % (2 * math.pi) - math.pi
+        x = (x - (low := distributions.support(law)[0])) % math.tau + low
+    if (fixed := distributions.constants(law)) is not None:
+        x = np.where(np.isnan(fixed), x, fixed)
+    if np.isnan(x).any():
+        raise ValueError(f"SciPy gave NaN as a quantile of {law}. Use plain draws.")
     return x
 
 
-def _beyond(law: Any, start: _checks.Floats, tail: _checks.Floats) -> _checks.Floats:
-    """Find the least value from `start` up that leaves at most `tail`, by bisection."""
-    survival = law.ccdf if hasattr(law, "ccdf") else law.sf
-    low, high = start, start + 100 * (abs(start) + 1)
-    for _ in range(50):
-        middle = (low + high) / 2
-        far = survival(middle) <= tail
-        low, high = np.where(far, low, middle), np.where(far, middle, high)
-    return np.round(high) if distributions.is_discrete(law) else high
+def _quantiles(law: Any, z: Floats) -> Floats:
+    lower, upper = (law.icdf, law.iccdf) if hasattr(law, "icdf") else (law.ppf, law.isf)
+    least = LEAST_DISCRETE_TAIL if distributions.is_discrete(law) else LEAST_TAIL
+    tail = np.maximum(ndtr(-abs(z)), least)
+    if np.ndim(law.support()[0]):  # array parameters must stay with their columns
+        return np.where(z < 0, lower(tail), upper(tail))
+    return np.piecewise(tail, [z < 0], [lower, upper])
 
 
-def _map_for(law: Any, user: str) -> Callable[[_checks.Floats], _checks.Floats]:
+def _far_out(law: Any, side: int, z: Floats, x: Floats) -> Floats:
+    """Keep each quantile `x` that leaves the right tail, and bisect for the others."""
+    tail = np.maximum(ndtr(-abs(z)), LEAST_TAIL)
+    leaves, step = partial(_beyond, law, side), int(distributions.is_discrete(law))
+    right = (left := leaves(x)) <= tail * (1 + TOLERANCE)
+    right &= (leaves(x - side) if step else left) >= tail * (1 - TOLERANCE)
+    right |= side * z <= FAR  # a row may hold nearer values
+    if not (step or right.all()):  # if it is the tail that errs, the density vouches
+        on = z + TOLERANCE / z  # a step that should pass about that share of the tail
+        mass = side * (_quantiles(law, on) - x) * law.pdf(x)
+        right |= abs(mass / (tail - ndtr(-abs(on))) - 1) < 10 * TOLERANCE
+    if right.all():
+        return x
+    sds = np.multiply.outer([0, side * FAR], np.ones(z.shape[1:]))
+    median, start = side * _quantiles(law, sds)  # a lower tail is mirrored
+    low, high = start - step, np.where(right, start - step, np.inf)
+    while True:
+        jump = np.where(np.isinf(high), low - median + 2 * step, (high - low) / 2)
+        middle = low + (np.floor(jump) if step else jump)
+        if not (active := (low < middle) & (middle < high)).any():
+            return np.where(right, x, side * (high if step else low))
+        short = leaves(side * middle) > tail
+        low = np.where(active & short, middle, low)
+        high = np.where(active & ~short, middle, high)
+
+
+def _beyond(law: Any, side: int, x: Floats) -> Floats:
+    """The chance of a draw beyond `x`; 0 if it does not fall as the density says."""
+    discrete = distributions.is_discrete(law)
+    chance = law.cdf if side < 0 else law.ccdf if hasattr(law, "ccdf") else law.sf
+    tail = chance(edge := x - (discrete and side < 0))
+    # Step over the next mass, or 1% of the tail. The noise of 1 - cdf will not match.
+    mass = law.pmf(x + side) if discrete else tail / 100
+    fall = tail - chance(edge + side * (1 if discrete else mass / law.pdf(x)))
+    return np.where(abs(fall - mass) <= mass / 2, tail, 0)
+
+
+def _map_for(law: Any, user: str) -> Callable[[Floats], Floats]:
     if distributions.is_a(law, "multivariate_normal_frozen"):
         root = distributions.cholesky(law)
         if root is None:
@@ -87,7 +122,8 @@ def _map_for(law: Any, user: str) -> Callable[[_checks.Floats], _checks.Floats]:
         return lambda z: (law.mean + z.reshape(len(z), -1) @ root.T).reshape(z.shape)
     if not is_univariate(law):
         raise _unmappable(user, type(law).__name__.removesuffix("_frozen"))
-    if distributions.is_a(getattr(law, "dist", law), "norm_gen", "Normal"):
+    normal = distributions.is_a(getattr(law, "dist", law), "norm_gen", "Normal")
+    if normal and distributions.constants(law) is None:
         mean = law.mean()  # a quantile function would take ten times as long
         sd = law.std() if hasattr(law, "std") else law.standard_deviation()
         return lambda z: mean + sd * z
