@@ -23,6 +23,25 @@ jobs:
         with:
           path: site
 
+  # Publishing does not wait for this job, and a failure here does not fail the run.
+  other-systems:
+    strategy:
+      fail-fast: false
+      matrix:
+        os: [windows-latest, macos-latest]
+    runs-on: ${{ matrix.os }}
+    continue-on-error: true
+    timeout-minutes: 45
+    steps:
+      - uses: actions/checkout@v7
+      - uses: actions/setup-python@v6
+        with:
+          python-version: "3.13"
+      - run: python -m pip install --editable ".[fast,dask]" hypothesis mpmath pytest pytest-timeout pytest-xdist statsmodels
+      - run: python -m pytest -n auto -m "not slow" --ignore=tests/site
+        env:
+          CI: "" # so that a test which lacks a program, such as R, is skipped
+
   publish:
     if: github.event_name == 'push' && github.ref == 'refs/heads/main'
     needs: test
