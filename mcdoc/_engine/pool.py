@@ -1,21 +1,25 @@
 """Run numbered tasks on threads, processes or a cluster. No statistics here."""
 
+import io
 import math
 import os
 import sys
 import threading
 import time
+import uuid
+import warnings
 from collections import deque
 from collections.abc import Callable, Iterator, Sequence
 from concurrent import futures
-from contextlib import contextmanager
+from contextlib import contextmanager, nullcontext
 from dataclasses import dataclass
 from typing import Any, TypeVar
 
+import cloudpickle
+import numpy as np
 from tqdm import tqdm
 
 from mcdoc import _checks
-from mcdoc._engine.portable import PortableTask
 
 T = TypeVar("T")
 Workers = int | futures.Executor
@@ -23,6 +27,9 @@ Workers = int | futures.Executor
 MOST_IN_FLIGHT = 1024  # batches sent and not yet back, which all take memory
 HARDLY_QUEUED = 1.5  # a batch back within so many times its work found a worker free
 LEAST_SECONDS = 1e-3  # counted for a batch, since a clock may not see a shorter one
+# From Python 3.14 each thread may have its own filters, not in `warnings.filters`.
+FILTERS_PER_THREAD = getattr(sys.flags, "context_aware_warnings", False)
+_filters: Any = getattr(warnings, "_get_filters", lambda: warnings.filters)
 
 
 @dataclass(frozen=True)
@@ -83,6 +90,50 @@ class Pool:
         finally:
             for future in sent:
                 future.cancel()
+
+
+class PortableTask:
+    """A task that any executor can send, with what makes its warnings exceptions."""
+
+    def __init__(self, task: Callable[[int], Any]) -> None:
+        strict = any(action == "error" for action, *_ in _filters())
+        self.contents: Any = task, list(_filters()) if strict else [], np.geterr()
+        self.pickled = b""
+        # Dask names a task by its contents, and would serve an earlier run's result.
+        self.name = uuid.uuid4()
+
+    def __getstate__(self) -> dict[str, Any]:
+        if not self.pickled:
+            _Pickler(file := io.BytesIO()).dump(self.contents)
+            self.pickled = file.getvalue()
+        return vars(self) | {"contents": None}
+
+    def run(self, batch: Sequence[int], seconds: float) -> tuple[list[Any], float]:
+        """Run the task on each index until time is up. Give the results and time."""
+        task, filters, on_float_error = self.contents or cloudpickle.loads(self.pickled)
+        unshared = filters and (FILTERS_PER_THREAD or not self.contents)
+        caught = warnings.catch_warnings() if unshared else nullcontext()
+        results, start = [], time.perf_counter()
+        with caught, np.errstate(**on_float_error):
+            if unshared:
+                _filters()[:] = filters
+            for index in batch:
+                results.append(task(index))
+                if time.perf_counter() - start > seconds:
+                    break
+        return results, time.perf_counter() - start
+
+
+class _Pickler(cloudpickle.Pickler):  # type: ignore[misc]
+    """Mend the two laws that SciPy would unpickle as other laws."""
+
+    def reducer_override(self, obj: Any) -> Any:
+        stats = sys.modules.get("scipy.stats")
+        if stats and isinstance(obj, stats.Normal):  # its __new__ would give N(0, 1)
+            return object.__new__, (type(obj),), vars(obj)
+        if stats and type(obj) is type(stats.poisson_binom):  # its list would be split
+            return getattr, (stats, "poisson_binom")
+        return super().reducer_override(obj)
 
 
 @contextmanager

@@ -12,7 +12,7 @@ from scipy import stats
 from scipy.stats._distr_params import distcont, distdiscrete
 
 import mcdoc
-from mcdoc._engine.portable import PortableTask
+from mcdoc._engine.pool import PortableTask
 from mcdoc.inputs import distributions
 from mcdoc.inputs.normal_space import NormalSpace
 
