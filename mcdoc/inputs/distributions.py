@@ -34,14 +34,13 @@ def is_a(law: Any, *kinds: str) -> bool:
 
 def check(name: str, law: Any, also: str = "") -> None:
     """Refuse anything but a SciPy distribution whose parameters are set."""
-    kind = law.__name__ if isinstance(law, type) else type(law).__name__
     if not is_law(law):
         raise TypeError(
             f"{name} must be a SciPy distribution such as stats.norm(), a list of "
             f"them{also}; got {_checks.show(law)}. For draws that you already have, "
             "see mcdoc.summarise."
         )
-    family = kind.removesuffix("_gen")
+    family = (law if isinstance(law, type) else type(law)).__name__.removesuffix("_gen")
     if isinstance(law, type) or getattr(scipy.stats, family, None) is law:
         raise TypeError(
             f"{name} must be a distribution with its parameters set (frozen), got the "
@@ -67,10 +66,8 @@ def draw(law: Any, rng: np.random.Generator, size: int) -> NDArray[Any]:
 
 
 def cholesky(law: Any) -> _checks.Floats | None:
-    """Factor the covariance of a multivariate normal, unless it is singular.
-
-    SciPy judges that by the covariance, so unlike units can make it drop a variable.
-    """
+    """Factor the covariance of a multivariate normal, unless it is singular."""
+    # SciPy judges that by the covariance, so unlike units can make it drop a variable.
     if not is_a(law, "multivariate_normal_frozen") or law.dim == 1:
         return None
     try:

@@ -55,8 +55,7 @@ def from_normals(law: Any, z: Floats) -> Floats:
     """Map standard normals to a univariate law, as far out as SciPy knows its tails."""
     x = _quantiles(law, z)
     for side in (-1, 1):
-        if (far := side * z > FAR).any():
-            rows = far.reshape(len(z), -1).any(axis=1)
+        if (rows := (side * z > FAR).any(axis=tuple(range(1, z.ndim)))).any():
             x[rows] = _far_out(law, side, z[rows], x[rows])
     if distributions.is_circular(law):
         x = (x - (low := distributions.support(law)[0])) % math.tau + low

@@ -16,3 +16,19 @@ def test_a_law_whose_quantiles_fail_far_out_is_mapped_by_its_tail():
     (counts,) = NormalSpace(law, "")(z[:, None])
     assert (law.sf(counts) <= stats.norm.sf(z)).all()
     assert (law.sf(counts - 1) > stats.norm.sf(z)).all()
+
+
+def test_each_variable_of_an_array_is_mended_in_its_own_tail():
+    z = np.array([[9, 0, -12], [-1, 12, 9], [0.3, 1, 2], [-9, 20, 0]])
+    law = stats.binom(1000, [0.01, 0.02, 0.7])
+    (counts,) = NormalSpace(law, "")(z)
+    tail = stats.norm.sf(abs(z))
+    assert (np.where(z < 0, law.cdf(counts - 1), law.sf(counts)) <= tail).all()
+    assert (np.where(z < 0, law.cdf(counts), law.sf(counts - 1)) >= tail).all()
+
+
+def test_a_constant_beside_a_far_tail_stays_a_constant():
+    law = stats.f(29, 18, loc=[2, 0], scale=[0, 1])
+    (x,) = NormalSpace(law, "")(np.array([[12.0, 12], [-12, 9]]))
+    assert (x[:, 0] == 2).all()
+    assert stats.f.sf(x[:, 1], 29, 18) / stats.norm.sf([12, 9]) == pytest.approx(1)
