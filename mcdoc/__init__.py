@@ -13,6 +13,7 @@ from mcdoc.estimators.quantile import quantile
 from mcdoc.estimators.rare import rare_probability
 from mcdoc.estimators.stopping import expectation_within, probability_within
 from mcdoc.estimators.summarise import summarise
+from mcdoc.inputs.correlated import Correlated
 from mcdoc.inputs.mixture import Mixture
 from mcdoc.inputs.one_draw import sampler
 from mcdoc.intervals import Interval, coverage, interval
@@ -33,6 +34,7 @@ from mcdoc.studies.replay import replay
 __version__ = "0.2.0"
 
 __all__ = [
+    "Correlated",
     "Estimate",
     "Interval",
     "Mean",

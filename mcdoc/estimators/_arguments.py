@@ -1,11 +1,13 @@
 """The arguments that the calls share, and which of them may go together."""
 
+from collections.abc import Mapping
 from typing import Any
 
 from mcdoc import _checks
 from mcdoc._engine.model import Function, Model
 from mcdoc.estimators._averaging import Averaging
 from mcdoc.estimators._designs import design_named
+from mcdoc.inputs.samplers import Inputs
 
 Controls = tuple[Function, float] | list[tuple[Function, float]] | None
 
@@ -18,13 +20,24 @@ EXAMPLES = {
 
 
 def model_of(
-    name: str, function: Function, given: Function | None = None, *controls: Function
+    name: str,
+    function: Function,
+    inputs: Inputs,
+    given: Any = None,
+    *controls: Function,
 ) -> Model:
     """Check the reader's function, which came as the argument `name`."""
     _checks.function(name, function, EXAMPLES[name])
     if given is not None:
         _checks.function("given", given, EXAMPLES["given"])
-    return Model(function, name, given, controls)
+    names = list(inputs) if isinstance(inputs, Mapping) else []
+
+    def named(f: Function) -> Function:
+        return (lambda *x: f(**dict(zip(names, x, strict=True)))) if names else f
+
+    return Model(
+        named(function), name, given and named(given), (*map(named, controls),)
+    )
 
 
 def averaging_of(

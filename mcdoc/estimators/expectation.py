@@ -64,7 +64,7 @@ def expectation(
     mean 1.0, variance 2.0
     """
     averaging, controls = averaging_of(design, control, given)
-    model = model_of("function", function, given, *controls)
+    model = model_of("function", function, inputs, given, *controls)
     draws, source = (
         _checks.count("draws", draws, least=2),
         averaging.design.source(inputs),

@@ -64,7 +64,7 @@ def importance(
     >>> print(f"{result.estimate:.0e}")
     1e-09
     """
-    model = model_of("event", event)._replace(keeps_inputs=True)
+    model = model_of("event", event, target)._replace(keeps_inputs=True)
     draws = _checks.count("draws", draws, least=2)
     f, g = as_mixture("target", target), as_mixture("proposal", proposal)
     if (wanted := layout(f.components[0])) != (got := layout(g.components[0])):

@@ -38,15 +38,16 @@ def probability(
         Takes one array for each input and returns True or False for each draw. It
         sees a chunk of draws at a time, so a draw's answer must not depend on the
         others. For several events from the same draws, it may return a dict of them.
-    inputs : distribution, list of distributions, or callable
-        A SciPy distribution such as ``stats.norm()`` or ``stats.Normal()``; a list of
-        independent ones; or, for any joint law, a function ``(rng, size)`` that
-        returns an array or a tuple of arrays. The first axis counts draws.
+    inputs : distribution, list, dict or callable
+        A SciPy distribution such as ``stats.norm()``; a list of independent ones, or a
+        dict to pass them by name; a `mcdoc.Correlated`; or a function ``(rng, size)``
+        that returns an array or a tuple of arrays. The first axis counts draws.
     draws : int
         The number of draws. Memory does not grow with it. Beyond these, `check` calls
         each function up to 15 more times, on at most 120 + 9 √draws rows in all. A
         sampler of your own also makes up to 650 + 12 √draws + draws / 3 more. With
-        workers, both do up to draws / 5 more. Harmless NaNs, or `given`, add a little.
+        workers, both do up to draws / 5 more. A `given` adds draws / 8, and a NaN
+        up to twice the chunk in which it came up.
     given : callable, optional
         Another event, for a conditional probability. `event` sees only the draws that
         meet it, and those are the result's ``draws``. The call's own count them all.
@@ -78,7 +79,7 @@ def probability(
     >>> print(f"{result.estimate:.2f}")
     0.16
     """
-    model, source = model_of("event", event, given), as_source(inputs)
+    model, source = model_of("event", event, inputs, given), as_source(inputs)
     draws = _checks.count("draws", draws)
     with start_run(model, source, draws, rng, workers, chunk, progress, check) as run:
         return Averaging().estimate(run, draws)
@@ -121,7 +122,7 @@ def convergence(
     >>> print([step.resolution for step in run])
     [0.1, 0.001]
     """
-    model, source = model_of("event", event, given), as_source(inputs)
+    model, source = model_of("event", event, inputs, given), as_source(inputs)
     stops = _checks.rising_counts("draws", draws)
 
     def count(chunk: Chunk) -> list[Each[Moments]]:

@@ -62,7 +62,7 @@ def quantile(
     >>> print(f"{result.estimate:.1f}")
     2.0
     """
-    model, q = model_of("function", function, given), _checks.proportion("q", q)
+    model, q = model_of("function", function, inputs, given), _checks.proportion("q", q)
     size = _checks.count(
         "draws, which quantile keeps in memory,", draws, most=MOST_DRAWS
     )

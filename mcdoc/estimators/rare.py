@@ -214,7 +214,7 @@ def rare_probability(
     >>> print(f"{result.estimate:.0e}, likeliest with a load of {s:.0f}")
     7e-07, likeliest with a load of 247
     """
-    model = model_of("margin", margin)
+    model = model_of("margin", margin, inputs)
     if (draws := _checks.count("draws", draws)) < FEWEST_DRAWS:
         raise ValueError(
             f"draws must be at least {FEWEST_DRAWS:,} for a search, got {draws:,}. "

@@ -65,7 +65,7 @@ def probability_within(
     >>> print(f"{run.estimate:.3f}", run.reached)
     0.001 True
     """
-    model, source = model_of("event", event, given), as_source(inputs)
+    model, source = model_of("event", event, inputs, given), as_source(inputs)
     target = _target(abs_error, rel_error, level, _checks.proportion)
     most = _checks.count("max_draws", max_draws)
     with start_run(model, source, None, rng, workers, chunk, progress, check) as run:
@@ -134,7 +134,7 @@ def expectation_within(
     0.8 True
     """
     averaging, controls = averaging_of(design, control, given)
-    model = model_of("function", function, given, *controls)
+    model = model_of("function", function, inputs, given, *controls)
     target = _target(abs_error, rel_error, level, _checks.positive)
     most = _checks.count("max_draws", max_draws, least=2)
     source = averaging.design.source(inputs)

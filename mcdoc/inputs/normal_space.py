@@ -1,7 +1,7 @@
 """Write the inputs as a function of independent standard normals."""
 
 import math
-from collections.abc import Callable
+from collections.abc import Callable, Mapping
 from functools import partial
 from typing import Any
 
@@ -27,6 +27,8 @@ class NormalSpace:
     """
 
     def __init__(self, inputs: Inputs, user: str) -> None:
+        self.root = getattr(inputs, "root", None)  # of the normals' correlations
+        inputs = list(inputs.values()) if isinstance(inputs, Mapping) else inputs
         if callable(inputs) and not distributions.is_law(inputs):
             raise _unmappable(user, "a function")
         laws = as_laws("inputs", inputs)
@@ -38,7 +40,9 @@ class NormalSpace:
 
     def __call__(self, z: Floats) -> Values:
         """Give one array for each input, of the shape and type that it draws."""
-        blocks = np.split(z, self.ends[:-1], axis=1)
+        blocks = np.split(
+            z if self.root is None else z @ self.root, self.ends[:-1], axis=1
+        )
         return tuple(
             f(block.reshape(len(z), *like.shape[1:])).astype(like.dtype, copy=False)
             for f, block, like in zip(self.maps, blocks, self.examples, strict=True)

@@ -1,6 +1,6 @@
 """Turn any accepted `inputs` into one function ``(rng, size)``, and check its draws."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Mapping
 from functools import partial
 from typing import Any
 
@@ -12,11 +12,13 @@ from mcdoc._engine.run import Source
 from mcdoc.inputs import distributions
 from mcdoc.inputs.one_draw import Loop
 
-Inputs = Any  # a SciPy distribution, a list of them, or a function (rng, size)
+Inputs = Any  # a SciPy distribution, a list or dict of them, or a function (rng, size)
 
 
 def as_source(inputs: Inputs) -> Source:
     """Make a sampler that returns a tuple of arrays, one row a draw."""
+    if isinstance(inputs, Mapping):  # a Correlated draws for itself
+        return Source(inputs) if callable(inputs) else as_source(list(inputs.values()))
     if isinstance(inputs, Loop):
         return Source(partial(_call, inputs), True, True, holds_gil=not inputs.compiled)
     if callable(inputs) and not distributions.is_law(inputs):
