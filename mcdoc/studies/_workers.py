@@ -8,8 +8,8 @@ from pathlib import Path
 from tempfile import TemporaryDirectory
 
 from mcdoc._engine.pool import Workers, open_pool
-from mcdoc.studies._design import Design
 from mcdoc.studies._records import CRASH, Record
+from mcdoc.studies._runner import Runner
 
 Result = tuple[int, Record]  # a job's number, and what it gave
 
@@ -18,7 +18,7 @@ MOST_CRASHES = 10  # in a row, with no job finished between them
 log = logging.getLogger("mcdoc")
 
 
-class Crew:
+class RestartingPool:
     """A pool of workers that is started again if one of them dies."""
 
     def __init__(self, workers: Workers) -> None:
@@ -34,11 +34,11 @@ class Crew:
         """Stop the workers."""
         self.stack.close()
 
-    def run(self, design: Design, jobs: list[int]) -> Generator[Result, None, None]:
+    def run(self, runner: Runner, jobs: list[int]) -> Generator[Result, None, None]:
         """Yield each job's record as it finishes. A crash is that job's failure."""
         done: set[int] = set()
         try:
-            for job, record in self.pool.as_completed(design.run, jobs):
+            for job, record in self.pool.as_completed(runner.run, jobs):
                 done.add(job)
                 yield job, record
             return
@@ -50,15 +50,15 @@ class Crew:
                 )
                 raise
             self._restart(error)
-        yield from self._watched(design, [job for job in jobs if job not in done])
+        yield from self._watched(runner, [job for job in jobs if job not in done])
 
-    def _watched(self, design: Design, jobs: list[int]) -> Iterator[Result]:
+    def _watched(self, runner: Runner, jobs: list[int]) -> Iterator[Result]:
         """Keep a file for each job while it runs, so that a crash leaves suspects."""
         with TemporaryDirectory(ignore_cleanup_errors=True) as folder:
 
             def task(job: int) -> Record:
                 (mark := Path(folder, str(job))).touch()
-                record = design.run(job)
+                record = runner.run(job)
                 mark.unlink()
                 return record
 
@@ -74,14 +74,14 @@ class Crew:
                     running = {int(mark.name) for mark in Path(folder).iterdir()}
                     for job in sorted(running & left):
                         left.remove(job)
-                        yield job, self._alone(design, job)
+                        yield job, self._alone(runner, job)
 
-    def _alone(self, design: Design, job: int) -> Record:
+    def _alone(self, runner: Runner, job: int) -> Record:
         """Run a suspect by itself. The other workers died with the culprit."""
         try:
-            [(_, record)] = self.pool.as_completed(design.run, [job])
+            [(_, record)] = self.pool.as_completed(runner.run, [job])
         except BrokenExecutor:
-            log.warning(f"A worker crashed in {design.describe(job)}.")
+            log.warning(f"A worker crashed in {runner.describe(job)}.")
             self._start()
             return Record([], CRASH)
         return record

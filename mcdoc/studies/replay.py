@@ -5,7 +5,7 @@ from typing import Any
 
 from mcdoc import _checks
 from mcdoc._engine.seeds import Rng, seed_from, stream
-from mcdoc.studies._design import EXAMPLE, Model, check_signature
+from mcdoc.studies._runner import EXAMPLE, Model, check_signature
 from mcdoc.studies._scenarios import Scenario
 
 

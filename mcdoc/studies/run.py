@@ -13,14 +13,14 @@ import pandas as pd
 from mcdoc import _checks
 from mcdoc._engine.pool import Workers, progress_bar
 from mcdoc._engine.seeds import Rng, seed_from
-from mcdoc.studies._design import EXAMPLE, Design, Model, check_signature
+from mcdoc.studies._checkpoint import Checkpoint
+from mcdoc.studies._preflight import check_first, check_settings
 from mcdoc.studies._records import Record
-from mcdoc.studies._resume import Resumed
+from mcdoc.studies._runner import EXAMPLE, Model, Runner, check_signature
 from mcdoc.studies._scenarios import MAX_REPLICATES, expand
 from mcdoc.studies._store import open_store
 from mcdoc.studies._tidy import tidy
-from mcdoc.studies._trial import check_first, check_settings
-from mcdoc.studies._workers import Crew
+from mcdoc.studies._workers import RestartingPool
 
 log = logging.getLogger("mcdoc")
 
@@ -88,31 +88,33 @@ def study(
     grid = expand(scenarios, repeats)
     for scenario in grid:
         check_signature(replicate, scenario)
-    design = Design(replicate, grid, seed_from(rng), _names(timings))
+    runner = Runner(replicate, grid, seed_from(rng), _names(timings))
     records: list[dict[int, Record]] = [{} for _ in grid]
 
     with ExitStack() as stack:
-        crew, resumed = stack.enter_context(closing(Crew(workers))), None
+        pool, checkpoint = stack.enter_context(closing(RestartingPool(workers))), None
         if store is not None:
-            file = stack.enter_context(open_store(store, design.seed))
-            resumed = Resumed(file, design, crew, same_model, any_seed=rng is None)
-            design, records = resumed.design, resumed.records()
+            file = stack.enter_context(open_store(store, runner.seed))
+            checkpoint = Checkpoint(
+                file, runner, pool, same_model, any_seed=rng is None
+            )
+            runner, records = checkpoint.runner, checkpoint.records()
         jobs = _missing(records, repeats)
         if jobs and not same_model:
-            check_settings(design, crew, jobs[0])
+            check_settings(runner, pool, jobs[0])
 
         bar = stack.enter_context(progress_bar(len(jobs), "replicates", progress))
-        rest = stack.enter_context(closing(crew.run(design, jobs)))
-        first = check_first(design, crew, rest)
-        if resumed:
-            rest = stack.enter_context(closing(resumed.saving(first, rest)))
+        rest = stack.enter_context(closing(pool.run(runner, jobs)))
+        first = check_first(runner, pool, rest)
+        if checkpoint:
+            rest = stack.enter_context(closing(checkpoint.saving(first, rest)))
         for job, record in chain(first, rest):
             index, s = divmod(job, len(grid))
             records[s][index] = record
             bar.update()
 
     asked = [{i: done[i] for i in range(repeats)} for done in records]
-    table = tidy(grid, asked, design.seed)
+    table = tidy(grid, asked, runner.seed)
     if failed := table.attrs["failed"]:
         log.warning(
             f"{failed:,} of {repeats * len(grid):,} replicates failed; see the "
@@ -134,7 +136,7 @@ def _names(timings: str | Iterable[str]) -> frozenset[str]:
 
 
 def _missing(records: list[dict[int, Record]], repeats: int) -> list[int]:
-    """List the jobs that are still to run, numbered as `Design.job` does."""
+    """List the jobs that are still to run, numbered as `Runner.job` does."""
     missing = np.ones((repeats, len(records)), dtype=bool)
     for s, done in enumerate(records):
         missing[[i for i in done if i < repeats], s] = False

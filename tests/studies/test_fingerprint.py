@@ -5,7 +5,7 @@ import pytest
 from scipy import stats
 
 import mcdoc
-from mcdoc.studies import _trial
+from mcdoc.studies import _preflight
 
 PLAIN = """
 def replicate(rng):
@@ -57,7 +57,7 @@ replicate = make()
 
 @pytest.fixture
 def run(tmp_path, monkeypatch):
-    monkeypatch.setattr(_trial, "REPLAY_SECONDS", 0)
+    monkeypatch.setattr(_preflight, "REPLAY_SECONDS", 0)
 
     def study(model, repeats=30, **options):
         return mcdoc.study(

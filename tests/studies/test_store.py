@@ -10,7 +10,7 @@ import pandas as pd
 import pytest
 
 import mcdoc
-from mcdoc.studies import _trial
+from mcdoc.studies import _preflight
 
 AWKWARD = 'l\'été "naïf"; DROP TABLE study --\n'
 SCENARIOS = [{"n": 3, AWKWARD: AWKWARD}, {"n": 2**70, AWKWARD: (0.1, None, True)}]
@@ -51,7 +51,7 @@ def wait_for_rows(store, count):
 @pytest.fixture(autouse=True)
 def whole_replay(monkeypatch):
     """Replay every stored replicate, however busy the machine is."""
-    monkeypatch.setattr(_trial, "REPLAY_SECONDS", 600)
+    monkeypatch.setattr(_preflight, "REPLAY_SECONDS", 600)
 
 
 @pytest.fixture

@@ -6,29 +6,34 @@ from contextlib import suppress
 from dataclasses import replace
 
 from mcdoc.studies._autosave import autosave
-from mcdoc.studies._design import Design
 from mcdoc.studies._fingerprint import changes, fingerprint, steady
+from mcdoc.studies._preflight import check_stored
 from mcdoc.studies._records import CRASH, Record, difference
+from mcdoc.studies._runner import Runner
 from mcdoc.studies._store import Row, Store, encode
-from mcdoc.studies._trial import check_stored
-from mcdoc.studies._workers import Crew, Result
+from mcdoc.studies._workers import RestartingPool, Result
 
 
-class Resumed:
-    """A store that has been checked against a design, and so may take its results."""
+class Checkpoint:
+    """A store that has been checked against a runner, and so may take its results."""
 
     def __init__(
-        self, store: Store, design: Design, crew: Crew, same_model: bool, any_seed: bool
+        self,
+        store: Store,
+        runner: Runner,
+        pool: RestartingPool,
+        same_model: bool,
+        any_seed: bool,
     ) -> None:
-        if not any_seed and design.seed != store.seed:
+        if not any_seed and runner.seed != store.seed:
             raise ValueError(
                 f"{store.path} was started with the seed {store.seed}, got "
-                f"{design.seed}. It is unchanged. Use rng={store.seed}, or a store "
+                f"{runner.seed}. It is unchanged. Use rng={store.seed}, or a store "
                 "with another name."
             )
-        self.store, self.crew, self.same_model = store, crew, same_model
-        self.design = replace(design, seed=store.seed)
-        self.fingerprint = fingerprint(design.model)
+        self.store, self.pool, self.same_model = store, pool, same_model
+        self.runner = replace(runner, seed=store.seed)
+        self.fingerprint = fingerprint(runner.model)
         self._check()
 
     def records(self) -> list[dict[int, Record]]:
@@ -37,7 +42,7 @@ class Resumed:
         stored = dict(zip((s.key for s in grid), records, strict=True))
         return [
             {i: r for i, r in stored.get(s.key, {}).items() if not self._retries(r)}
-            for s in self.design.grid
+            for s in self.runner.grid
         ]
 
     def saving(
@@ -63,12 +68,12 @@ class Resumed:
         )
         if not self.had_results:
             return
-        design, job = check_stored(self.design, self.contents, self.crew)
+        runner, job = check_stored(self.runner, self.contents, self.pool)
         if self.same_model or not changes(self.contents.fingerprint, self.fingerprint):
             return
         # A counter or a cache differs too, but gives itself away by moving in a run.
-        design.run(job)
-        self.fingerprint = steady(self.fingerprint, fingerprint(self.design.model))
+        runner.run(job)
+        self.fingerprint = steady(self.fingerprint, fingerprint(self.runner.model))
         if names := changes(self.contents.fingerprint, self.fingerprint):
             raise ValueError(
                 f"The model has changed since {self.store.path} was written, in "
@@ -86,7 +91,7 @@ class Resumed:
                     if not self.had_results:
                         self.store.clear()
                     self.store.set_fingerprint(self.fingerprint)
-                    self.store.add_scenarios(self.design.grid)
+                    self.store.add_scenarios(self.runner.grid)
                     self._add([self._encode(result) for result in first])
                     return
             self._check()
@@ -106,7 +111,7 @@ class Resumed:
 
     def _drop_state(self) -> None:
         """Take out of the stored fingerprint whatever moved during the run."""
-        kept = steady(self.fingerprint, fingerprint(self.design.model))
+        kept = steady(self.fingerprint, fingerprint(self.runner.model))
         if kept != self.fingerprint:
             with suppress(sqlite3.OperationalError), self.store.writing():
                 if self.store.fingerprint() == self.fingerprint:
@@ -114,7 +119,7 @@ class Resumed:
 
     def _encode(self, result: Result) -> Row:
         job, record = result
-        return encode(*self.design.locate(job), record)
+        return encode(*self.runner.locate(job), record)
 
     def _add(self, batch: list[Row]) -> None:
         """Add a batch. Two runs may share a store, while their results agree."""
@@ -123,7 +128,7 @@ class Resumed:
             self.store.fingerprint(), self.fingerprint
         )
         clashes = self.store.add(batch)
-        if taken or any(difference(a, b, self.design.timings) for a, b in clashes):
+        if taken or any(difference(a, b, self.runner.timings) for a, b in clashes):
             raise ValueError(
                 f"Another run is writing to {self.store.path}, with another model. "
                 "Give each model a store of its own."

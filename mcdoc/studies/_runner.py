@@ -16,7 +16,7 @@ EXAMPLE = "lambda rng, n: {'estimate': rng.normal(size=n).mean()}"
 
 
 @dataclass(frozen=True)
-class Design:
+class Runner:
     """All that a worker needs to run any replicate, given the number of its job."""
 
     model: Model

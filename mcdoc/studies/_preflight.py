@@ -7,11 +7,11 @@ from dataclasses import replace
 
 import numpy as np
 
-from mcdoc.studies._design import Design
 from mcdoc.studies._fingerprint import Fingerprint, changes, fingerprint, steady
 from mcdoc.studies._records import CRASH, Record, difference
+from mcdoc.studies._runner import Runner
 from mcdoc.studies._store import Contents
-from mcdoc.studies._workers import Crew, Result
+from mcdoc.studies._workers import RestartingPool, Result
 
 REPLAY_SECONDS = 2.0
 FIRST_SECONDS, MOST_FIRST = 1.0, 300  # what `check_first` may spend
@@ -22,9 +22,11 @@ WORKER_ADVICE = (
 )
 
 
-def check_stored(design: Design, contents: Contents, crew: Crew) -> tuple[Design, int]:
-    """Replay stored replicates until time is up. Give their design, and a good job."""
-    asked = {scenario.key for scenario in design.grid}
+def check_stored(
+    runner: Runner, contents: Contents, pool: RestartingPool
+) -> tuple[Runner, int]:
+    """Replay stored replicates until time is up. Give their runner, and a good job."""
+    asked = {scenario.key for scenario in runner.grid}
     known = list(zip(contents.grid, contents.records, strict=True))
     # Other scenarios are replayed only if they must be: the function may not take them.
     shared = [(scenario, done) for scenario, done in known if scenario.key in asked]
@@ -33,27 +35,27 @@ def check_stored(design: Design, contents: Contents, crew: Crew) -> tuple[Design
         shared.append(worked[0])
     # The new scenarios come too, since those shared may have nothing random in them.
     old = {scenario.key for scenario in contents.grid}
-    new = [scenario for scenario in design.grid if scenario.key not in old]
-    design = replace(design, grid=[*(scenario for scenario, _ in shared), *new])
+    new = [scenario for scenario in runner.grid if scenario.key not in old]
+    runner = replace(runner, grid=[*(scenario for scenario, _ in shared), *new])
     stored = {
-        design.job(s, i): record
+        runner.job(s, i): record
         for s, (_, done) in enumerate(shared)
         for i, record in done.items()
         if record.is_replayable()
     }
     required = {
-        design.job(s, i)
+        runner.job(s, i)
         for s, (_, done) in enumerate(shared)
-        for i in _fewest(done, design.timings)
+        for i in _fewest(done, runner.timings)
     }
     spread = np.random.default_rng(0).permutation(list(stored)).tolist()
     jobs = [*sorted(required), *(job for job in spread if job not in required)]
 
-    with closing(crew.run(design, jobs)) as results:
-        for seconds, (job, record) in _timed(results, crew):
-            if change := difference(stored[job], record, design.timings):
+    with closing(pool.run(runner, jobs)) as results:
+        for seconds, (job, record) in _timed(results, pool):
+            if change := difference(stored[job], record, runner.timings):
                 raise ValueError(
-                    f"The model has changed: for {design.describe(job)} the store has "
+                    f"The model has changed: for {runner.describe(job)} the store has "
                     f"{change.name} = {change.old!r}, and replicate now gives "
                     f"{change.new!r}. The store is unchanged. Restore the function and "
                     "its library versions, or start a store with another name."
@@ -61,24 +63,24 @@ def check_stored(design: Design, contents: Contents, crew: Crew) -> tuple[Design
             required.discard(job)
             if seconds > REPLAY_SECONDS and not required:
                 break
-    return design, next(job for job in jobs if stored[job].rows)
+    return runner, next(job for job in jobs if stored[job].rows)
 
 
-def check_settings(design: Design, crew: Crew, job: int) -> None:
+def check_settings(runner: Runner, pool: RestartingPool, job: int) -> None:
     """Compare fingerprints with a worker, since yes-or-no outputs agree by luck."""
 
     def now(_: int) -> Fingerprint:
-        return fingerprint(design.model)
+        return fingerprint(runner.model)
 
     def through_a_run(_: int) -> Fingerprint:
         before = now(0)
-        design.run(job)
+        runner.run(job)
         return steady(before, now(0))
 
-    if crew.is_here:
+    if pool.is_here:
         return
     for look in (now, through_a_run):  # the second leaves out counters and caches
-        [there] = crew.pool.in_order(look, range(1))
+        [there] = pool.pool.in_order(look, range(1))
         if not (names := changes(look(0), there)):
             return
     raise ValueError(
@@ -87,21 +89,23 @@ def check_settings(design: Design, crew: Crew, job: int) -> None:
     )
 
 
-def check_first(design: Design, crew: Crew, results: Iterator[Result]) -> list[Result]:
+def check_first(
+    runner: Runner, pool: RestartingPool, results: Iterator[Result]
+) -> list[Result]:
     """Take the first results, and repeat them here before any is kept."""
     first: list[Result] = []
-    for seconds, (job, record) in _timed(results, crew):
+    for seconds, (job, record) in _timed(results, pool):
         first.append((job, record))
         start = time.perf_counter()
-        if crew.is_here:
-            if _is_telling(record, design.timings):
+        if pool.is_here:
+            if _is_telling(record, runner.timings):
                 break
-            if job >= len(design.grid):  # the rest have been run twice already
-                design.check_repeats(job, record)
-        elif record.error != CRASH and (change := design.rerun(job, record)):
-            design.check_repeats(job, design.run(job))
+            if job >= len(runner.grid):  # the rest have been run twice already
+                runner.check_repeats(job, record)
+        elif record.error != CRASH and (change := runner.rerun(job, record)):
+            runner.check_repeats(job, runner.run(job))
             raise ValueError(
-                f"The workers have another model: for {design.describe(job)} a worker "
+                f"The workers have another model: for {runner.describe(job)} a worker "
                 f"gives {change.name} = {change.old!r}, and this process gives "
                 f"{change.new!r}. {WORKER_ADVICE}"
             )
@@ -127,9 +131,11 @@ def _is_telling(record: Record, timings: frozenset[str]) -> bool:
     return record.looks_random(timings) and not coarse
 
 
-def _timed(results: Iterator[Result], crew: Crew) -> Iterator[tuple[float, Result]]:
+def _timed(
+    results: Iterator[Result], pool: RestartingPool
+) -> Iterator[tuple[float, Result]]:
     """Give each result with the time so far, less the workers' start."""
-    start = time.perf_counter() if crew.is_here else None
+    start = time.perf_counter() if pool.is_here else None
     for result in results:
         start = start or time.perf_counter()
         yield time.perf_counter() - start, result
