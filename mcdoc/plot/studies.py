@@ -54,7 +54,12 @@ def zip_plot(
         remedy = "Select one method and one scenario."
         _columns.refuse_repeats(table, ["replicate"], remedy)
     names = {"estimate": estimate, "se": se, "low": low, "high": high}
-    rows = _columns.usable(_columns.fits(table, names, truth=truth))
+    factors = {*table.attrs.get("factors", ())} & {*table} - {truth, estimate, se}
+    table = table.drop(columns=list(factors))
+    fits = _columns.fits(table, names, truth=truth).assign(group=0)
+    read = {*names.values(), truth, "replicate"}
+    _columns.check_defaults(table[[c for c in table if c not in read]], fits, names)
+    rows = _columns.usable(fits)
     if rows.empty or not ("se" in rows or "low" in rows):
         raise ValueError("There is no interval to draw: name se, or low and high.")
     b, t = rows["estimate"], rows["truth"]

@@ -1,14 +1,17 @@
 """Work out, from the rows alone, which data sets each method was tried on."""
 
 from collections.abc import Hashable, Iterator
+from itertools import takewhile
 from typing import NamedTuple
 
 import numpy as np
 import pandas as pd
 
-from mcdoc import _checks
 from mcdoc.studies import _columns
 from mcdoc.studies.measures import Column
+
+LEAST_PER_LEVEL = 5  # with fewer rows to each value, a column is a result or an index
+NAME_THEM = "List the scenario's columns in by=, and name the method's in method=."
 
 
 class Attempts(NamedTuple):
@@ -18,12 +21,15 @@ class Attempts(NamedTuple):
     tried: "pd.Index[int]"
 
 
+def possible_factors(table: pd.DataFrame, replicate: str | None) -> list[str]:
+    """Give a study's factors. In a copy from a file, they come before `replicate`."""
+    if "factors" in table.attrs:
+        return [name for name in table.attrs["factors"] if name in table]
+    return list(takewhile(lambda name: name != replicate, table))
+
+
 def spread_failures(
-    table: pd.DataFrame,
-    by: list[str],
-    outcome: str | None,
-    method: str | None,
-    replicate: str | None,
+    table: pd.DataFrame, by: list[str], factors: list[str], outcome: str | None
 ) -> pd.DataFrame:
     """Copy a replicate that raised into each group that its outputs would have joined.
 
@@ -34,16 +40,12 @@ def spread_failures(
         return table
     raised = table["error"].notna() & table[outcome].isna()
     failed, worked = table[raised], table[~raised]
-    outputs = [c for c in by if failed[c].isna().all() and worked[c].notna().all()]
-    if failed.empty or not outputs:
+    outputs = [c for c in by if c not in factors and failed[c].isna().all()]
+    if failed.empty or worked.empty or not outputs:
         return table
     failed, groups = failed.drop(columns=outputs), worked[by].drop_duplicates()
     copies = failed.merge(groups, how="cross" if outputs == by else "left")
-    spread = pd.concat([worked, copies], ignore_index=True)
-    # A factor looks like an output if every replicate raised where it is None. It
-    # gives itself away, since the copies then land on replicates that worked.
-    keys = [name for name in (*by, method, replicate) if name in table]
-    return table if replicate in table and spread.duplicated(keys).any() else spread
+    return pd.concat([worked, copies], ignore_index=True)
 
 
 def labelled(
@@ -52,43 +54,42 @@ def labelled(
     by: list[str],
     method: str | None,
     replicate: str | None,
-    reference: Hashable,
 ) -> pd.DataFrame:
-    """Add each row's method and data set, and check that they tell the rows apart."""
+    """Add each row's method, data set and group, which is its method in a scenario."""
     worked = fits[_columns.outcome(fits)].notna()
-    if not worked.any() and method not in table:  # failures leave no names either
-        method = None
-    method = _columns.optional(table, "method", method)
-    named = _columns.optional(table, "replicate", replicate)
-    if named is None and reference is not None:
-        raise ValueError(
-            "reference needs the replicate column, to pair the methods. Name the "
-            "column that numbers the data sets in replicate=."
-        )
-    for role, name in [("method", method), ("replicate", named)]:
-        if name is not None:
-            blank = _columns.column(table, role, name).isna() & worked
-            if blank.any():
-                raise ValueError(
-                    f"Row {blank.idxmax()} has a result but no {name!r}. Fill it in. "
-                    "If pandas.read_csv took a name such as 'None' for a gap, see its "
-                    "keep_default_na=."
-                )
+    labels = {"method": method, "replicate": replicate}
+    for role, name in labels.items():
+        if name and (gap := _columns.column(table, role, name).isna() & worked).any():
+            raise ValueError(
+                f"Row {gap.idxmax()} has a result but no {name!r}. Fill it in. If "
+                "read_csv took a name such as 'None' for a gap, see keep_default_na=."
+            )
+    fits = fits.assign(method=table[method] if method else "all")
+    scenario = [table[name] for name in by]
+    fits["group"] = _numbered([*scenario, fits["method"]])
+    if replicate is None:  # each method's first row is then the first data set
+        position = fits.groupby("group").cumcount()
+        dataset = [*scenario, fits["method"].isna(), position]
+        return fits.assign(dataset=_numbered(dataset))
+    keys = [name for name in labels.values() if name]
+    _columns.refuse_repeats(table, [*by, *keys], NAME_THEM)
+    # A column that no row needs to be unique only sorts the results, as an output does.
+    for name in reversed(by):
+        others = [other for other in by if other != name]
+        if not table[worked].duplicated([*others, *keys]).any():
+            by = others
+    return fits.assign(dataset=_numbered([table[name] for name in [*by, replicate]]))
 
-    own = [] if method is None else [method]
-    for key in [*by, *own]:
-        _columns.refuse_misspellings(table[key])
-    fits = fits.assign(method="all" if method is None else table[method])
-    if reference is not None and worked.any():
-        _checks.choice("reference", reference, _methods(fits), "the methods ")
-    if named is None:
-        if replicate is not None:
-            _columns.refuse_factors(table, [*by, *own])
-        return fits.assign(dataset=_by_position(fits, [table[name] for name in by]))
-    remedy = "List the scenario's columns in by=, and name the method's in method=."
-    _columns.refuse_repeats(table, [*by, *own, named], remedy)
-    keys = [*_design(table[worked], by, [*own, named]), named]
-    return fits.assign(dataset=_numbered([table[name] for name in keys]))
+
+def refuse_pooling(columns: pd.DataFrame, group: Column) -> None:
+    """Ask about a possible factor that has several levels within a group of rows."""
+    for name, values in columns.items():
+        levels = _numbered([group, values]).nunique()
+        if group.nunique() < levels <= len(values) / LEAST_PER_LEVEL:
+            raise ValueError(
+                f"The rows differ in {name!r}, which may be a factor. {NAME_THEM} To "
+                "pool the rows, drop that column or pass replicate=None."
+            )
 
 
 def by_scenario(
@@ -97,7 +98,7 @@ def by_scenario(
     tuple[tuple[Hashable, ...], "pd.Index[int]", dict[Hashable, Attempts | None]]
 ]:
     """Yield each scenario's values, its rows, and each method's attempts, if any."""
-    whole = {name: fits[fits["method"] == name] for name in _methods(fits)}
+    whole = {name: fits[fits["method"] == name] for name in methods(fits)}
     unreported = {name: _unreported(rows) for name, rows in whole.items()}
     has_row = {
         name: np.bincount(rows["dataset"], minlength=fits["dataset"].max() + 1) > 0
@@ -108,7 +109,7 @@ def by_scenario(
     for values, scenario in groups:
         method, dataset = scenario["method"], scenario["dataset"]
         found: dict[Hashable, Attempts | None] = dict.fromkeys(whole)
-        for name in _methods(scenario) if method.notna().any() else whole:
+        for name in methods(scenario) if method.notna().any() else whole:
             own = method == name
             # Where methods share data sets, one with no row for a method has failed.
             lost = ~has_row[name][dataset] & dataset.duplicated().any()
@@ -118,26 +119,10 @@ def by_scenario(
         yield values, scenario.index, found
 
 
-def _methods(fits: pd.DataFrame) -> list[Hashable]:
+def methods(fits: pd.DataFrame) -> list[Hashable]:
+    """List the methods in order."""
     names = _columns.sortable(fits["method"].dropna().drop_duplicates())
     return names.sort_values().tolist() or ["all"]
-
-
-def _design(table: pd.DataFrame, by: list[str], keys: list[str]) -> list[str]:
-    """Keep the columns that tell data sets apart. The rest only sort their results."""
-    for name in reversed(by):
-        others = [other for other in by if other != name]
-        if not table.duplicated([*others, *keys]).any():
-            by = others
-    return by
-
-
-def _by_position(fits: pd.DataFrame, factors: list[Column]) -> "pd.Series[int]":
-    """With no replicate column, each method's first row is the first data set."""
-    groups = fits.groupby(
-        [*factors, fits["method"]], dropna=False, observed=True, sort=False
-    )
-    return _numbered([*factors, fits["method"].isna(), groups.cumcount()])
 
 
 def _numbered(keys: list[Column]) -> "pd.Series[int]":

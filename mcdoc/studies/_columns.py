@@ -1,8 +1,8 @@
 """Read the columns of a tidy table of simulation results, from any program."""
 
-import re
-import unicodedata
+import logging
 from collections.abc import Mapping, Sequence
+from itertools import permutations
 
 import numpy as np
 import pandas as pd
@@ -11,13 +11,10 @@ from mcdoc import _checks
 from mcdoc.methods.proportions import z_value
 from mcdoc.studies.measures import Column
 
-# Other programs' names for a column, without case or punctuation. Such a column is
-# asked about: to ignore it would change the measures in silence.
-SPELLINGS = {
-    "se": "se|stderr(or)?|standarderror",
-    "low": "(ci|conf)?low(er)?(ci|cl)?|lcl|lwr",
-    "high": "(ci|conf)?(high|upper)(ci|cl)?|ucl|upr",
-}
+# Even a poor standard error is within this factor of the spread of the estimates.
+SE_FACTOR = 5
+
+log = logging.getLogger("mcdoc")
 
 
 def as_table(table: pd.DataFrame) -> pd.DataFrame:
@@ -33,11 +30,8 @@ def as_table(table: pd.DataFrame) -> pd.DataFrame:
         )
     if table.empty:
         raise ValueError("The table has no rows.")
-    if table.shape[1] == 1 and (mark := re.search(r"[;\t]", str(table.columns[0]))):
-        raise ValueError(
-            f"The table has one column, {table.columns[0]!r}. Read its file with "
-            f"pandas.read_csv(..., sep={mark[0]!r})."
-        )
+    if table.shape[1] == 1 and {";", "\t"} & {*str(table.columns[0])}:
+        raise ValueError(f"The table has one column, {[*table]}. See read_csv's sep=.")
     levels = [x for x in table.index.names if x is not None and x not in table]
     table = table.reset_index(levels).reset_index(drop=True)
     # Stata saves missing text as "".
@@ -53,16 +47,8 @@ def column(table: pd.DataFrame, role: str, name: str) -> Column:
 
 
 def optional(table: pd.DataFrame, role: str, name: str | None) -> str | None:
-    """Let a column be absent under its default name, unless it is nearly there."""
-    if name != role or name in table:
-        return name
-    for other in table:
-        if re.fullmatch(SPELLINGS.get(role, role), _squeezed(other)):
-            raise ValueError(
-                f"The table has no column {role!r}. Did you mean {other!r}? Pass "
-                f"{role}={other!r}, or {role}=None if there is no such column."
-            )
-    return None
+    """Let a column be absent under its default name."""
+    return None if name == role and name not in table else name
 
 
 def fits(
@@ -95,6 +81,49 @@ def fits(
         wrong = (found["p"] < 0) | (found["p"] > 1)
         _refuse(wrong, f"the p-value {named['p']!r} is not from 0 to 1")
     return found
+
+
+def check_defaults(
+    unread: pd.DataFrame, fits: pd.DataFrame, names: Mapping[str, str | None]
+) -> None:
+    """Ask if a default name found a factor, or missed a column whose values fit it."""
+    if "estimate" not in fits:
+        return
+    if names["low"] == "low":
+        refuse_constant(fits, ["low", "high"])
+    numbers = unread.select_dtypes("number").astype(float).dropna(axis=1, how="all")
+    estimate, errors = fits["estimate"], fits["estimate"] - fits["truth"]
+    if names["low"] and names["high"] and "low" not in fits:
+        ranks = numbers.rank().corrwith(estimate.rank())
+        for low, high in permutations(numbers, 2):
+            # Limits lie on either side of the estimate, and move with it.
+            inside = estimate.between(numbers[low], numbers[high]).sum()
+            given = numbers[[low, high]].dropna()
+            if inside > 0.9 * len(given) and ranks[[low, high]].sum() > 0.5:
+                raise ValueError(
+                    f"{low!r} and {high!r} enclose the estimates. Pass low={low!r} and "
+                    f"high={high!r}, or low=None if they are not the interval's limits."
+                )
+    if names["se"] and "se" not in fits:
+        spread = errors.groupby(fits["group"]).transform("std")
+        for name, x in numbers.items():
+            if (x < 0).any() or not (x % 1).any():  # a count is no standard error
+                continue
+            cure = f"Pass se={name!r} if it is the standard error, or else se=None."
+            if 1 / SE_FACTOR < (x / spread).median() < SE_FACTOR:
+                raise ValueError(f"There is no column 'se', but {name!r} fits. {cure}")
+            log.warning(f"There is no column 'se', and {name!r} was not read. {cure}")
+
+
+def refuse_constant(fits: pd.DataFrame, roles: list[str]) -> None:
+    """Results vary from one replicate to the next. A factor of that name does not."""
+    rows = fits.filter([*roles, "group"]).dropna()
+    groups = rows["group"].nunique()
+    if roles[0] in rows and len(rows) > groups == len(rows.drop_duplicates()):
+        raise ValueError(
+            f"The values of {' and '.join(roles)} never vary within a scenario. For a "
+            f"factor, pass {roles[0]}=None. For a result, give it another name."
+        )
 
 
 def outcome(rows: pd.DataFrame) -> str:
@@ -150,44 +179,12 @@ def refuse_repeats(table: pd.DataFrame, keys: Sequence[str], remedy: str) -> Non
         )
 
 
-def refuse_factors(table: pd.DataFrame, keys: list[str]) -> None:
-    """With no replicate column, know a forgotten factor by its even split of rows."""
-    groups = len(table[keys].drop_duplicates()) if keys else 1
-    for name in table.columns.difference(keys):
-        sizes = table.groupby([*keys, name], observed=True, sort=False).size()
-        if len(sizes) > groups and sizes.min() == sizes.max() >= 10:
-            raise ValueError(
-                f"The column {name!r} splits the rows evenly, like a scenario or a "
-                "method. Name it in by= or method=, or pool them with replicate=None."
-            )
-
-
-def refuse_misspellings(labels: Column) -> None:
-    """Catch one label typed two ways. Two real labels would have equally many rows."""
-    seen: dict[str, tuple[object, int]] = {}
-    for label, rows in labels.astype(object).value_counts().items():
-        key = unicodedata.normalize("NFKC", str(label)).casefold().strip(" .\t")
-        twin, twin_rows = seen.setdefault(key, (label, rows))
-        if rows != twin_rows:
-            raise ValueError(
-                f"The column {labels.name!r} has both {twin!r} and {label!r}. Spell "
-                "them alike if they are one, or more differently if not."
-            )
-
-
 def _limits(
     table: pd.DataFrame, low: str | None, high: str | None
 ) -> dict[str, str | None]:
     """Name both limits or neither. Under their default names, None drops both."""
     if (low, high) in [(None, "high"), ("low", None)]:
         return {"low": None, "high": None}
-    if (low, high) == ("low", "high") and low in table and high in table:
-        pairs = table[[low, high]].dropna()
-        if len(pairs) >= 10 and (pairs.nunique() == 1).all():
-            raise ValueError(
-                "The columns 'low' and 'high' never vary, so they look like a scenario "
-                "and not like interval limits. If so, pass low=None."
-            )
     low, high = optional(table, "low", low), optional(table, "high", high)
     if (low is None) != (high is None):
         raise ValueError(
@@ -202,10 +199,6 @@ def _rank(label: object) -> tuple[int, object]:
     if isinstance(label, tuple):
         return 2, [_rank(item) for item in label]
     return 3 if label is None else isinstance(label, str), label
-
-
-def _squeezed(name: object) -> str:
-    return re.sub(r"[\W_]", "", str(name).lower())
 
 
 def _numeric(table: pd.DataFrame, role: str, name: str) -> "pd.Series[float]":

@@ -23,12 +23,12 @@ def tidy(
             for i, record in done.items()
             for row in record.rows or blanks
         ]
-    factors = [name for scenario in grid for name in scenario.values]
+    factors = list(dict.fromkeys(name for s in grid for name in s.values))
     outputs = (name for some in everywhere for row in some for name in row)
     names = dict.fromkeys([*factors, "replicate", *outputs, "error"])
     columns = {name: _column([row.get(name) for row in rows]) for name in names}
     table = pd.DataFrame(columns).astype({"error": "string"})
-    table.attrs.update(seed=seed, failed=failed)
+    table.attrs.update(seed=seed, failed=failed, factors=factors)
     return table
 
 

@@ -41,7 +41,7 @@ def performance(
     null: float | str = 0,
     method: str | None = "method",
     replicate: str | None = "replicate",
-    by: str | Sequence[str] | None = (),
+    by: str | Sequence[str] | None = None,
     reference: Hashable = None,
     level: float = 0.95,
 ) -> pd.DataFrame:
@@ -70,8 +70,9 @@ def performance(
     method, replicate : str
         The columns that name the method and the data set. Under their default names,
         they may be absent.
-    by : str or sequence of str
-        The columns that define a scenario.
+    by : str or sequence of str, optional
+        The columns that define a scenario. By default, the factors that vary in a
+        table from `study`. A file does not record those, so name them for its table.
     reference : optional
         The method that the others are compared with, on the same data sets. It adds
         ``relative_precision``, and the differences in MSE, coverage and power.
@@ -110,15 +111,33 @@ def performance(
                 "name the column of p-values in p=."
             )
         names = dict.fromkeys(names) | {"p": p}
-    by = _factors(table, by, method)
-    outcome = names["estimate"] or p
-    table = _attempts.spread_failures(table, by, outcome, method, replicate)
+    factors = _attempts.possible_factors(table, replicate)
+    known = factors if "factors" in table.attrs else []
+    by = _scenario_columns(table, by, known, method)
+    table = _attempts.spread_failures(table, by, factors, names["estimate"] or p)
     if {*table} - {*names.values()}:  # a failed fit would have kept its labels
         table = table.dropna(how="all")  # so these are a spreadsheet's empty lines
     # A factor may be named like a limit, as for a uniform law, and is never one.
-    factors = [c for c in by if c not in (truth, null, estimate, se, p)]
-    fits = _columns.fits(table.drop(columns=factors), names, truth=truth, null=null)
-    fits = _attempts.labelled(fits, table, by, method, replicate, reference)
+    results = table.drop(columns=list({*by, *known} - {truth, null, estimate, se, p}))
+    fits = _columns.fits(results, names, truth=truth, null=null)
+    worked = fits[_columns.outcome(fits)].notna().any()
+    if method not in table and (method == "method" or not worked):
+        method = None  # failures leave no names either
+    numbered = _columns.optional(table, "replicate", replicate)
+    fits = _attempts.labelled(fits, table, by, method, numbered)
+
+    read = {*by, *names.values(), truth, null, method, numbered, "error"}
+    if replicate is not None:
+        suspects = table[[name for name in factors if name not in read]]
+        _attempts.refuse_pooling(suspects, fits["group"])
+    _columns.check_defaults(results[[c for c in results if c not in read]], fits, names)
+    if reference is not None and worked:
+        if numbered is None:
+            raise ValueError(
+                "reference needs the replicate column, to pair the methods. Name the "
+                "column that numbers the data sets in replicate=."
+            )
+        _checks.choice("reference", reference, _attempts.methods(fits), "the methods ")
 
     rows = []
     for values, index, methods in _attempts.by_scenario(fits, [table[c] for c in by]):
@@ -237,15 +256,20 @@ def _tested(rows: pd.DataFrame) -> float:
     return nulls[0] if len(nulls) == 1 and "p" not in rows else np.nan
 
 
-def _factors(
-    table: pd.DataFrame, by: str | Sequence[str] | None, method: str | None
+def _scenario_columns(
+    table: pd.DataFrame,
+    by: str | Sequence[str] | None,
+    factors: list[str],
+    method: str | None,
 ) -> list[str]:
-    listed = [by] if isinstance(by, str) else () if by is None else by
-    for name in (factors := [name for name in listed if name != method]):
+    if by is None:
+        by = [name for name in factors if table[name].nunique(dropna=False) > 1]
+    by = [name for name in ([by] if isinstance(by, str) else by) if name != method]
+    for name in by:
         _columns.column(table, "by", name)
         if name in COLUMNS:
-            raise ValueError(f"Rename {name!r} in by: the summary has such a column.")
-    return factors
+            raise ValueError(f"Rename the factor {name!r}: a summary has that column.")
+    return by
 
 
 def _name_failure(rows: pd.DataFrame, where: dict[str, Hashable]) -> None:

@@ -72,7 +72,7 @@ def study(
     -------
     pandas.DataFrame
         The scenario's columns, ``replicate`` (from 0), the outputs and ``error``.
-        Its ``attrs`` hold the ``seed`` and the number of replicates that ``failed``.
+        Its ``attrs`` hold the ``seed``, the ``factors``, and how many ``failed``.
 
     Examples
     --------

@@ -40,7 +40,11 @@ def test_the_table_is_tidy_and_keeps_its_failures(caplog):
     assert set(failed["error"]) == {"ArithmeticError: no fit"}
     assert list(table["method"]) == ["mean", "median"] * 400
     assert failed[["estimate", "positive"]].isna().all(axis=None)
-    assert table.attrs == {"seed": 1, "failed": len(failed) // 2}
+    assert table.attrs == {
+        "seed": 1,
+        "failed": len(failed) // 2,
+        "factors": ["n", "sd"],
+    }
     assert f"{len(failed) // 2} of 400 replicates failed" in caplog.text
     assert table["positive"].dtype == "boolean"
 

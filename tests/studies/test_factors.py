@@ -1,0 +1,102 @@
+"""Which columns `performance` takes for factors and for results, and when it asks."""
+
+import io
+
+import numpy as np
+import pandas as pd
+import pytest
+
+import mcdoc
+
+
+def fit(rng, **factors):
+    if (x := rng.normal()) > 1.5:
+        raise RuntimeError
+    return [{"method": m, "estimate": x + i, "se": 1} for i, m in enumerate("ab")]
+
+
+def study(grid, repeats=60):
+    return mcdoc.study(fit, grid, repeats=repeats, rng=1)
+
+
+def through_csv(table):
+    return pd.read_csv(io.StringIO(table.to_csv()))
+
+
+def same(a, b):
+    pd.testing.assert_frame_equal(a, b, check_dtype=False)
+
+
+@pytest.mark.parametrize(
+    "handle",
+    [
+        lambda t: t,
+        lambda t: t[t["replicate"] < 30],
+        lambda t: pd.concat([t[t["n"] == 9], t[t["n"] == 5]]),
+        lambda t: t[(t["replicate"] < 30) == (t["n"] == 5)],  # unique without n
+        lambda t: t.drop(columns="replicate").iloc[6:],
+    ],
+)
+def test_a_study_names_its_factors_and_a_file_is_asked_for_them(handle):
+    table = handle(study({"n": [5, 9], "sd": 1}))
+    expected = mcdoc.performance(table, truth=0, by="n")
+    same(mcdoc.performance(table, truth=0), expected)
+    same(mcdoc.performance(through_csv(table), truth=0, by="n"), expected)
+    assert expected["failed"].all()
+    with pytest.raises(ValueError, match=r"'n'.*by="):
+        mcdoc.performance(through_csv(table), truth=0)
+
+
+def test_a_factor_left_out_of_by_is_not_pooled():
+    with pytest.raises(ValueError, match=r"'sd'.*by="):
+        mcdoc.performance(study({"n": [5, 9], "sd": [1, 2]}), truth=0, by="n")
+
+
+def test_factors_called_low_and_high_are_never_limits():
+    table = study([{"n": n, "low": -n, "high": n} for n in (5, 9)])
+    expected = mcdoc.performance(table.drop(columns=["low", "high"]), truth=0)
+    same(mcdoc.performance(table, truth=0, by="n"), expected)
+    with pytest.raises(ValueError, match="Rename the factor 'low'"):
+        mcdoc.performance(table, truth=0)
+    with pytest.raises(ValueError, match=r"never vary.*low=None"):
+        mcdoc.performance(through_csv(table), truth=0, by="n")
+    same(mcdoc.performance(through_csv(table), truth=0, by="n", low=None), expected)
+    one = table.query("n == 5 and method == 'b'")
+    _, misses = mcdoc.plot.zip_plot(one, truth=0).collections
+    assert len(misses.get_segments()) == (one["estimate"].abs() > 1.96).sum() > 0
+
+
+@pytest.fixture
+def fits():
+    x = np.random.default_rng(1).normal(3, size=(200, 4))
+    return pd.DataFrame({"estimate": x.mean(axis=1), "se": x.std(axis=1, ddof=1) / 2})
+
+
+@pytest.mark.parametrize("above", [3.18, np.inf])
+def test_limits_are_asked_about_under_any_name(fits, above):
+    fits["unten"] = fits["estimate"] - 3.18 * fits["se"]
+    fits["oben"] = fits["estimate"] + above * fits["se"]
+    for call in (mcdoc.performance, mcdoc.plot.zip_plot):
+        with pytest.raises(ValueError, match="low='unten' and high='oben'"):
+            call(fits, truth=3)
+    expected = mcdoc.performance(fits[["estimate", "se"]], truth=3)
+    same(mcdoc.performance(fits, truth=3, low=None), expected)
+
+
+def test_a_standard_error_is_asked_about_under_any_name(fits, caplog):
+    fits = fits.rename(columns={"se": "Fehler"})
+    with pytest.raises(ValueError, match="se='Fehler'"):
+        mcdoc.performance(fits, truth=3)
+    mcdoc.performance(fits, truth=3, se=None)
+    assert not caplog.text
+    mcdoc.performance(fits.assign(Fehler=fits["Fehler"] / 100), truth=3)
+    assert "'Fehler' was not read" in caplog.text
+
+
+def test_other_outputs_are_left_alone(fits, caplog):
+    rng = np.random.default_rng(2)
+    table = fits.reset_index(names="replicate").assign(
+        seconds=rng.random(200), steps=rng.integers(9, 12, 200), df=3, converged=True
+    )
+    same(mcdoc.performance(table, truth=3), mcdoc.performance(fits, truth=3))
+    assert not caplog.text
