@@ -25,7 +25,7 @@ def possible_factors(table: pd.DataFrame, replicate: str | None) -> list[str]:
     """Give a study's factors. In a copy from a file, they come before `replicate`."""
     if "factors" in table.attrs:
         return [name for name in table.attrs["factors"] if name in table]
-    return list(takewhile(lambda name: name != replicate, table))
+    return list(takewhile(lambda name: name != replicate, table.columns))
 
 
 def spread_failures(

@@ -2,88 +2,95 @@
 
 import sqlite3
 from collections.abc import Generator, Iterator
-from contextlib import suppress
-from dataclasses import replace
+from contextlib import nullcontext, suppress
+from dataclasses import dataclass
+from itertools import islice
 
+from mcdoc._checks import ModelError
 from mcdoc.studies._autosave import autosave
 from mcdoc.studies._fingerprint import changes, fingerprint, steady
-from mcdoc.studies._preflight import check_stored
-from mcdoc.studies._records import CRASH, Record, difference
+from mcdoc.studies._preflight import replay_stored
+from mcdoc.studies._records import CRASHED, Record, Result, difference
 from mcdoc.studies._runner import Runner
+from mcdoc.studies._scenarios import Scenario
 from mcdoc.studies._store import Row, Store, encode
-from mcdoc.studies._workers import RestartingPool, Result
+from mcdoc.studies._workers import RestartingPool
 
 
+@dataclass
 class Checkpoint:
-    """A store that has been checked against a runner, and so may take its results."""
+    """A store that has been checked against a model, and so may take its results."""
 
-    def __init__(
-        self,
-        store: Store,
-        runner: Runner,
-        pool: RestartingPool,
-        same_model: bool,
-        any_seed: bool,
-    ) -> None:
-        if not any_seed and runner.seed != store.seed:
-            raise ValueError(
-                f"{store.path} was started with the seed {store.seed}, got "
-                f"{runner.seed}. It is unchanged. Use rng={store.seed}, or a store "
-                "with another name."
-            )
-        self.store, self.pool, self.same_model = store, pool, same_model
-        self.runner = replace(runner, seed=store.seed)
-        self.fingerprint = fingerprint(runner.model)
+    store: Store
+    runner: Runner
+    pool: RestartingPool
+    trials: int
+    same_model: bool
+
+    def __post_init__(self) -> None:
+        self.fingerprint = fingerprint(self.runner.model)
         self._check()
 
-    def records(self) -> list[dict[int, Record]]:
-        """Give each scenario's stored replicates, less the failures worth retrying."""
-        grid, records, _ = self.contents
-        stored = dict(zip((s.key for s in grid), records, strict=True))
-        return [
-            {i: r for i, r in stored.get(s.key, {}).items() if not self._retries(r)}
-            for s in self.runner.grid
-        ]
+    def records(self, scenario: Scenario) -> dict[int, Record]:
+        """Give a scenario's stored replicates, less the failures worth retrying."""
+        if not self.had_results:
+            return {}
+        return {
+            index: record
+            for index, record in self.contents.records.get(scenario.key, {}).items()
+            if not (self.same_model if record == CRASHED else record.is_transient())
+        }
 
-    def saving(
-        self, first: list[Result], rest: Iterator[Result]
-    ) -> Generator[Result, None, None]:
-        """Claim the store with the first results, and save the rest as they pass."""
-        if first:
-            self._claim(first)
-        else:
-            with suppress(sqlite3.OperationalError):  # nothing is lost if read-only
-                self._claim(first)
-        return self._save(rest)
-
-    def _retries(self, record: Record) -> bool:
-        mended = self.same_model and record.error == CRASH
-        return not self.had_results or mended or record.is_transient()
+    def saving(self, results: Iterator[Result]) -> Generator[Result, None, None]:
+        """Claim the store with the first result, and save the rest as they pass."""
+        first = list(islice(results, 1))
+        trials = [self._encode(result) for result in first]
+        # With nothing to add, nothing is lost if the store is read-only.
+        with nullcontext() if first else suppress(sqlite3.OperationalError):
+            self._claim(trials)
+        try:
+            yield from first
+            with autosave(self._write) as save:
+                for result in results:
+                    save(row := self._encode(result))
+                    if len(trials) < self.trials:
+                        trials.append(row)
+                    yield result
+        except ModelError:  # a later trial showed a slip, so the earlier ones are void
+            with self.store.writing():
+                self.store.remove(trials)
+            raise
+        finally:
+            claimed = self.fingerprint
+            self._drop_state()
+            with suppress(sqlite3.OperationalError), self.store.writing():
+                if self.store.fingerprint() == claimed != self.fingerprint:
+                    self.store.set_fingerprint(self.fingerprint)
 
     def _check(self) -> None:
         """Read the store and refuse another model. With no results, none is another."""
         self.contents = self.store.read()
-        self.had_results = any(
-            record.rows for done in self.contents.records for record in done.values()
-        )
+        self.had_results = bool(self.contents.worked())
         if not self.had_results:
             return
-        runner, job = check_stored(self.runner, self.contents, self.pool)
-        if self.same_model or not changes(self.contents.fingerprint, self.fingerprint):
-            return
-        # A counter or a cache differs too, but gives itself away by moving in a run.
-        runner.run(job)
-        self.fingerprint = steady(self.fingerprint, fingerprint(self.runner.model))
-        if names := changes(self.contents.fingerprint, self.fingerprint):
-            raise ValueError(
+        if self.trials:
+            replay_stored(self.runner, self.pool, self.contents, self.trials)
+            self._drop_state()
+        names = changes(self.contents.fingerprint, self.fingerprint)
+        if names and not self.same_model:
+            raise ModelError(
                 f"The model has changed since {self.store.path} was written, in "
                 f"{names}. The store is unchanged. If the edit cannot alter any "
                 "result, pass same_model=True. If it can, start a store with another "
                 "name."
             )
 
-    def _claim(self, first: list[Result]) -> None:
+    def _drop_state(self) -> None:
+        self.fingerprint = steady(self.fingerprint, fingerprint(self.runner.model))
+
+    def _claim(self, first: list[Row]) -> None:
         """Sign the store, unless another run has since it was checked: check again."""
+        self._drop_state()
         while True:
             with self.store.writing():
                 seen = self.contents.fingerprint, self.had_results
@@ -92,34 +99,17 @@ class Checkpoint:
                         self.store.clear()
                     self.store.set_fingerprint(self.fingerprint)
                     self.store.add_scenarios(self.runner.grid)
-                    self._add([self._encode(result) for result in first])
+                    self._add(first)
                     return
             self._check()
-
-    def _save(self, results: Iterator[Result]) -> Generator[Result, None, None]:
-        def write(batch: list[Row]) -> None:
-            with self.store.writing():
-                self._add(batch)
-
-        try:
-            with autosave(write) as save:
-                for result in results:
-                    save(self._encode(result))
-                    yield result
-        finally:
-            self._drop_state()
-
-    def _drop_state(self) -> None:
-        """Take out of the stored fingerprint whatever moved during the run."""
-        kept = steady(self.fingerprint, fingerprint(self.runner.model))
-        if kept != self.fingerprint:
-            with suppress(sqlite3.OperationalError), self.store.writing():
-                if self.store.fingerprint() == self.fingerprint:
-                    self.store.set_fingerprint(kept)
 
     def _encode(self, result: Result) -> Row:
         job, record = result
         return encode(*self.runner.locate(job), record)
+
+    def _write(self, batch: list[Row]) -> None:
+        with self.store.writing():
+            self._add(batch)
 
     def _add(self, batch: list[Row]) -> None:
         """Add a batch. Two runs may share a store, while their results agree."""

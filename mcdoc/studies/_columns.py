@@ -95,11 +95,11 @@ def check_defaults(
     estimate, errors = fits["estimate"], fits["estimate"] - fits["truth"]
     if names["low"] and names["high"] and "low" not in fits:
         ranks = numbers.rank().corrwith(estimate.rank())
-        for low, high in permutations(numbers, 2):
+        for low, high in permutations(numbers.columns, 2):
             # Limits lie on either side of the estimate, and move with it.
             inside = estimate.between(numbers[low], numbers[high]).sum()
             given = numbers[[low, high]].dropna()
-            if inside > 0.9 * len(given) and ranks[[low, high]].sum() > 0.5:
+            if inside > 0.9 * len(given) and ranks.filter([low, high]).sum() > 0.5:
                 raise ValueError(
                     f"{low!r} and {high!r} enclose the estimates. Pass low={low!r} and "
                     f"high={high!r}, or low=None if they are not the interval's limits."

@@ -1,141 +1,135 @@
-"""Run replicates a second time, to see that a store or a worker has this model."""
+"""Check the reader's code by running replicates again. No check reads the clock."""
 
-import time
-from collections.abc import Iterator
-from contextlib import closing
+import logging
+from collections.abc import Generator
 from dataclasses import replace
+from functools import partial
+from itertools import chain
 
 import numpy as np
 
+from mcdoc._checks import ModelError
 from mcdoc.studies._fingerprint import Fingerprint, changes, fingerprint, steady
-from mcdoc.studies._records import CRASH, Record, difference
+from mcdoc.studies._records import CRASHED, Record, Result, difference
 from mcdoc.studies._runner import Runner
 from mcdoc.studies._store import Contents
-from mcdoc.studies._workers import RestartingPool, Result
+from mcdoc.studies._workers import RestartingPool
 
-REPLAY_SECONDS = 2.0
-FIRST_SECONDS, MOST_FIRST = 1.0, 300  # what `check_first` may spend
+# Flags and counts often agree by luck: 30 trials catch, 19 times in 20, a slip that
+# changes one replicate in ten, and 300 trials one in a hundred.
+FEWEST_TRIALS, MOST_TRIALS = 30, 300
+TRIAL_SHARE = 0.1  # of the replicates, between those bounds
+LOCAL_TRIALS = 10  # few, since the workers wait while the calling process runs them
 
-WORKER_ADVICE = (
+USE_RNG = (
+    "Pass rng, or rng.integers(2**32), to every function that takes a generator or a "
+    "seed, and write rng.normal() for np.random.normal()."
+)
+NO_SEED = "If the model cannot be seeded, pass check=False."
+ON_WORKERS = (
     "A worker imports your modules afresh, so it misses a value that was set after "
     "import. Put the value in the scenario, or in functools.partial."
 )
 
+log = logging.getLogger("mcdoc")
 
-def check_stored(
-    runner: Runner, contents: Contents, pool: RestartingPool
-) -> tuple[Runner, int]:
-    """Replay stored replicates until time is up. Give their runner, and a good job."""
+
+def trial_count(scenarios: int, repeats: int) -> int:
+    """Say how many replicates are run again, as the docstring of `study` does."""
+    share = int(TRIAL_SHARE * scenarios * repeats)
+    return max(min(share, MOST_TRIALS), FEWEST_TRIALS, 2 * scenarios)
+
+
+def replay_stored(
+    runner: Runner, pool: RestartingPool, contents: Contents, trials: int
+) -> None:
+    """Run stored replicates again, and expect the outputs that the store has."""
     asked = {scenario.key for scenario in runner.grid}
-    known = list(zip(contents.grid, contents.records, strict=True))
+    worked = contents.worked()
     # Other scenarios are replayed only if they must be: the function may not take them.
-    shared = [(scenario, done) for scenario, done in known if scenario.key in asked]
-    worked = [(s, done) for s, done in known if any(r.rows for r in done.values())]
-    if not any(scenario.key in asked for scenario, _ in worked):
-        shared.append(worked[0])
-    # The new scenarios come too, since those shared may have nothing random in them.
-    old = {scenario.key for scenario in contents.grid}
-    new = [scenario for scenario in runner.grid if scenario.key not in old]
-    runner = replace(runner, grid=[*(scenario for scenario, _ in shared), *new])
-    stored = {
-        runner.job(s, i): record
-        for s, (_, done) in enumerate(shared)
-        for i, record in done.items()
-        if record.is_replayable()
-    }
-    required = {
-        runner.job(s, i)
-        for s, (_, done) in enumerate(shared)
-        for i in _fewest(done, runner.timings)
-    }
-    spread = np.random.default_rng(0).permutation(list(stored)).tolist()
-    jobs = [*sorted(required), *(job for job in spread if job not in required)]
+    runner = replace(runner, grid=[s for s in worked if s.key in asked] or worked[:1])
+    stored: dict[int, Record] = {}
+    first: dict[tuple[bool, int], int] = {}
+    for s, scenario in enumerate(runner.grid):
+        for index, record in contents.records[scenario.key].items():
+            if record != CRASHED and not record.is_transient():
+                stored[job := index * len(runner.grid) + s] = record
+                first.setdefault((not record.rows, s), job)
+    # A success and a failure from each scenario, then a sample of the whole store.
+    sample = np.random.default_rng(0).permutation(list(stored))[:trials].tolist()
+    jobs = list(dict.fromkeys([first[key] for key in sorted(first)] + sample))[:trials]
 
-    with closing(pool.run(runner, jobs)) as results:
-        for seconds, (job, record) in _timed(results, pool):
-            if change := difference(stored[job], record, runner.timings):
-                raise ValueError(
-                    f"The model has changed: for {runner.describe(job)} the store has "
-                    f"{change.name} = {change.old!r}, and replicate now gives "
-                    f"{change.new!r}. The store is unchanged. Restore the function and "
-                    "its library versions, or start a store with another name."
-                )
-            required.discard(job)
-            if seconds > REPLAY_SECONDS and not required:
-                break
-    return runner, next(job for job in jobs if stored[job].rows)
-
-
-def check_settings(runner: Runner, pool: RestartingPool, job: int) -> None:
-    """Compare fingerprints with a worker, since yes-or-no outputs agree by luck."""
-
-    def now(_: int) -> Fingerprint:
-        return fingerprint(runner.model)
-
-    def through_a_run(_: int) -> Fingerprint:
-        before = now(0)
-        runner.run(job)
-        return steady(before, now(0))
-
-    if pool.is_here:
-        return
-    for look in (now, through_a_run):  # the second leaves out counters and caches
-        [there] = pool.pool.in_order(look, range(1))
-        if not (names := changes(look(0), there)):
-            return
-    raise ValueError(
-        f"The workers have another model: it differs in {names}. {WORKER_ADVICE} If "
-        "the difference cannot alter any result, pass same_model=True."
-    )
-
-
-def check_first(
-    runner: Runner, pool: RestartingPool, results: Iterator[Result]
-) -> list[Result]:
-    """Take the first results, and repeat them here before any is kept."""
-    first: list[Result] = []
-    for seconds, (job, record) in _timed(results, pool):
-        first.append((job, record))
-        start = time.perf_counter()
-        if pool.is_here:
-            if _is_telling(record, runner.timings):
-                break
-            if job >= len(runner.grid):  # the rest have been run twice already
-                runner.check_repeats(job, record)
-        elif record.error != CRASH and (change := runner.rerun(job, record)):
-            runner.check_repeats(job, runner.run(job))
-            raise ValueError(
-                f"The workers have another model: for {runner.describe(job)} a worker "
-                f"gives {change.name} = {change.old!r}, and this process gives "
-                f"{change.new!r}. {WORKER_ADVICE}"
+    # One runs here, so that the model's counters and caches are seen to move.
+    here = [(jobs[0], runner.run(jobs[0]))]
+    for job, record in chain(here, pool.run(runner, runner.run, jobs[1:], CRASHED)):
+        if change := difference(stored[job], record, runner.timings):
+            raise ModelError(
+                f"The model has changed: for {runner.describe(job)} the store has "
+                f"{change.name} = {change.old!r}, and replicate now gives "
+                f"{change.new!r}. The store is unchanged. Restore the function and its "
+                f"library versions, or start a store with another name. {NO_SEED}"
             )
-        seconds += time.perf_counter() - start
-        if seconds > FIRST_SECONDS or len(first) == MOST_FIRST:
-            break
-    return first
 
 
-def _fewest(records: dict[int, Record], timings: frozenset[str]) -> list[int]:
-    """Choose what is replayed however long it takes: a success and a failure."""
-    worked = [i for i, record in records.items() if record.rows]
-    failed = [i for i, r in records.items() if r.error and r.is_replayable()]
-    # Yes-or-no outputs often agree by luck, so more of those are needed.
-    telling = worked and records[worked[0]].looks_random(timings)
-    return worked[: 1 if telling else 20] + failed[:1]
+def run_trials(
+    runner: Runner, pool: RestartingPool, jobs: list[int], same_model: bool, new: bool
+) -> Generator[Result, None, None]:
+    """Run each job twice, and yield it once it has passed, to be saved meanwhile."""
+    local = [] if pool.is_here else jobs[:LOCAL_TRIALS]
+    watched = [] if same_model else local[:1]
+    used: dict[str, bool] = {}  # for each scenario that worked: did it draw from rng?
+    task = partial(_run_twice, runner, watched)
+    for job, (record, there) in pool.run(runner, task, jobs, (CRASHED, Fingerprint())):
+        if job in local and record != CRASHED:
+            _compare_with_worker(runner, job, record, there)
+        if record.rows:
+            name = str(runner.locate(job)[0].values)
+            used[name] = used.get(name, False) or record.used_rng
+        yield job, record
+    if new and used and not any(used.values()):
+        raise ModelError(
+            "replicate must take all its randomness from the rng it is given, but it "
+            f"never used it, so every replicate would be the same. {USE_RNG} {NO_SEED}"
+        )
+    if unused := [name for name in used if not used[name]]:
+        log.warning(
+            f"replicate never used rng in {', '.join(unused[:3])}. That is right if "
+            "nothing there is random, and wrong if it has a fixed seed of its own."
+        )
 
 
-def _is_telling(record: Record, timings: frozenset[str]) -> bool:
-    """Say whether one repeat is enough: whether no output can well agree by luck."""
-    values = [x for row in record.rows for k, x in row.items() if k not in timings]
-    coarse = any(isinstance(x, int) for x in values)  # a boolean, or a count
-    return record.looks_random(timings) and not coarse
+def _run_twice(
+    runner: Runner, watched: list[int], job: int
+) -> tuple[Record, Fingerprint]:
+    """Expect the same outputs twice. Give a watched job's fingerprint as well."""
+    before = fingerprint(runner.model) if job in watched else {}
+    record = runner.run(job)
+    change = difference(record, runner.run(job), runner.timings)
+    if change and change.name != "error":  # a fit may run out of time only once
+        unused = "" if record.used_rng else "it never used it, and "
+        raise ModelError(
+            "replicate must take all its randomness from the rng it is given, but "
+            f"{unused}the same rng gave another {change.name!r}. {USE_RNG} Only if "
+            f"that output is a running time, pass timings=[{change.name!r}]. {NO_SEED}"
+        )
+    return record, before and steady(before, fingerprint(runner.model))
 
 
-def _timed(
-    results: Iterator[Result], pool: RestartingPool
-) -> Iterator[tuple[float, Result]]:
-    """Give each result with the time so far, less the workers' start."""
-    start = time.perf_counter() if pool.is_here else None
-    for result in results:
-        start = start or time.perf_counter()
-        yield time.perf_counter() - start, result
+def _compare_with_worker(
+    runner: Runner, job: int, record: Record, there: Fingerprint
+) -> None:
+    """Run a worker's job here. Compare settings too, since flags agree by luck."""
+    before = there and fingerprint(runner.model)
+    again = runner.run(job)
+    if there and (names := changes(steady(before, fingerprint(runner.model)), there)):
+        raise ModelError(
+            f"The workers have another model: it differs in {names}. {ON_WORKERS} If "
+            "the difference cannot alter any result, pass same_model=True."
+        )
+    change = difference(record, again, runner.timings)
+    if change and not (record.is_transient() or again.is_transient()):
+        raise ModelError(
+            f"The workers have another model: for {runner.describe(job)} a worker "
+            f"gives {change.name} = {change.old!r}, and this process gives "
+            f"{change.new!r}. {ON_WORKERS}"
+        )

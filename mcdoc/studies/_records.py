@@ -12,19 +12,13 @@ from mcdoc.studies._scenarios import RESERVED, Scenario
 Output = int | float | str | None
 Rows = list[dict[str, Output]]
 
-CRASH = "WorkerCrash: this replicate ended the process that ran it"
-
 
 class Record(NamedTuple):
     """What one replicate gave: its rows, or else the error that it raised."""
 
     rows: Rows
     error: str | None = None
-
-    @classmethod
-    def of(cls, returned: Any, scenario: Scenario) -> "Record":
-        """Check what a replicate returned."""
-        return cls(_rows(returned, scenario))
+    used_rng: bool = True
 
     @classmethod
     def failure(cls, error: Exception) -> "Record":
@@ -44,14 +38,9 @@ class Record(NamedTuple):
         machine = _family(OSError, MemoryError, ImportError)
         return "Timeout" in self.kind or self.kind in machine
 
-    def is_replayable(self) -> bool:
-        """Say whether a rerun is safe, and must give the same again."""
-        return self.error != CRASH and not self.is_transient()
 
-    def looks_random(self, timings: Collection[str]) -> bool:
-        """Say whether an output has too many digits to come up twice by chance."""
-        values = [x for row in self.rows for k, x in row.items() if k not in timings]
-        return any(isinstance(x, float) and len(f"{x:.12g}") > 10 for x in values)
+Result = tuple[int, Record]  # a job, and what it gave
+CRASHED = Record([], "WorkerCrash: this replicate ended the process that ran it")
 
 
 class Difference(NamedTuple):
@@ -88,7 +77,8 @@ def _family(*kinds: type) -> Iterator[str]:
         yield from _family(*kind.__subclasses__())
 
 
-def _rows(returned: Any, scenario: Scenario) -> Rows:
+def as_rows(returned: Any, scenario: Scenario) -> Rows:
+    """Check what a replicate returned."""
     rows = returned if isinstance(returned, list | tuple) else [returned]
     if not rows or not all(isinstance(row, Mapping) for row in rows):
         raise TypeError(

@@ -59,11 +59,17 @@ Row = tuple[str, int, str, str | None]  # as in the table of replicates
 
 
 class Contents(NamedTuple):
-    """The scenarios that have any replicate, their records by index, and the model."""
+    """The scenarios that have any replicate, their records, and the model."""
 
     grid: list[Scenario]
-    records: list[dict[int, Record]]
+    records: dict[int, dict[int, Record]]  # by the scenario's key, then by index
     fingerprint: Fingerprint
+
+    def worked(self) -> list[Scenario]:
+        """List the scenarios in which any replicate worked."""
+        return [
+            s for s in self.grid if any(r.rows for r in self.records[s.key].values())
+        ]
 
 
 @dataclass(frozen=True)
@@ -81,12 +87,11 @@ class Store:
             fingerprint = self.fingerprint()
             scenarios = self._all("SELECT * FROM scenarios ORDER BY rowid")
             rows = self._all("SELECT * FROM replicates ORDER BY scenario, replicate")
-        found: dict[str, dict[int, Record]] = {}
+        found: dict[int, dict[int, Record]] = {}
         for key, index, outputs, error in rows:
-            found.setdefault(key, {})[index] = Record(_loads(outputs), error)
-        kept = {key: _loads(values) for key, values in scenarios if key in found}
-        grid = [Scenario.of(values) for values in kept.values()]
-        return Contents(grid, [found[key] for key in kept], fingerprint)
+            found.setdefault(int(key, 16), {})[index] = Record(_loads(outputs), error)
+        grid = [Scenario.of(_loads(values)) for _, values in scenarios]
+        return Contents([s for s in grid if s.key in found], found, fingerprint)
 
     def fingerprint(self) -> Fingerprint:
         """Read the model's fingerprint, which is empty until a run has saved one."""
@@ -126,6 +131,11 @@ class Store:
         clashes = self._all(CLASHES, text)
         self.db.execute(INSERT, [text])
         return [(Record(_loads(old)), Record(_loads(new))) for old, new in clashes]
+
+    def remove(self, batch: list[Row]) -> None:
+        """Take rows out again."""
+        query = "DELETE FROM replicates WHERE scenario = ? AND replicate = ?"
+        self.db.executemany(query, [row[:2] for row in batch])
 
     def clear(self) -> None:
         """Forget the failures."""

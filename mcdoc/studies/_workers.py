@@ -1,92 +1,70 @@
 """Run a study's jobs on its workers, and outlast a replicate that crashes one."""
 
 import logging
-from collections.abc import Generator, Iterator
+from collections.abc import Callable, Generator
 from concurrent.futures import BrokenExecutor, Executor
 from contextlib import ExitStack
+from functools import partial
 from pathlib import Path
 from tempfile import TemporaryDirectory
+from typing import TypeVar
 
 from mcdoc._engine.pool import Workers, open_pool
-from mcdoc.studies._records import CRASH, Record
 from mcdoc.studies._runner import Runner
 
-Result = tuple[int, Record]  # a job's number, and what it gave
+T = TypeVar("T")
 
 MOST_CRASHES = 10  # in a row, with no job finished between them
 
 log = logging.getLogger("mcdoc")
 
 
-class RestartingPool:
+class RestartingPool(ExitStack):
     """A pool of workers that is started again if one of them dies."""
 
     def __init__(self, workers: Workers) -> None:
-        self.workers, self.stack, self.crashes = workers, ExitStack(), 0
+        super().__init__()
+        self.workers, self.crashes = workers, 0
         self._start()
+        self.is_here = self.pool.executor is None  # jobs run in the calling thread
 
-    @property
-    def is_here(self) -> bool:
-        """Whether jobs run in the calling thread."""
-        return self.pool.executor is None
-
-    def close(self) -> None:
-        """Stop the workers."""
-        self.stack.close()
-
-    def run(self, runner: Runner, jobs: list[int]) -> Generator[Result, None, None]:
-        """Yield each job's record as it finishes. A crash is that job's failure."""
-        done: set[int] = set()
-        try:
-            for job, record in self.pool.as_completed(runner.run, jobs):
-                done.add(job)
-                yield job, record
-            return
-        except BrokenExecutor as error:
-            if isinstance(self.workers, Executor):
-                error.add_note(
-                    "If a replicate ended its worker, make the same call with "
-                    "workers=2, which names it and goes on."
-                )
-                raise
-            self._restart(error)
-        yield from self._watched(runner, [job for job in jobs if job not in done])
-
-    def _watched(self, runner: Runner, jobs: list[int]) -> Iterator[Result]:
-        """Keep a file for each job while it runs, so that a crash leaves suspects."""
-        with TemporaryDirectory(ignore_cleanup_errors=True) as folder:
-
-            def task(job: int) -> Record:
-                (mark := Path(folder, str(job))).touch()
-                record = runner.run(job)
-                mark.unlink()
-                return record
-
-            left = set(jobs)
+    def run(
+        self, runner: Runner, task: Callable[[int], T], jobs: list[int], crashed: T
+    ) -> Generator[tuple[int, T], None, None]:
+        """Yield each job's result as it ends, or `crashed` if it killed its worker."""
+        left = dict.fromkeys(jobs)
+        with ExitStack() as stack:
+            folder, tracked = None, task
             while left:
                 try:
-                    for job, record in self.pool.as_completed(task, sorted(left)):
-                        left.remove(job)
+                    for job, result in self.pool.as_completed(tracked, list(left)):
+                        del left[job]
                         self.crashes = 0
-                        yield job, record
+                        yield job, result
                 except BrokenExecutor as error:
                     self._restart(error)
-                    running = {int(mark.name) for mark in Path(folder).iterdir()}
-                    for job in sorted(running & left):
-                        left.remove(job)
-                        yield job, self._alone(runner, job)
-
-    def _alone(self, runner: Runner, job: int) -> Record:
-        """Run a suspect by itself. The other workers died with the culprit."""
-        try:
-            [(_, record)] = self.pool.as_completed(runner.run, [job])
-        except BrokenExecutor:
-            log.warning(f"A worker crashed in {runner.describe(job)}.")
-            self._start()
-            return Record([], CRASH)
-        return record
+                    if folder is None:  # files cost time, so only after a first crash
+                        made = TemporaryDirectory(ignore_cleanup_errors=True)
+                        folder = Path(stack.enter_context(made))
+                        tracked = partial(_with_file, folder, task)
+                    # The other workers died too, so each running job is tried alone.
+                    running = {int(file.name) for file in folder.iterdir()}
+                    for job in sorted(running & left.keys()):
+                        del left[job]
+                        try:
+                            yield from self.pool.as_completed(task, [job])
+                        except BrokenExecutor:
+                            log.warning(f"A worker crashed in {runner.describe(job)}.")
+                            self._start()
+                            yield job, crashed
 
     def _restart(self, error: BrokenExecutor) -> None:
+        if isinstance(self.workers, Executor):
+            error.add_note(
+                "If a replicate ended its worker, make the same call with workers=2, "
+                "which names it and goes on."
+            )
+            raise error
         self.crashes += 1
         if self.crashes == MOST_CRASHES:
             raise ChildProcessError(
@@ -97,5 +75,13 @@ class RestartingPool:
         self._start()
 
     def _start(self) -> None:
-        self.stack.close()
-        self.pool = self.stack.enter_context(open_pool(self.workers, processes=True))
+        self.close()
+        self.pool = self.enter_context(open_pool(self.workers, processes=True))
+
+
+def _with_file(folder: Path, task: Callable[[int], T], job: int) -> T:
+    """Keep a file while a job runs, so that a crash leaves its number behind."""
+    (file := folder / str(job)).touch()
+    result = task(job)
+    file.unlink()
+    return result

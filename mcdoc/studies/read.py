@@ -38,4 +38,4 @@ def read_study(store: str | os.PathLike[str]) -> pd.DataFrame:
     """
     with open_store(store) as file:
         grid, records, _ = file.read()
-        return tidy(grid, records, file.seed)
+        return tidy(grid, [records[s.key] for s in grid], file.seed)

@@ -2,7 +2,7 @@
 
 import logging
 import os
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable, Iterator, Mapping
 from contextlib import ExitStack, closing
 from itertools import chain
 from typing import Any
@@ -14,8 +14,8 @@ from mcdoc import _checks
 from mcdoc._engine.pool import Workers, progress_bar
 from mcdoc._engine.seeds import Rng, seed_from
 from mcdoc.studies._checkpoint import Checkpoint
-from mcdoc.studies._preflight import check_first, check_settings
-from mcdoc.studies._records import Record
+from mcdoc.studies._preflight import run_trials, trial_count
+from mcdoc.studies._records import CRASHED, Record, Result
 from mcdoc.studies._runner import EXAMPLE, Model, Runner, check_signature
 from mcdoc.studies._scenarios import MAX_REPLICATES, expand
 from mcdoc.studies._store import open_store
@@ -34,6 +34,7 @@ def study(
     store: str | os.PathLike[str] | None = None,
     timings: str | Iterable[str] = (),
     same_model: bool = False,
+    check: bool = True,
     workers: Workers = 1,
     progress: bool = True,
 ) -> pd.DataFrame:
@@ -63,6 +64,12 @@ def study(
     same_model : bool
         Go on although the function's code or settings differ from the store's, or
         from a worker's. Stored replicates are still replayed, and must agree.
+    check : bool
+        Run T replicates twice, and raise `ModelError` if they differ. T is a tenth of
+        all the replicates, from 30 to 300, or two for each scenario if that is more.
+        That is T extra calls, 10 more with workers, and T more to replay a store; each
+        is fewer only if there are fewer replicates to try. False makes none, and
+        allows a model with no seed. A store still compares its seed and fingerprint.
     workers : int or concurrent.futures.Executor
         How many processes to use, with -1 for all cores, or an executor.
     progress : bool
@@ -88,27 +95,32 @@ def study(
     grid = expand(scenarios, repeats)
     for scenario in grid:
         check_signature(replicate, scenario)
-    runner = Runner(replicate, grid, seed_from(rng), _names(timings))
-    records: list[dict[int, Record]] = [{} for _ in grid]
+    seed, timings = seed_from(rng), _names(timings)
+    trials = trial_count(len(grid), repeats) if check else 0
 
     with ExitStack() as stack:
-        pool, checkpoint = stack.enter_context(closing(RestartingPool(workers))), None
-        if store is not None:
-            file = stack.enter_context(open_store(store, runner.seed))
-            checkpoint = Checkpoint(
-                file, runner, pool, same_model, any_seed=rng is None
+        pool = stack.enter_context(RestartingPool(workers))
+        file = None if store is None else stack.enter_context(open_store(store, seed))
+        if file and rng is not None and seed != file.seed:
+            raise ValueError(
+                f"{file.path} was started with the seed {file.seed}, got {seed}. It is "
+                f"unchanged. Use rng={file.seed}, or a store with another name."
             )
-            runner, records = checkpoint.runner, checkpoint.records()
+        runner = Runner(replicate, grid, file.seed if file else seed, timings)
+        saved = Checkpoint(file, runner, pool, trials, same_model) if file else None
+        records = [saved.records(scenario) if saved else {} for scenario in grid]
         jobs = _missing(records, repeats)
-        if jobs and not same_model:
-            check_settings(runner, pool, jobs[0])
 
+        is_new = not (saved and saved.had_results)
+        first = run_trials(runner, pool, jobs[:trials], same_model, is_new)
+        rest = pool.run(runner, runner.run, jobs[trials:], CRASHED)
+        results: Iterator[Result] = chain(
+            stack.enter_context(closing(first)), stack.enter_context(closing(rest))
+        )
+        if saved:
+            results = stack.enter_context(closing(saved.saving(results)))
         bar = stack.enter_context(progress_bar(len(jobs), "replicates", progress))
-        rest = stack.enter_context(closing(pool.run(runner, jobs)))
-        first = check_first(runner, pool, rest)
-        if checkpoint:
-            rest = stack.enter_context(closing(checkpoint.saving(first, rest)))
-        for job, record in chain(first, rest):
+        for job, record in results:
             index, s = divmod(job, len(grid))
             records[s][index] = record
             bar.update()
@@ -124,19 +136,18 @@ def study(
 
 
 def _names(timings: str | Iterable[str]) -> frozenset[str]:
-    if isinstance(timings, str) or not isinstance(timings, Iterable):
-        timings = [timings]
-    names = list(timings)
+    is_list = isinstance(timings, Iterable) and not isinstance(timings, str)
+    names = list(timings) if is_list else [timings]
     if not all(isinstance(name, str) for name in names):
         raise TypeError(
             "timings must name outputs, such as ['seconds']; "
             f"got {_checks.show(timings)}."
         )
-    return frozenset(names)
+    return frozenset(map(str, names))
 
 
 def _missing(records: list[dict[int, Record]], repeats: int) -> list[int]:
-    """List the jobs that are still to run, numbered as `Runner.job` does."""
+    """List the jobs that are still to run, numbered as `Runner.locate` expects."""
     missing = np.ones((repeats, len(records)), dtype=bool)
     for s, done in enumerate(records):
         missing[[i for i in done if i < repeats], s] = False

@@ -1,11 +1,10 @@
-"""With no time to replay, the fingerprint alone must tell an edit from a tidy-up."""
+"""The fingerprint must tell an edit that no replay shows from a tidy-up."""
 
 import pandas as pd
 import pytest
 from scipy import stats
 
 import mcdoc
-from mcdoc.studies import _preflight
 
 PLAIN = """
 def replicate(rng):
@@ -56,9 +55,7 @@ replicate = make()
 
 
 @pytest.fixture
-def run(tmp_path, monkeypatch):
-    monkeypatch.setattr(_preflight, "REPLAY_SECONDS", 0)
-
+def run(tmp_path):
     def study(model, repeats=30, **options):
         return mcdoc.study(
             model, {}, repeats=repeats, rng=1, store=tmp_path / "s", **options

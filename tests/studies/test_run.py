@@ -9,7 +9,6 @@ from hypothesis import strategies as st
 from scipy import stats
 
 import mcdoc
-from mcdoc.studies import _preflight
 
 STRAY = np.random.default_rng(1)
 
@@ -133,8 +132,7 @@ def test_a_timing_may_be_an_output(tmp_path):
         (model, ({"n": n} for n in range(10**8)), "at most 10,000,000"),
     ],
 )
-def test_slips_stop_the_study_at_once(replicate, scenarios, message, monkeypatch):
-    monkeypatch.setattr(_preflight, "FIRST_SECONDS", 600)  # however busy the machine is
+def test_slips_stop_the_study_at_once(replicate, scenarios, message):
     with pytest.raises((TypeError, ValueError), match=message):
         mcdoc.study(replicate, scenarios, repeats=10**6, rng=1)
 

@@ -10,7 +10,6 @@ import pandas as pd
 import pytest
 
 import mcdoc
-from mcdoc.studies import _preflight
 
 AWKWARD = 'l\'été "naïf"; DROP TABLE study --\n'
 SCENARIOS = [{"n": 3, AWKWARD: AWKWARD}, {"n": 2**70, AWKWARD: (0.1, None, True)}]
@@ -48,12 +47,6 @@ def wait_for_rows(store, count):
         time.sleep(0.05)
 
 
-@pytest.fixture(autouse=True)
-def whole_replay(monkeypatch):
-    """Replay every stored replicate, however busy the machine is."""
-    monkeypatch.setattr(_preflight, "REPLAY_SECONDS", 600)
-
-
 @pytest.fixture
 def store(tmp_path):
     return Path(
@@ -71,7 +64,7 @@ def test_a_format_1_store_opens_whole(store):
         return model(rng, **scenario)
 
     table = run(store, counting)
-    assert len(calls) == 42  # each is replayed, and each scenario's first twice
+    assert len(calls) == 30  # the replay
     pd.testing.assert_frame_equal(table, run(None))
     assert set(table["é'\""].dropna()) == {AWKWARD}
     assert set(table["error"].dropna()) == {f"ValueError: {AWKWARD}"}
@@ -131,7 +124,7 @@ def test_a_change_to_a_yes_or_no_output_is_caught(tmp_path):
 
 
 def test_ctrl_c_keeps_what_was_done(tmp_path):
-    calls = iter(range(8))  # the first replicate is run twice
+    calls = iter(range(15))  # the first replicates are run twice
 
     def interrupted(rng):
         if next(calls, None) is None:
@@ -148,7 +141,7 @@ def test_kill_9_during_a_slow_fit_loses_no_earlier_one(python, tmp_path):
         import itertools, time, mcdoc
         calls = itertools.count()
         def stalls(rng):
-            if next(calls) == 401:  # the first replicate is run twice
+            if next(calls) == 500:  # the first 100 replicates are run twice
                 print("stalled")
                 time.sleep(600)
             return {"x": rng.random()}
@@ -192,7 +185,7 @@ def test_a_passing_fault_does_not_block_a_resume(tmp_path):
     calls = iter(range(999))
 
     def flaky(rng):
-        if next(calls) == 5:
+        if next(calls) == 4:
             raise ConnectionResetError
         return {"x": rng.random()}
 
@@ -222,12 +215,13 @@ def test_no_name_excuses_an_output(tmp_path, name):
 
 def test_the_replay_is_spread_over_the_store(tmp_path, monkeypatch):
     def test(rng):  # no fingerprint can see the environment
-        return {"rejects": rng.normal() > float(os.environ["CRITICAL"])}
+        late = rng.bit_generator.seed_seq.spawn_key[1] >= 1000
+        return {"rejects": rng.normal() > (float(os.environ["Z"]) if late else 0)}
 
-    monkeypatch.setenv("CRITICAL", "1.96")
+    monkeypatch.setenv("Z", "1.96")
     run(tmp_path / "s", test, {}, repeats=2000)
-    monkeypatch.setenv("CRITICAL", "1.9")
-    with pytest.raises(ValueError, match="store has rejects = False"):
+    monkeypatch.setenv("Z", "1")
+    with pytest.raises(mcdoc.ModelError, match="store has rejects = False"):
         run(tmp_path / "s", test, {}, repeats=2001)
 
 
@@ -319,7 +313,7 @@ def test_a_store_can_be_read_while_it_is_written(tmp_path):
     seen = []
 
     def watching(rng):
-        if rng.bit_generator.seed_seq.spawn_key[1] == 10:
+        if rng.bit_generator.seed_seq.spawn_key[1] == 10 and not seen:
             wait_for_rows(tmp_path / "s", 10)
             seen.append(mcdoc.read_study(tmp_path / "s"))
         return {"x": rng.random()}
