@@ -19,11 +19,9 @@ def autosave(write: Callable[[list[T]], None]) -> Iterator[Callable[[T], None]]:
     done = Event()
 
     def keep_writing() -> None:
-        last = False
-        while not last:
-            last = done.wait(SAVE_SECONDS)
-            if batch := [queue.popleft() for _ in range(len(queue))]:
-                write(batch)
+        while not done.wait(SAVE_SECONDS) or queue:
+            if queue:
+                write([queue.popleft() for _ in range(len(queue))])
 
     def save(item: T) -> None:
         if writer.done():  # a full disk stops the study now, not at its end

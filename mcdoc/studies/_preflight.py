@@ -10,9 +10,8 @@ import numpy as np
 
 from mcdoc._checks import ModelError
 from mcdoc.studies._fingerprint import Fingerprint, changes, fingerprint, steady
-from mcdoc.studies._records import CRASHED, Record, Result, difference
+from mcdoc.studies._records import CRASHED, Record, Records, Result, difference
 from mcdoc.studies._runner import Runner
-from mcdoc.studies._store import Contents
 from mcdoc.studies._workers import RestartingPool
 
 # Flags and counts often agree by luck: 30 trials catch, 19 times in 20, a slip that
@@ -41,17 +40,16 @@ def trial_count(scenarios: int, repeats: int) -> int:
 
 
 def replay_stored(
-    runner: Runner, pool: RestartingPool, contents: Contents, trials: int
+    runner: Runner, pool: RestartingPool, worked: Records, trials: int
 ) -> None:
     """Run stored replicates again, and expect the outputs that the store has."""
-    asked = {scenario.key for scenario in runner.grid}
-    worked = contents.worked()
     # Other scenarios are replayed only if they must be: the function may not take them.
-    runner = replace(runner, grid=[s for s in worked if s.key in asked] or worked[:1])
+    shared = [scenario for scenario in runner.grid if scenario in worked]
+    runner = replace(runner, grid=shared or list(worked)[:1])
     stored: dict[int, Record] = {}
     first: dict[tuple[bool, int], int] = {}
     for s, scenario in enumerate(runner.grid):
-        for index, record in contents.records[scenario.key].items():
+        for index, record in worked[scenario].items():
             if record != CRASHED and not record.is_transient():
                 stored[job := index * len(runner.grid) + s] = record
                 first.setdefault((not record.rows, s), job)
@@ -63,11 +61,12 @@ def replay_stored(
     here = [(jobs[0], runner.run(jobs[0]))]
     for job, record in chain(here, pool.run(runner, runner.run, jobs[1:], CRASHED)):
         if change := difference(stored[job], record, runner.timings):
+            name, old, new = change
             raise ModelError(
                 f"The model has changed: for {runner.describe(job)} the store has "
-                f"{change.name} = {change.old!r}, and replicate now gives "
-                f"{change.new!r}. The store is unchanged. Restore the function and its "
-                f"library versions, or start a store with another name. {NO_SEED}"
+                f"{name} = {old!r}, and replicate now gives {new!r}. The store is "
+                "unchanged. Restore the function and its library versions, or start a "
+                f"store with another name. {NO_SEED}"
             )
 
 
@@ -105,12 +104,12 @@ def _run_twice(
     before = fingerprint(runner.model) if job in watched else {}
     record = runner.run(job)
     change = difference(record, runner.run(job), runner.timings)
-    if change and change.name != "error":  # a fit may run out of time only once
+    if change and (name := change[0]) != "error":  # a fit may run out of time only once
         unused = "" if record.used_rng else "it never used it, and "
         raise ModelError(
             "replicate must take all its randomness from the rng it is given, but "
-            f"{unused}the same rng gave another {change.name!r}. {USE_RNG} Only if "
-            f"that output is a running time, pass timings=[{change.name!r}]. {NO_SEED}"
+            f"{unused}the same rng gave another {name!r}. {USE_RNG} Only if "
+            f"that output is a running time, pass timings=[{name!r}]. {NO_SEED}"
         )
     return record, before and steady(before, fingerprint(runner.model))
 
@@ -130,6 +129,6 @@ def _compare_with_worker(
     if change and not (record.is_transient() or again.is_transient()):
         raise ModelError(
             f"The workers have another model: for {runner.describe(job)} a worker "
-            f"gives {change.name} = {change.old!r}, and this process gives "
-            f"{change.new!r}. {ON_WORKERS}"
+            f"gives {change[0]} = {change[1]!r}, and here it is {change[2]!r}. "
+            + ON_WORKERS
         )

@@ -12,6 +12,8 @@ from mcdoc.studies._scenarios import RESERVED, Scenario
 Output = int | float | str | None
 Rows = list[dict[str, Output]]
 
+ROUNDING = 1e-9  # by how much of itself a number may differ on another processor
+
 
 class Record(NamedTuple):
     """What one replicate gave: its rows, or else the error that it raised."""
@@ -33,41 +35,34 @@ class Record(NamedTuple):
 
     def is_transient(self) -> bool:
         """Say whether a failure was the machine's, and so need not recur."""
-        if not self.error:
-            return False
         machine = _family(OSError, MemoryError, ImportError)
-        return "Timeout" in self.kind or self.kind in machine
+        return bool(self.error) and ("Timeout" in self.kind or self.kind in machine)
 
 
+Records = dict[Scenario, dict[int, Record]]  # each scenario's, by index
 Result = tuple[int, Record]  # a job, and what it gave
 CRASHED = Record([], "WorkerCrash: this replicate ended the process that ran it")
 
 
-class Difference(NamedTuple):
-    """An output on which two runs of one replicate disagree."""
-
-    name: str
-    old: Output
-    new: Output
-
-
-def difference(old: Record, new: Record, timings: Collection[str]) -> Difference | None:
-    """Find an output that changed by more than another processor's rounding."""
+def difference(
+    old: Record, new: Record, timings: Collection[str]
+) -> tuple[str, Output, Output] | None:
+    """Name an output that changed by more than rounding, and give its two values."""
     if old.error or new.error:
-        same = old.kind == new.kind
-        return None if same else Difference("error", old.error, new.error)
+        return None if old.kind == new.kind else ("error", old.error, new.error)
     if len(old.rows) != len(new.rows):
-        return Difference("number of rows", len(old.rows), len(new.rows))
+        return "number of rows", len(old.rows), len(new.rows)
     for a, b in zip(old.rows, new.rows, strict=True):
         for name in a | b:
-            if name not in timings and not _same(a.get(name), b.get(name)):
-                return Difference(name, a.get(name), b.get(name))
+            x, y = a.get(name), b.get(name)
+            if name not in timings and not _same(x, y):
+                return name, x, y
     return None
 
 
 def _same(a: Output, b: Output) -> bool:
     if isinstance(a, float) and isinstance(b, float):
-        return math.isclose(a, b, rel_tol=1e-9)
+        return math.isclose(a, b, rel_tol=ROUNDING)
     return a == b
 
 
@@ -97,9 +92,8 @@ def _output(name: object, value: object, scenario: Scenario) -> Output:
     if isinstance(value, np.generic | np.ndarray) and value.size == 1:
         value = None if np.ma.is_masked(value) else value.item()
     # Every kind of missing value becomes None, which is JSON's null in a store.
-    if isinstance(value, float) and math.isnan(value):
-        return None
-    if type(value).__name__ == "NAType":  # pandas.NA, without loading pandas
+    is_na = type(value).__name__ == "NAType"  # pandas.NA, without loading pandas
+    if is_na or (isinstance(value, float) and math.isnan(value)):
         return None
     if value is None or isinstance(value, int | float | str):
         return value

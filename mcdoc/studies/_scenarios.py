@@ -3,8 +3,9 @@
 import hashlib
 import json
 import math
-from collections.abc import Iterable, Mapping, Sized
-from dataclasses import dataclass
+from collections import Counter
+from collections.abc import Iterable, Mapping
+from dataclasses import dataclass, field
 from itertools import islice, product
 from typing import Any
 
@@ -22,7 +23,7 @@ MAX_REPLICATES = 10**7  # the table is held in memory
 class Scenario:
     """One setting of a study's factors, and a number made from that alone."""
 
-    values: dict[str, Value]
+    values: dict[str, Value] = field(compare=False)
     key: int
 
     @classmethod
@@ -41,67 +42,44 @@ class Scenario:
                     f"'error', got {name!r}."
                 )
         # Stores hold these keys, so this recipe is part of their format.
-        text = json.dumps({k: _whole(v) for k, v in values.items()}, sort_keys=True)
+        text = json.dumps({k: whole(v) for k, v in values.items()}, sort_keys=True)
         return cls(values, int.from_bytes(hashlib.sha256(text.encode()).digest()[:16]))
-
-    @classmethod
-    def to_replay(cls, given: Any) -> "Scenario":
-        """Check one scenario, which may be a row of a table, and not a whole grid."""
-        scenario = cls.of(given)
-        if not isinstance(given, Mapping):  # a row of numbers turns 5 into 5.0
-            return cls.of({k: _whole(v) for k, v in scenario.values.items()})
-        if given and all(isinstance(value, list) for value in given.values()):
-            raise ValueError(
-                f"scenario must hold one value for each name, got the grid {given}. "
-                "If a list is really one value, write it as a tuple."
-            )
-        return scenario
 
 
 def expand(scenarios: Any, repeats: int) -> list[Scenario]:
     """List the full grid of a dict of lists, or check a list of dicts."""
+    most = MAX_REPLICATES // repeats  # any more are not listed: they may be endless
+    if hasattr(scenarios, "columns"):
+        scenarios = scenarios.to_dict("records")
     if isinstance(scenarios, Mapping):
         levels = [
-            _sized(v, repeats) if _is_list(v) else [v] for v in scenarios.values()
+            [*islice(v, most + 1)] if _is_list(v) else [v] for v in scenarios.values()
         ]
-        _check_size(count := math.prod(map(len, levels)), repeats)
-        grid = product(*levels) if count else ()
-        rows = [dict(zip(scenarios, row, strict=True)) for row in grid]
-    elif hasattr(scenarios, "columns"):
-        rows = _sized(scenarios, repeats).to_dict("records")
+        count = math.prod(map(len, levels))
+        rows: Iterable[Any] = (
+            dict(zip(scenarios, x, strict=True)) for x in product(*levels)
+        )
     elif _is_list(scenarios):
-        rows = list(_sized(scenarios, repeats))
+        count = len(rows := list(islice(scenarios, most + 1)))
     else:
         raise TypeError(
             "scenarios must be a dict of lists, such as {'n': [10, 50]}, or a list of "
             f"dicts; got {_checks.show(scenarios)}."
         )
-    if not rows:
+    if not count:
         raise ValueError(f"scenarios holds no scenario: got {_checks.show(scenarios)}.")
-    found: dict[int, Scenario] = {}
-    for scenario in map(Scenario.of, rows):
-        if found.setdefault(scenario.key, scenario) is not scenario:
-            raise ValueError(
-                f"The scenario {scenario.values} is listed twice, and would repeat "
-                "the same draws. For more replicates, raise repeats."
-            )
-    return list(found.values())
-
-
-def _sized(values: Any, repeats: int) -> Any:
-    """Count values before anything is built from them. An iterator may be endless."""
-    if not isinstance(values, Sized):
-        values = list(islice(values, MAX_REPLICATES // repeats + 1))
-    _check_size(len(values), repeats)
-    return values
-
-
-def _check_size(count: int, repeats: int) -> None:
-    if count * repeats > MAX_REPLICATES:
+    if count > most:
         raise ValueError(
             f"A study holds at most {MAX_REPLICATES:,} replicates, got {count:,} "
             f"scenarios or more with repeats={repeats:,}. Use fewer, or split it."
         )
+    grid = Counter(map(Scenario.of, rows))
+    if twice := [scenario.values for scenario in grid if grid[scenario] > 1]:
+        raise ValueError(
+            f"The scenario {twice[0]} is listed twice, and would repeat the same "
+            "draws. For more replicates, raise repeats."
+        )
+    return list(grid)
 
 
 def _is_list(value: object) -> bool:
@@ -125,8 +103,8 @@ def _plain(name: str, value: object) -> Value:
     )
 
 
-def _whole(value: Value) -> object:
+def whole(value: Value) -> object:
     """Make 10.0 the same as 10, since a table turns one into the other."""
     if isinstance(value, tuple):
-        return [_whole(item) for item in value]
+        return [whole(item) for item in value]
     return int(value) if isinstance(value, float) and value.is_integer() else value

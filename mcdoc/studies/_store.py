@@ -8,10 +8,10 @@ from collections.abc import Iterator
 from contextlib import closing, contextmanager
 from dataclasses import dataclass
 from pathlib import Path
-from typing import Any, NamedTuple
+from typing import Any
 
 from mcdoc.studies._fingerprint import Fingerprint
-from mcdoc.studies._records import Record
+from mcdoc.studies._records import Record, Records
 from mcdoc.studies._scenarios import Scenario
 
 APPLICATION_ID = int.from_bytes(b"mcdc")
@@ -58,20 +58,6 @@ CONSTANTS = {"NaN": "null", "Infinity": "1e999"}
 Row = tuple[str, int, str, str | None]  # as in the table of replicates
 
 
-class Contents(NamedTuple):
-    """The scenarios that have any replicate, their records, and the model."""
-
-    grid: list[Scenario]
-    records: dict[int, dict[int, Record]]  # by the scenario's key, then by index
-    fingerprint: Fingerprint
-
-    def worked(self) -> list[Scenario]:
-        """List the scenarios in which any replicate worked."""
-        return [
-            s for s in self.grid if any(r.rows for r in self.records[s.key].values())
-        ]
-
-
 @dataclass(frozen=True)
 class Store:
     """An open store, and the seed that its replicates came from."""
@@ -80,28 +66,24 @@ class Store:
     path: Path
     seed: int
 
-    def read(self) -> Contents:
+    def read(self) -> tuple[Records, Fingerprint]:
         """Read all that is stored, as it stood at one moment."""
         with self.db:
             self.db.execute("BEGIN")
             fingerprint = self.fingerprint()
             scenarios = self._all("SELECT * FROM scenarios ORDER BY rowid")
             rows = self._all("SELECT * FROM replicates ORDER BY scenario, replicate")
-        found: dict[int, dict[int, Record]] = {}
-        for key, index, outputs, error in rows:
-            found.setdefault(int(key, 16), {})[index] = Record(_loads(outputs), error)
-        grid = [Scenario.of(_loads(values)) for _, values in scenarios]
-        return Contents([s for s in grid if s.key in found], found, fingerprint)
+        named = {name: Scenario.of(_loads(values)) for name, values in scenarios}
+        found: Records = {scenario: {} for scenario in named.values()}
+        for name, index, outputs, error in rows:
+            found[named[name]][index] = Record(_loads(outputs), error)
+        return {s: done for s, done in found.items() if done}, fingerprint
 
     def fingerprint(self) -> Fingerprint:
         """Read the model's fingerprint, which is empty until a run has saved one."""
         if _pragma(self.db, "user_version") == 1:
             return {}
         return json.loads(self._all("SELECT fingerprint FROM study")[0][0] or "{}")
-
-    def has_results(self) -> bool:
-        """Say whether any stored replicate worked."""
-        return bool(self._all("SELECT 1 FROM replicates WHERE error IS NULL LIMIT 1"))
 
     @contextmanager
     def writing(self) -> Iterator[None]:
@@ -118,8 +100,10 @@ class Store:
         """Say which model the store belongs to."""
         self.db.execute("UPDATE study SET fingerprint = ?", [json.dumps(fingerprint)])
 
-    def add_scenarios(self, grid: list[Scenario]) -> None:
-        """Add those that are new."""
+    def add_scenarios(self, grid: list[Scenario], clear: bool) -> None:
+        """Add those that are new. To `clear` is to forget every failure first."""
+        if clear:
+            self.db.execute("DELETE FROM replicates WHERE error IS NOT NULL")
         self.db.executemany(
             "INSERT OR IGNORE INTO scenarios VALUES (?, ?)",
             [(_name(scenario), _dumps(scenario.values)) for scenario in grid],
@@ -135,11 +119,9 @@ class Store:
     def remove(self, batch: list[Row]) -> None:
         """Take rows out again."""
         query = "DELETE FROM replicates WHERE scenario = ? AND replicate = ?"
-        self.db.executemany(query, [row[:2] for row in batch])
-
-    def clear(self) -> None:
-        """Forget the failures."""
-        self.db.execute("DELETE FROM replicates WHERE error IS NOT NULL")
+        with self.db:
+            self.db.execute("BEGIN")
+            self.db.executemany(query, [row[:2] for row in batch])
 
     def _all(self, query: str, *parameters: str) -> list[Any]:
         return self.db.execute(query, parameters).fetchall()

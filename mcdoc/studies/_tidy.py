@@ -4,18 +4,15 @@ from typing import Any
 
 import pandas as pd
 
-from mcdoc.studies._records import Output, Record, Rows
-from mcdoc.studies._scenarios import Scenario
+from mcdoc.studies._records import Output, Records, Rows
 
 
-def tidy(
-    grid: list[Scenario], records: list[dict[int, Record]], seed: int
-) -> pd.DataFrame:
+def tidy(records: Records, seed: int) -> pd.DataFrame:
     """Make the table. A replicate that raised gets a row for each method."""
-    worked = [[r.rows for r in done.values() if r.rows] for done in records]
+    worked = [[r.rows for r in done.values() if r.rows] for done in records.values()]
     everywhere = [rows for some in worked for rows in some]
     rows, failed = [], 0
-    for scenario, done, own in zip(grid, records, worked, strict=True):
+    for (scenario, done), own in zip(records.items(), worked, strict=True):
         failed += len(done) - len(own)
         blanks = _labels(own or everywhere) if len(own) < len(done) else []
         rows += [
@@ -23,7 +20,7 @@ def tidy(
             for i, record in done.items()
             for row in record.rows or blanks
         ]
-    factors = list(dict.fromkeys(name for s in grid for name in s.values))
+    factors = list(dict.fromkeys(name for s in records for name in s.values))
     outputs = (name for some in everywhere for row in some for name in row)
     names = dict.fromkeys([*factors, "replicate", *outputs, "error"])
     columns = {name: _column([row.get(name) for row in rows]) for name in names}

@@ -37,5 +37,4 @@ def read_study(store: str | os.PathLike[str]) -> pd.DataFrame:
     True
     """
     with open_store(store) as file:
-        grid, records, _ = file.read()
-        return tidy(grid, [records[s.key] for s in grid], file.seed)
+        return tidy(file.read()[0], file.seed)

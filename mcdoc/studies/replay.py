@@ -6,7 +6,7 @@ from typing import Any
 from mcdoc import _checks
 from mcdoc._engine.seeds import Rng, seed_from, stream
 from mcdoc.studies._runner import EXAMPLE, Model, check_signature
-from mcdoc.studies._scenarios import Scenario
+from mcdoc.studies._scenarios import Scenario, whole
 
 
 def replay(
@@ -43,9 +43,14 @@ def replay(
     _checks.function("replicate", replicate, EXAMPLE)
     if rng is None:
         raise ValueError("rng must be the study's seed, table.attrs['seed']; got None.")
-    checked = Scenario.to_replay(scenario)
+    checked = Scenario.of(scenario)
+    if not isinstance(scenario, Mapping):  # a table's row of numbers turns 5 into 5.0
+        checked = Scenario.of({k: whole(v) for k, v in checked.values.items()})
+    elif scenario and all(isinstance(value, list) for value in scenario.values()):
+        raise ValueError(
+            f"scenario must hold one value for each name, got the grid {scenario}. "
+            "If a list is really one value, write it as a tuple."
+        )
     check_signature(replicate, checked)
-    generator = stream(
-        seed_from(rng), checked.key, _checks.count("index", index, least=0)
-    )
-    return replicate(generator, **checked.values)
+    index = _checks.count("index", index, least=0)
+    return replicate(stream(seed_from(rng), checked.key, index), **checked.values)

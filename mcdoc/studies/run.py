@@ -4,18 +4,17 @@ import logging
 import os
 from collections.abc import Iterable, Iterator, Mapping
 from contextlib import ExitStack, closing
-from itertools import chain
+from itertools import chain, product
 from typing import Any
 
-import numpy as np
 import pandas as pd
 
 from mcdoc import _checks
 from mcdoc._engine.pool import Workers, progress_bar
 from mcdoc._engine.seeds import Rng, seed_from
 from mcdoc.studies._checkpoint import Checkpoint
-from mcdoc.studies._preflight import run_trials, trial_count
-from mcdoc.studies._records import CRASHED, Record, Result
+from mcdoc.studies._preflight import replay_stored, run_trials, trial_count
+from mcdoc.studies._records import CRASHED, Result
 from mcdoc.studies._runner import EXAMPLE, Model, Runner, check_signature
 from mcdoc.studies._scenarios import MAX_REPLICATES, expand
 from mcdoc.studies._store import open_store
@@ -107,26 +106,31 @@ def study(
                 f"unchanged. Use rng={file.seed}, or a store with another name."
             )
         runner = Runner(replicate, grid, file.seed if file else seed, timings)
-        saved = Checkpoint(file, runner, pool, trials, same_model) if file else None
-        records = [saved.records(scenario) if saved else {} for scenario in grid]
-        jobs = _missing(records, repeats)
+        saved = Checkpoint(file, runner, same_model) if file else None
+        if saved and saved.worked:
+            if check:
+                replay_stored(runner, pool, saved.worked, trials)
+            saved.check_fingerprint()
+        records = {scenario: saved.kept(scenario) if saved else {} for scenario in grid}
+        due = product(range(repeats), records.values())  # in the order of `locate`
+        jobs = [job for job, (index, done) in enumerate(due) if index not in done]
 
-        is_new = not (saved and saved.had_results)
+        is_new = not (saved and saved.worked)
         first = run_trials(runner, pool, jobs[:trials], same_model, is_new)
         rest = pool.run(runner, runner.run, jobs[trials:], CRASHED)
         results: Iterator[Result] = chain(
             stack.enter_context(closing(first)), stack.enter_context(closing(rest))
         )
         if saved:
-            results = stack.enter_context(closing(saved.saving(results)))
+            results = stack.enter_context(closing(saved.saving(results, trials)))
         bar = stack.enter_context(progress_bar(len(jobs), "replicates", progress))
         for job, record in results:
-            index, s = divmod(job, len(grid))
-            records[s][index] = record
+            scenario, index = runner.locate(job)
+            records[scenario][index] = record
             bar.update()
 
-    asked = [{i: done[i] for i in range(repeats)} for done in records]
-    table = tidy(grid, asked, runner.seed)
+    asked = {s: {i: done[i] for i in range(repeats)} for s, done in records.items()}
+    table = tidy(asked, runner.seed)
     if failed := table.attrs["failed"]:
         log.warning(
             f"{failed:,} of {repeats * len(grid):,} replicates failed; see the "
@@ -144,11 +148,3 @@ def _names(timings: str | Iterable[str]) -> frozenset[str]:
             f"got {_checks.show(timings)}."
         )
     return frozenset(map(str, names))
-
-
-def _missing(records: list[dict[int, Record]], repeats: int) -> list[int]:
-    """List the jobs that are still to run, numbered as `Runner.locate` expects."""
-    missing = np.ones((repeats, len(records)), dtype=bool)
-    for s, done in enumerate(records):
-        missing[[i for i in done if i < repeats], s] = False
-    return np.flatnonzero(missing).tolist()

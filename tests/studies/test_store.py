@@ -236,7 +236,7 @@ def test_of_two_models_that_start_together_one_is_refused(tmp_path, scenario):
             run(tmp_path / "s", other, [scenario])
         return {"x": rng.random()}
 
-    with pytest.raises(ValueError, match="model has changed"):
+    with pytest.raises(ValueError, match="with another model"):
         run(tmp_path / "s", overtaken, {"n": 1})
     assert mcdoc.read_study(tmp_path / "s").equals(run(None, other, [scenario]))
 
