@@ -96,7 +96,8 @@ def performance(
     """Plot one measure by scenario and method, with its Monte Carlo interval.
 
     Up to 12 scenarios get a row each. More make a nested-loop plot: the scenarios run
-    from left to right, and a stepped line below shows each factor's level.
+    from left to right, and a stepped line below shows each factor's level. An
+    arrowhead marks a limit that is open.
 
     Parameters
     ----------
@@ -132,6 +133,7 @@ def performance(
     rows = rows.assign(_place=groups.ngroup())
     scenarios = rows.drop_duplicates("_place")[by]
 
+    rows = _within_frame(rows, nominal)
     title = measures.TITLES.get(measure, measure)
     if (count := len(scenarios)) <= MOST_ROWS:
         ax = frame(ax, f"{title}, with its Monte Carlo interval", "")
@@ -148,6 +150,23 @@ def performance(
     return ax
 
 
+def _within_frame(rows: pd.DataFrame, nominal: float | None) -> pd.DataFrame:
+    """Run each open limit out past all else that is drawn, and flag it as open."""
+    drawn = np.append(
+        rows[["value", "low", "high"]].to_numpy(float),
+        [] if nominal is None else nominal,
+    )
+    finite = drawn[np.isfinite(drawn)]
+    least, most = (finite.min(), finite.max()) if finite.size else (0, 0)
+    margin = 0.15 * (most - least or abs(most) or 1)
+    return rows.assign(
+        low=rows["low"].clip(lower=least - margin),
+        high=rows["high"].clip(upper=most + margin),
+        _open_low=np.isinf(rows["low"]),
+        _open_high=np.isinf(rows["high"]),
+    )
+
+
 def _dots(ax: Axes, rows: pd.DataFrame, nominal: float | None) -> list[Line2D]:
     """Draw each method as dots on their intervals, side by side within a row."""
     methods, markers = _by_method(rows), cycle("osD^v")
@@ -155,6 +174,9 @@ def _dots(ax: Axes, rows: pd.DataFrame, nominal: float | None) -> list[Line2D]:
     for i, (label, colour, own) in enumerate(methods):
         y = own["_place"] + 0.7 * ((i + 0.5) / len(methods) - 0.5)
         ax.hlines(y, own["low"], own["high"], colors=colour)
+        for side, arrow in [("low", "<"), ("high", ">")]:
+            if (is_open := own[f"_open_{side}"]).any():
+                ax.scatter(own[side][is_open], y[is_open], 20, colour, marker=arrow)
         lines += ax.plot(
             own["value"], y, next(markers), color=colour, ms=5, label=label
         )
@@ -184,6 +206,9 @@ def _steps(
         steps = own.set_index("_place").reindex([*range(count), count - 1])
         low, high = steps["low"], steps["high"]
         ax.fill_between(edges, low, high, step="post", color=colour, alpha=0.2, lw=0)
+        for side, arrow in [("low", "v"), ("high", "^")]:
+            if not (ends := own[own[f"_open_{side}"]]).empty:
+                ax.scatter(ends["_place"] + 0.5, ends[side], 12, colour, marker=arrow)
         # Each step is drawn whole, so that one between two gaps still shows.
         x, y = edges.repeat(2)[1:-1], steps["value"].iloc[:-1].repeat(2)
         lines += ax.plot(x, y, color=colour, lw=1.1, label=label)

@@ -68,6 +68,8 @@ def fits(
     for role, value in values.items():
         if role not in found and value is not None:
             found[role] = _checks.number(role, value)
+    if "estimate" in found:
+        found["d"] = found["estimate"] - found["truth"]
 
     for role in values.keys() & named.keys():
         unknown = np.isfinite(found[outcome(found)]) & ~np.isfinite(found[role])
@@ -92,7 +94,7 @@ def check_defaults(
     if names["low"] == "low":
         refuse_constant(fits, ["low", "high"])
     numbers = unread.select_dtypes("number").astype(float).dropna(axis=1, how="all")
-    estimate, errors = fits["estimate"], fits["estimate"] - fits["truth"]
+    estimate, errors = fits["estimate"], fits["d"]
     if names["low"] and names["high"] and "low" not in fits:
         ranks = numbers.rank().corrwith(estimate.rank())
         for low, high in permutations(numbers.columns, 2):

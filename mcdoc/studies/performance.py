@@ -9,7 +9,8 @@ import pandas as pd
 
 from mcdoc import _checks
 from mcdoc.methods.differences import tango_interval
-from mcdoc.methods.proportions import clopper_pearson, z_value
+from mcdoc.methods.means import hall_interval
+from mcdoc.methods.proportions import clopper_pearson
 from mcdoc.studies import _attempts, _columns, measures
 from mcdoc.studies._attempts import Attempts
 from mcdoc.studies.measures import Column, Measure
@@ -86,7 +87,7 @@ def performance(
         ``high``, ``used``, ``failed`` and ``null``, which is blank where p-values
         decide. For coverage, power and their differences, ``low`` and ``high`` count
         the failures in the worst way and in the best. For the other measures they
-        are the value give or take z times ``mcse``.
+        allow for skewness, and are open where the replicates cannot set them.
 
     References
     ----------
@@ -152,34 +153,33 @@ def performance(
     return pd.DataFrame(rows, columns=[*by, *COLUMNS])
 
 
+@np.errstate(divide="ignore", invalid="ignore")  # too few rows give NaN
 def _summarise(own: Attempts, other: Attempts | None, alpha: float) -> dict[str, _Row]:
     """Give every measure that the columns allow, in the order of their titles."""
     rows, tried = own.rows, len(own.tried)
-    with np.errstate(divide="ignore", invalid="ignore"):  # too few rows give NaN
-        found = {
-            name: _normal(measure, len(rows), tried, alpha)
-            for name, measure in _averages(rows).items()
-        }
-        for name, hits in _hits(rows, alpha).items():
-            found[name] = _exact(measures.share(hits), len(rows), tried, alpha)
-        if "coverage" in found:
-            low, high = (x - rows["truth"] for x in _columns.limits(rows, alpha))
-            measure = measures.bias_eliminated_coverage(_errors(rows), low, high)
-            found["bias_eliminated_coverage"] = _exact(measure, len(rows), tried, alpha)
-        if other is not None:
-            found |= _comparisons(own, other, alpha)
+    found = {
+        name: _hall(name, measure, tried, alpha)
+        for name, measure in _averages(rows).items()
+    }
+    for name, hits in _hits(rows, alpha).items():
+        share = hits.mean()
+        mcse = np.sqrt(share * (1 - share) / np.float64(len(hits)))
+        found[name] = _exact(share, mcse, len(rows), tried, alpha)
+    if "coverage" in found:
+        low, high = (x - rows["truth"] for x in _columns.limits(rows, alpha))
+        share, terms = measures.bias_eliminated_coverage(rows["d"], low, high)
+        row = _exact(share, terms.sem(), len(rows), tried, alpha)
+        found["bias_eliminated_coverage"] = row
+    if other is not None:
+        found |= _comparisons(own, other, alpha)
     return {name: found[name] for name in measures.TITLES if name in found}
-
-
-def _errors(rows: pd.DataFrame) -> Column:
-    return rows["estimate"] - rows["truth"]
 
 
 def _averages(rows: pd.DataFrame) -> dict[str, Measure]:
     """Compute the measures that are means, or functions of means."""
     if "estimate" not in rows:
         return {}
-    d = _errors(rows)
+    d = rows["d"]
     found = {
         "bias": measures.mean(d),
         "empirical_se": measures.empirical_se(d),
@@ -211,12 +211,12 @@ def _comparisons(own: Attempts, other: Attempts, alpha: float) -> dict[str, _Row
     both = own.rows.index.intersection(other.rows.index)
     found = {}
     if "estimate" in own.rows and "estimate" in other.rows:
-        d, e = _errors(own.rows.loc[both]), _errors(other.rows.loc[both])
+        d, e = own.rows.loc[both, "d"], other.rows.loc[both, "d"]
         for name, measure in [
             ("relative_precision", measures.relative_precision(d, e)),
             ("mse_difference", measures.mean(d**2 - e**2)),
         ]:
-            found[name] = _normal(measure, len(both), len(tried), alpha)
+            found[name] = _hall(name, measure, len(tried), alpha)
     ours, theirs = _hits(own.rows, alpha), _hits(other.rows, alpha)
     for name in ours.keys() & theirs.keys():
         a, b = (hits[name].astype(float).reindex(tried) for hits in (ours, theirs))
@@ -226,18 +226,20 @@ def _comparisons(own: Attempts, other: Attempts, alpha: float) -> dict[str, _Row
     return found
 
 
-def _normal(measure: Measure, used: int, tried: int, alpha: float) -> _Row:
-    value, mcse = measure
-    half = z_value(alpha) * mcse
-    return _Row(value, mcse, value - half, value + half, used, tried - used)
+def _hall(name: str, measure: Measure, tried: int, alpha: float) -> _Row:
+    """Move the interval for the mean of the influence values onto the measure."""
+    value, influence = measure
+    low, high = value + np.array(hall_interval(influence, alpha)) - influence.mean()
+    low, used = np.maximum(low, measures.LEAST.get(name, -np.inf)), len(influence)
+    return _Row(value, influence.sem(), low, high, used, tried - used)
 
 
-def _exact(measure: Measure, used: int, tried: int, alpha: float) -> _Row:
+def _exact(share: float, mcse: float, used: int, tried: int, alpha: float) -> _Row:
     """Count the failures as misses for the lower limit, and as hits for the upper."""
-    hits, failed = round(measure[0] * used) if used else 0, tried - used
+    hits, failed = round(share * used) if used else 0, tried - used
     low, _ = clopper_pearson(hits, tried, alpha)
     _, high = clopper_pearson(hits + failed, tried, alpha)
-    return _Row(*measure, float(low), float(high), used, failed)
+    return _Row(share, mcse, float(low), float(high), used, failed)
 
 
 def _paired(a: Column, b: Column, alpha: float) -> _Row:
@@ -247,7 +249,7 @@ def _paired(a: Column, b: Column, alpha: float) -> _Row:
     low, _ = tango_interval((worst > 0).sum(), (worst < 0).sum(), n, alpha)
     _, high = tango_interval((best > 0).sum(), (best < 0).sum(), n, alpha)
     used = len(differences)
-    return _Row(*measures.mean(differences), low, high, used, n - used)
+    return _Row(differences.mean(), differences.sem(), low, high, used, n - used)
 
 
 def _tested(rows: pd.DataFrame) -> float:

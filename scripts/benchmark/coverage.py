@@ -182,6 +182,16 @@ def small_study(rng: int) -> dict[str, Any]:
     )
 
 
+def lognormal_study(repeats: int, names: list[str], rng: int) -> dict[str, Any]:
+    """Give the limits for the MSE and the spread of a lognormal estimator."""
+    estimates = np.random.default_rng(rng).lognormal(size=repeats)
+    summary = mcdoc.performance(
+        pd.DataFrame({"estimate": estimates}), truth=np.exp(0.5)
+    )
+    limits = summary.set_index("measure").loc[["mse", "empirical_se"], ["low", "high"]]
+    return dict(zip(names, limits.to_numpy(), strict=True))
+
+
 def studies() -> Iterator[Case]:
     """`performance`, where 1 / gamma(10) has mean 1/9 and mean square 1/72."""
     mean, square, sums = 10 / 9, 100 / 72, stats.gamma(10)
@@ -202,6 +212,13 @@ def studies() -> Iterator[Case]:
         "coverage_difference": covers(10, 1) - covers(9, 1),
     }
     yield Case("", small_study, truth)
+    variance = stats.lognorm(1).var()
+    for repeats in (100, 1000):
+        truth = {
+            f"MSE of a lognormal, {repeats:,} replicates": variance,
+            f"Empirical SE of a lognormal, {repeats:,} replicates": np.sqrt(variance),
+        }
+        yield Case("", partial(lognormal_study, repeats, list(truth)), truth)
 
 
 GROUPS = {
