@@ -1,7 +1,6 @@
 """Work out, from the rows alone, which data sets each method was tried on."""
 
 from collections.abc import Hashable, Iterator
-from itertools import takewhile
 from typing import NamedTuple
 
 import numpy as np
@@ -19,13 +18,6 @@ class Attempts(NamedTuple):
 
     rows: pd.DataFrame  # the usable fits, indexed by data set
     tried: "pd.Index[int]"
-
-
-def possible_factors(table: pd.DataFrame, replicate: str | None) -> list[str]:
-    """Give a study's factors. In a copy from a file, they come before `replicate`."""
-    if "factors" in table.attrs:
-        return [name for name in table.attrs["factors"] if name in table]
-    return list(takewhile(lambda name: name != replicate, table.columns))
 
 
 def spread_failures(

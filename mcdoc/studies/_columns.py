@@ -13,6 +13,9 @@ from mcdoc.studies.measures import Column
 
 # Even a poor standard error is within this factor of the spread of the estimates.
 SE_FACTOR = 5
+# Limits enclose at least this share of the estimates, and their two rank correlations
+# with the estimates add up to at least this much.
+LEAST_INSIDE, LEAST_CORRELATION = 0.9, 0.5
 
 log = logging.getLogger("mcdoc")
 
@@ -59,7 +62,7 @@ def fits(
     names["se"] = optional(table, "se", names["se"])
     names |= {role: value for role, value in values.items() if isinstance(value, str)}
     named = {role: name for role, name in names.items() if name is not None}
-    absent = not {named.get("estimate"), named.get("p")} & {*table}
+    absent = not {named.get("estimate"), named.get("p"), named.get("reject")} & {*table}
     if absent and "error" in table and table["error"].notna().all():
         # No replicate returned anything, so the table never got its outputs.
         named.setdefault("se", "se")
@@ -68,6 +71,11 @@ def fits(
     for role, value in values.items():
         if role not in found and value is not None:
             found[role] = _checks.number(role, value)
+    if "reject" in found:
+        flags = found.pop("reject")
+        wrong = flags.notna() & ~flags.isin([0, 1])
+        _refuse(wrong, f"{named['reject']!r} is not True or False: for p-values use p=")
+        found["p"] = 1 - flags  # 0 rejects at any level, and 1 at none
     if "estimate" in found:
         found["d"] = found["estimate"] - found["truth"]
 
@@ -79,7 +87,7 @@ def fits(
     if "low" in found:
         wrong = found["low"] > found["high"]
         _refuse(wrong, f"{named['low']!r} is above {named['high']!r}")
-    if "p" in found:
+    if "p" in named:
         wrong = (found["p"] < 0) | (found["p"] > 1)
         _refuse(wrong, f"the p-value {named['p']!r} is not from 0 to 1")
     return found
@@ -98,10 +106,9 @@ def check_defaults(
     if names["low"] and names["high"] and "low" not in fits:
         ranks = numbers.rank().corrwith(estimate.rank())
         for low, high in permutations(numbers.columns, 2):
-            # Limits lie on either side of the estimate, and move with it.
             inside = estimate.between(numbers[low], numbers[high]).sum()
-            given = numbers[[low, high]].dropna()
-            if inside > 0.9 * len(given) and ranks.filter([low, high]).sum() > 0.5:
+            encloses = inside > LEAST_INSIDE * len(numbers[[low, high]].dropna())
+            if encloses and ranks.filter([low, high]).sum() > LEAST_CORRELATION:
                 raise ValueError(
                     f"{low!r} and {high!r} enclose the estimates. Pass low={low!r} and "
                     f"high={high!r}, or low=None if they are not the interval's limits."
@@ -125,6 +132,17 @@ def refuse_constant(fits: pd.DataFrame, roles: list[str]) -> None:
         raise ValueError(
             f"The values of {' and '.join(roles)} never vary within a scenario. For a "
             f"factor, pass {roles[0]}=None. For a result, give it another name."
+        )
+
+
+def refuse_flags(p: Column, method: Column) -> None:
+    """Stop True and False from being read as p-values, which would reverse them."""
+    p = p.dropna()
+    seen = [{*own} for _, own in p.groupby(method, observed=True, sort=False)]
+    if {0, 1} in seen or {*p} in ({0}, {1}, {0, 1}) or bool in map(type, p):
+        raise ValueError(
+            f"The column {p.name!r} holds True and False, or 1 and 0, not p-values. "
+            f"If it says whether a test rejects, pass reject={p.name!r}."
         )
 
 

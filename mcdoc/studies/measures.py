@@ -43,6 +43,11 @@ LEAST = dict.fromkeys(["empirical_se", "mse", "model_se"], 0.0)
 LEAST |= dict.fromkeys(["relative_precision", "relative_se_error"], -100.0)
 
 
+def mcse(influence: Column) -> float:
+    """A measure's Monte Carlo standard error."""
+    return influence.std() / np.sqrt(len(influence))
+
+
 def mean(x: Column) -> Measure:
     """Any average over the replicates: bias, MSE, or a paired difference."""
     return x.mean(), x

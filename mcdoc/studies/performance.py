@@ -2,6 +2,8 @@
 
 import logging
 from collections.abc import Hashable, Sequence
+from itertools import takewhile
+from types import EllipsisType
 from typing import NamedTuple
 
 import numpy as np
@@ -38,7 +40,8 @@ def performance(
     se: str | None = "se",
     low: str | None = "low",
     high: str | None = "high",
-    p: str | None = None,
+    p: str | EllipsisType | None = ...,
+    reject: str | None = None,
     null: float | str = 0,
     method: str | None = "method",
     replicate: str | None = "replicate",
@@ -56,18 +59,21 @@ def performance(
     table : pandas.DataFrame
         One row for each replicate and method: from `study`, R, Stata or anywhere.
     truth : float or str, optional
-        The true value, or the column that holds it. Without it, `p` gives power alone.
+        The true value, or the column that holds it. Without it, there is power alone.
     estimate, se : str
         The columns of estimates and their standard errors. With no standard errors,
         the measures that need them are left out.
     low, high : str
         The columns of interval limits. Without them, an interval is the estimate give
         or take z standard errors.
-    p : str, optional
-        A column of p-values. A test then rejects when that is at most ``1 - level``.
+    p : str or None
+        The column of p-values: by default ``p``, unless that is absent or a factor. A
+        test rejects when its p-value is at most ``1 - level``.
+    reject : str, optional
+        In place of `p`, a column that is True where the test rejects.
     null : float or str
-        With no p-values, a test rejects when its interval leaves out this value, or
-        the one in this column. Use 1 for a ratio.
+        With neither, a test rejects when its interval leaves out this value, or the
+        one in this column. Use 1 for a ratio.
     method, replicate : str
         The columns that name the method and the data set. Under their default names,
         they may be absent.
@@ -84,8 +90,8 @@ def performance(
     -------
     pandas.DataFrame
         The `by` columns, then ``method``, ``measure``, ``value``, ``mcse``, ``low``,
-        ``high``, ``used``, ``failed`` and ``null``, which is blank where p-values
-        decide. For coverage, power and their differences, ``low`` and ``high`` count
+        ``high``, ``used``, ``failed`` and ``null``, which is blank if a column
+        decides. For coverage, power and their differences, ``low`` and ``high`` count
         the failures in the worst way and in the best. For the other measures they
         allow for skewness, and are open where the replicates cannot set them.
 
@@ -104,22 +110,25 @@ def performance(
     """
     table = _columns.as_table(table)
     alpha = float(f"{1 - _checks.proportion('level', level):.12g}")  # not 0.0999...
-    names = {"estimate": estimate, "se": se, "low": low, "high": high, "p": p}
-    if truth is None:
-        if p is None:
-            raise TypeError(
-                "Give truth, as a number or a column. Or, for size and power alone, "
-                "name the column of p-values in p=."
-            )
-        names = dict.fromkeys(names) | {"p": p}
-    factors = _attempts.possible_factors(table, replicate)
-    known = factors if "factors" in table.attrs else []
+    known = [name for name in table.attrs.get("factors", ()) if name in table]
+    # A file forgets which the factors were, but they still come first.
+    first = list(takewhile(lambda name: name != replicate, table.columns))
     by = _scenario_columns(table, by, known, method)
-    table = _attempts.spread_failures(table, by, factors, names["estimate"] or p)
+    # A factor may be named like a limit or a p-value, and is never one.
+    not_results = list({*by, *known} - {truth, null, estimate, se})
+    names = {"estimate": estimate, "se": se, "low": low, "high": high}
+    test = _test_column(table.drop(columns=not_results), p, reject)
+    if truth is None and not test:
+        raise TypeError(
+            "Give truth, as a number or a column. Or, for size and power alone, name "
+            "a column of p-values in p=, or of True and False in reject=."
+        )
+    names = (dict.fromkeys(names) if truth is None else names) | test
+    outcome = names["estimate"] or reject or names["p"]
+    table = _attempts.spread_failures(table, by, known or first, outcome)
     if {*table} - {*names.values()}:  # a failed fit would have kept its labels
         table = table.dropna(how="all")  # so these are a spreadsheet's empty lines
-    # A factor may be named like a limit, as for a uniform law, and is never one.
-    results = table.drop(columns=list({*by, *known} - {truth, null, estimate, se, p}))
+    results = table.drop(columns=not_results)
     fits = _columns.fits(results, names, truth=truth, null=null)
     worked = fits[_columns.outcome(fits)].notna().any()
     if method not in table and (method == "method" or not worked):
@@ -128,9 +137,14 @@ def performance(
     fits = _attempts.labelled(fits, table, by, method, numbered)
 
     read = {*by, *names.values(), truth, null, method, numbered, "error"}
+    unnamed = {"p"} if p is ... and "p" in test else set()  # so it may be a factor
     if replicate is not None:
-        suspects = table[[name for name in factors if name not in read]]
-        _attempts.refuse_pooling(suspects, fits["group"])
+        suspects = [c for c in table if c in {*known, *first} - (read - unnamed)]
+        _attempts.refuse_pooling(table[suspects], fits["group"])
+    if "p" in test and worked:
+        _columns.refuse_flags(table[test["p"]], fits["method"])
+    if unnamed:
+        _columns.refuse_constant(fits, ["p"])
     _columns.check_defaults(results[[c for c in results if c not in read]], fits, names)
     if reference is not None and worked:
         if numbered is None:
@@ -168,7 +182,7 @@ def _summarise(own: Attempts, other: Attempts | None, alpha: float) -> dict[str,
     if "coverage" in found:
         low, high = (x - rows["truth"] for x in _columns.limits(rows, alpha))
         share, terms = measures.bias_eliminated_coverage(rows["d"], low, high)
-        row = _exact(share, terms.sem(), len(rows), tried, alpha)
+        row = _exact(share, measures.mcse(terms), len(rows), tried, alpha)
         found["bias_eliminated_coverage"] = row
     if other is not None:
         found |= _comparisons(own, other, alpha)
@@ -231,7 +245,7 @@ def _hall(name: str, measure: Measure, tried: int, alpha: float) -> _Row:
     value, influence = measure
     low, high = value + np.array(hall_interval(influence, alpha)) - influence.mean()
     low, used = np.maximum(low, measures.LEAST.get(name, -np.inf)), len(influence)
-    return _Row(value, influence.sem(), low, high, used, tried - used)
+    return _Row(value, measures.mcse(influence), low, high, used, tried - used)
 
 
 def _exact(share: float, mcse: float, used: int, tried: int, alpha: float) -> _Row:
@@ -249,7 +263,9 @@ def _paired(a: Column, b: Column, alpha: float) -> _Row:
     low, _ = tango_interval((worst > 0).sum(), (worst < 0).sum(), n, alpha)
     _, high = tango_interval((best > 0).sum(), (best < 0).sum(), n, alpha)
     used = len(differences)
-    return _Row(differences.mean(), differences.sem(), low, high, used, n - used)
+    return _Row(
+        differences.mean(), measures.mcse(differences), low, high, used, n - used
+    )
 
 
 def _tested(rows: pd.DataFrame) -> float:
@@ -272,6 +288,16 @@ def _scenario_columns(
         if name in COLUMNS:
             raise ValueError(f"Rename the factor {name!r}: a summary has that column.")
     return by
+
+
+def _test_column(
+    results: pd.DataFrame, p: str | EllipsisType | None, reject: str | None
+) -> dict[str, str]:
+    if reject is not None and isinstance(p, str):
+        raise ValueError(f"Give p or reject, not both; got {p!r} and {reject!r}.")
+    if p is ...:
+        p = "p" if "p" in results and reject is None else None
+    return {"reject": reject} if reject else {"p": p} if p else {}
 
 
 def _name_failure(rows: pd.DataFrame, where: dict[str, Hashable]) -> None:

@@ -66,6 +66,23 @@ def test_factors_called_low_and_high_are_never_limits():
     assert len(misses.get_segments()) == (one["estimate"].abs() > 1.96).sum() > 0
 
 
+@pytest.mark.parametrize("levels", [[0.01], [0.01, 0.5]])
+def test_a_factor_called_p_is_never_a_p_value(levels):
+    table = study({"p": levels})
+    renamed = table.rename(columns={"p": "q"})
+    expected = mcdoc.performance(renamed, truth=0, by="q")["value"]
+    for found in [
+        mcdoc.performance(table, truth=0),
+        mcdoc.performance(through_csv(table), truth=0, by="p"),
+    ]:
+        np.testing.assert_allclose(found["value"], expected)
+    for saved in (table, table.drop(columns="replicate")):
+        with pytest.raises(ValueError, match=r"by=|p=None"):
+            mcdoc.performance(through_csv(saved), truth=0)
+    with pytest.raises(ValueError, match="p must be one of"):
+        mcdoc.performance(table, truth=0, p="p")
+
+
 @pytest.fixture
 def fits():
     x = np.random.default_rng(1).normal(3, size=(200, 4))

@@ -171,6 +171,8 @@ def test_tables_as_other_programs_save_them(table, tmp_path):
         (lambda t: t.eval("a = estimate - se\nb = estimate + 1"), {}, "Pass low='a'"),
         (lambda t: t.assign(low=0, high=1), {}, "never vary"),
         (lambda t: t.assign(p=5), {"p": "p"}, "not from 0 to 1"),
+        (None, {"reject": "se"}, "not True or False.*use p="),
+        (None, {"reject": "se", "p": "se"}, "not both"),
         (None, {"truth": None}, "Give truth"),
         (
             lambda t: t.set_axis(["i", "dgm", "estimate", "se"], axis=1),
@@ -226,13 +228,43 @@ def t_tests():
 
 
 def test_limits_or_p_values_decide(t_tests):
-    found = summary(t_tests, truth=0)
+    found = summary(t_tests, truth=0, p=None)
     assert near(found, "power", 0.05) and near(found, "coverage", 0.95)
     by_z = 2 * stats.t(4).sf(stats.norm.isf(0.025))
-    assert near(summary(t_tests, truth=0, low=None), "power", by_z)
-    assert near(summary(t_tests, truth=0, low=None, p="p"), "power", 0.05)
+    assert near(summary(t_tests, truth=0, low=None, p=None), "power", by_z)
+    assert near(summary(t_tests, truth=0, low=None), "power", 0.05)
     alone = summary(t_tests[["p"]], truth=None, p="p", level=0.9)
     assert len(alone) == 1 and near(alone, "power", 0.1)
+
+
+@pytest.mark.parametrize("kind", [bool, int, float, object, "boolean"])
+def test_flags_are_never_taken_for_p_values(kind):
+    flags = pd.Series([True] * 8 + [False] * 2).astype(kind)
+    for table, options in [({"r": flags}, {"p": "r"}), ({"p": flags[:8]}, {})]:
+        with pytest.raises(ValueError, match="pass reject="):
+            summary(pd.DataFrame(table), truth=None, **options)
+    found = summary(pd.DataFrame({"r": flags, "p": 0.5}), truth=None, reject="r")
+    assert found["value"].item() == 0.8
+
+
+def test_flags_from_one_method_alone_are_refused(table):
+    table["p"] = table["se"].where(table["method"] == "a", table["se"] > 0.2)
+    with pytest.raises(ValueError, match="pass reject='p'"):
+        summary(table)
+
+
+def test_flags_with_gaps_survive_a_file_and_are_paired(tmp_path):
+    def test(rng):
+        if (z := rng.normal(2)) > 4:
+            raise RuntimeError
+        return [{"method": c, "r": z > c, "p": float(z <= c) * 0.9} for c in (1, 2)]
+
+    table = mcdoc.study(test, {}, repeats=300, rng=1)
+    table.to_csv(tmp_path / "t.csv")
+    options = {"truth": None, "reference": 1}
+    found = summary(pd.read_csv(tmp_path / "t.csv"), reject="r", **options)
+    pd.testing.assert_frame_equal(found, summary(table, **options))
+    assert (found["failed"] == table.attrs["failed"]).all() and table.attrs["failed"]
 
 
 def test_a_ratio_is_tested_against_its_own_null(t_tests):
@@ -242,7 +274,7 @@ def test_a_ratio_is_tested_against_its_own_null(t_tests):
 
 def test_ties_at_the_edge():
     fits = pd.DataFrame({"estimate": [0, 0, 1], "se": [0, 0, 0.1], "p": 0.1})
-    assert summary(fits).loc[("all", "power"), "value"] == 1 / 3
+    assert summary(fits, p=None).loc[("all", "power"), "value"] == 1 / 3
     assert summary(fits, p="p", level=0.9).loc[("all", "power"), "value"] == 1
 
 
