@@ -93,6 +93,7 @@ def fits(
     return found
 
 
+@np.errstate(invalid="ignore", divide="ignore")  # a constant has no correlation
 def check_defaults(
     unread: pd.DataFrame, fits: pd.DataFrame, names: Mapping[str, str | None]
 ) -> None:
