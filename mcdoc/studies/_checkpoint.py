@@ -6,7 +6,8 @@ from contextlib import suppress
 
 from mcdoc._checks import ModelError
 from mcdoc.studies._autosave import autosave
-from mcdoc.studies._fingerprint import changes, fingerprint, steady
+from mcdoc.studies._fingerprint import STATE, changes, fingerprint, steady
+from mcdoc.studies._preflight import NEW_METHOD
 from mcdoc.studies._records import CRASHED, Record, Result, difference
 from mcdoc.studies._runner import Runner
 from mcdoc.studies._scenarios import Scenario
@@ -30,13 +31,19 @@ class Checkpoint:
     def check_fingerprint(self) -> None:
         """Refuse a model that is not the one whose results are stored."""
         self._drop_state()
-        names = changes(self.stored_fingerprint, self.fingerprint)
+        for path in self.fingerprint.keys() & self.stored_fingerprint.keys():
+            if self.stored_fingerprint[path] == STATE and not self.same_model:
+                self.fingerprint[path] = STATE  # a full cache no longer moves
+        # A lookup table may gain the values that only new scenarios have.
+        asked = {x for s in self.runner.grid for x in s.values.values()}
+        added = asked - {x for s in self.worked for x in s.values.values()}
+        names = changes(self.stored_fingerprint, self.fingerprint, added)
         if names and not self.same_model:
             raise ModelError(
                 f"The model has changed since {self.store.path} was written, in "
                 f"{names}. The store is unchanged. If the edit cannot alter any "
                 "result, pass same_model=True. If it can, start a store with another "
-                "name."
+                f"name. {NEW_METHOD}"
             )
 
     def kept(self, scenario: Scenario) -> dict[int, Record]:
@@ -44,8 +51,7 @@ class Checkpoint:
         return {
             index: record
             for index, record in self.stored.get(scenario, {}).items()
-            if self.worked
-            and not (self.same_model if record == CRASHED else record.is_transient())
+            if self.worked and not self._is_retried(scenario, record)
         }
 
     def saving(
@@ -74,6 +80,11 @@ class Checkpoint:
                 self._drop_state()
                 with suppress(sqlite3.OperationalError):  # it may be read-only
                     self._write([])
+
+    def _is_retried(self, scenario: Scenario, record: Record) -> bool:
+        if record == CRASHED:  # it could end this process too
+            return self.same_model
+        return scenario not in self.worked or record.is_transient()
 
     def _drop_state(self) -> None:
         self.fingerprint = steady(self.fingerprint, fingerprint(self.runner.model))

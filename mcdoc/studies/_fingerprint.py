@@ -1,246 +1,246 @@
-"""Digest a model's code and settings, part by part, to notice an edit.
+"""Digest a model's settings and its compiled code, which needs no source file.
 
 A fingerprint maps each part's path, such as ``replicate.CRITICAL``, to a digest. Only
-parts that two fingerprints share are compared, so a cache may grow, and another
-version of Python compares all but the bytecode. What is not understood is left out:
-the replay of stored replicates is the check on that.
+shared paths are compared, so a part that varies with a version has that in its path.
 """
 
 import dis
 import hashlib
 import inspect
+import os
+import re
 import site
 import sys
 import sysconfig
-from collections.abc import Iterator
+import types
+from collections import deque
+from collections.abc import Collection, Iterator
 from contextlib import suppress
 from enum import Enum
 from functools import partial
-from itertools import zip_longest
-from types import CodeType, FunctionType, MethodType, SimpleNamespace
+from random import Random
 from typing import Any
 
+import joblib
 import numpy as np
+from numpy.random import Generator, RandomState
 
 Fingerprint = dict[str, str]
 
 PYTHON = f"{sys.implementation.name} {sys.version_info.major}.{sys.version_info.minor}"
-LIBRARIES = (
-    sysconfig.get_path("stdlib"),
-    *site.getsitepackages(),
-    site.getusersitepackages(),
-    "<frozen ",
-)
-# Past these, a value is data, not a setting.
-MOST_PARTS, MOST_ITEMS, MOST_DEPTH, MOST_NUMBERS = 2000, 200, 9, 10**6
+INSTALLED = (*site.getsitepackages(), site.getusersitepackages())
+LIBRARIES = (*INSTALLED, sysconfig.get_path("stdlib"), "<frozen ")
+NOT_SETTINGS = (Generator, RandomState, Random, Iterator, type(os.environ))
+METHODS = (types.MethodType, types.BuiltinMethodType)
+KNOWN_BY_NAME = (type, types.ModuleType, types.FunctionType, *METHODS)
+ATTRIBUTES = ("LOAD_ATTR", "LOAD_METHOD")
 OPERATORS = ("BINARY_", "COMPARE_OP", "CONTAINS_OP", "IS_OP", "UNARY_", "POP_JUMP_")
-_ABSENT = object()
+# Cycles and huge structures end at these. What lies beyond is left to the replay.
+MOST_PARTS, MOST_VISITS, LONGEST_PATH = 20_000, 4, 1000
+STATE = "state"  # stands for the digest of a counter, a cache or a buffer
 
 
 def fingerprint(model: Any) -> Fingerprint:
-    """Follow a model through its helpers, closures, globals and attributes."""
+    """Follow a model, breadth first, to all the code and values that it can reach."""
     return _Walk(model).parts
 
 
-def changes(old: Fingerprint, new: Fingerprint) -> str:
-    """Name the first few parts that differ, for a message."""
-    paths = [path for path in new if old.get(path, new[path]) != new[path]]
+def steady(before: Fingerprint, after: Fingerprint) -> Fingerprint:
+    """Mark what moved while the model ran: that is its state, not its settings."""
+    return {path: x if after.get(path) == x else STATE for path, x in before.items()}
+
+
+def changes(old: Fingerprint, new: Fingerprint, added: Collection[Any] = ()) -> str:
+    """Name a few parts that differ, unless they only gained one of the `added` keys."""
+    paths = [p for p in new if p in old and STATE != old[p] != new[p] != STATE]
+    for key in map(_literal, added):
+        grown = [p for p in paths if _gained(old[p].split(), new[p].split(), key)]
+        owners = tuple(p.partition(" #")[0] + " #" for p in grown)
+        paths = [p for p in paths if not (p.startswith(owners) or f"[{key}]" in p)]
     return ", ".join(list(dict.fromkeys(p.partition(" #")[0] for p in paths))[:3])
 
 
-def steady(before: Fingerprint, after: Fingerprint) -> Fingerprint:
-    """Leave out what moved while the model ran: that is its state, not its settings."""
-    return {path: part for path, part in before.items() if after.get(path) == part}
+def _gained(old: list[str], new: list[str], key: str | None) -> bool:
+    """Say whether a list from `_words` has had only insertions, the key among them."""
+    rest, word = iter(new), _digest(key)
+    return new.count(word) > old.count(word) and all(kept in rest for kept in old)
 
 
 class _Walk:
-    """One visit to all that a model can reach, which leaves its digests in `parts`."""
-
     def __init__(self, model: Any) -> None:
         self.parts: Fingerprint = {}
-        self.seen: dict[int, Any] = {}
-        self.holders: list[tuple[str, Any]] = []  # objects and modules of the user's
-        self.read: set[str] = set()  # the names that the code so far mentions
-        self.written: set[str] = set()
+        self.queue, self.paths = deque([("replicate", model)]), set[str]()
+        self.seen: dict[int, list[Any]] = {}  # keeps each value, and so its id
+        self.holders: dict[str, Any] = {}  # the reader's objects, classes and modules
+        self.names = {"__getitem__"}  # their attributes count if the code names them
         self.package = _package(inspect.unwrap(getattr(model, "func", model)))
-        self.visit("replicate", model)
-        # Only attributes that the code names count, and each may bring more code.
-        looked: set[tuple[str, str]] = set()
-        while todo := [
-            (path, holder, name)
-            for path, holder in self.holders
-            for name in sorted(self.read - self.written)
-            if (path, name) not in looked
-        ]:
-            for path, holder, name in todo:
-                looked.add((path, name))
-                self.visit(f"{path}.{name}", _attribute(holder, name))
-        for path in list(self.parts):  # what the code assigns to is its state
-            if path.rpartition(".")[2] in self.written:
-                del self.parts[path]
+        while self.queue and len(self.parts) < MOST_PARTS:
+            path, value = self.queue.popleft()
+            if (kind := self.visit(path, value)) is not ...:
+                self.parts[f"{path} #kind"] = _digest(kind)
+            if not self.queue:
+                for path, holder in self.holders.items():
+                    self.add(path, {n: _get(holder, n) for n in sorted(self.names)})
 
-    def visit(self, path: str, value: Any) -> None:
-        """Note a value that is only data. Look inside any other, once."""
-        is_too_far = len(self.parts) > MOST_PARTS or path.count("[") > MOST_DEPTH
-        if value is _ABSENT or is_too_far:
-            return
-        if (text := _plain(value)) is not None:
-            self.note(path, text)
-        elif id(value) not in self.seen:
-            self.seen[id(value)] = value
-            self.open(path, value)
-
-    def note(self, path: str, text: str) -> None:
-        digest = hashlib.sha256(text.encode(errors="backslashreplace")).hexdigest()
-        self.parts.setdefault(path, digest[:16])
-
-    def open(self, path: str, value: Any) -> None:
-        if isinstance(value, partial):  # its keywords go first, and so hide defaults
-            for name, item in value.keywords.items():
-                self.visit(f"{path}.{name}", item)
-            self.visit(f"{path}.args", value.args)
-            self.visit(path, value.func)
-        elif isinstance(value, MethodType):
-            self.visit(path, value.__func__)
-            self.visit(f"{path}.self", value.__self__)
-        elif isinstance(value, dict | list | tuple):
-            if len(value) <= MOST_ITEMS:
-                for label, item in _items(value):
-                    self.visit(f"{path}[{label}]", item)
-        elif self.is_users(value) and isinstance(value, FunctionType):
-            self.open_function(path, value)
-        elif (inner := _attribute(value, "__wrapped__")) is not _ABSENT:
-            self.visit(path, inner)  # as under functools.cache, or Numba
-        elif self.is_users(value) or isinstance(value, SimpleNamespace):
-            self.holders.append((path, value))
-            if not inspect.ismodule(value):
-                start = "__init__" if isinstance(value, type) else "__call__"
-                self.visit(path, _attribute(value, start))
-        elif _package(value) == "scipy" and hasattr(value, "kwds"):  # a frozen law
-            self.visit(path, [value.args, value.kwds])
-        elif inspect.isroutine(value) or isinstance(value, np.ufunc):
-            self.note(path, getattr(value, "__name__", ""))  # a library's function
-
-    def open_function(self, path: str, function: FunctionType) -> None:
-        """Note a function's code, and visit its defaults, globals and closure."""
-        code = function.__code__
-        steps = list(_instructions(code))
-        self.note(f"{path} #code, {PYTHON}", repr(list(_tokens(steps))))
-        # These outlast an upgrade of Python, which changes the bytecode.
-        numbers = {step.argval for step in steps if isinstance(step.argval, float)}
-        self.note(f"{path} #numbers", repr(sorted(map(repr, numbers))))
-
-        def names(*operations: str) -> set[str]:
-            return {step.argval for step in steps if step.opname in operations}
-
-        self.read |= names("LOAD_ATTR", "LOAD_METHOD")
-        self.written |= names("STORE_GLOBAL") | (
-            names("STORE_DEREF") & {*code.co_freevars}
-        )
-        arguments = reversed(code.co_varnames[: code.co_argcount])
-        values = dict(
-            zip(arguments, reversed(function.__defaults__ or ()), strict=False)
-        )
-        values |= function.__kwdefaults__ or {}
-        for name in sorted(names("LOAD_GLOBAL")):
-            values[name] = function.__globals__.get(name, _ABSENT)
-        for name, cell in zip(
-            code.co_freevars, function.__closure__ or (), strict=True
-        ):
-            with suppress(ValueError):  # the cell is still empty
-                values[name] = cell.cell_contents
+    def add(self, path: str, values: dict[Any, Any], form: str = "{}.{}") -> None:
         for name, value in values.items():
-            self.visit(f"{path}.{name}", value)
+            if value is not ... and (part := form.format(path, name)) not in self.paths:
+                self.paths.add(part)
+                self.queue.append((part, value))
 
-    def is_users(self, value: Any) -> bool:
-        """Tell the user's code from a library's, which changes with its version."""
-        if isinstance(value, FunctionType):
-            package, file = _package(value), value.__code__.co_filename
-        else:
-            package = _package(value)
-            file = getattr(sys.modules.get(package), "__file__", None) or ""
-        if package == self.package:
-            return True
-        library = package == "mcdoc" or package in sys.builtin_module_names
-        return not (library or file.startswith(LIBRARIES))
+    def visit(self, path: str, value: Any) -> object:
+        """Note a value and queue what it holds. Give what tells it from other kinds."""
+        if (text := _literal(value)) is not None:
+            self.parts[path] = _digest(text)
+            return "literal"
+        if isinstance(value, partial):  # its keywords go first, and so hide defaults
+            self.add(path, value.keywords | {"args": value.args})
+            return self.visit(path, value.func)
+        if isinstance(value, METHODS) and not inspect.ismodule(value.__self__):
+            self.add(path, {"self": value.__self__})
+            return self.visit(path, getattr(value, "__func__", value.__name__))
+        is_own = _package(value) == self.package or not _is_library(value)
+        if not is_own and callable(inner := _get(value, "__wrapped__")):
+            return self.visit(path, inner)  # as under functools.cache, or Numba
+        if not is_own and isinstance(value, KNOWN_BY_NAME + NOT_SETTINGS):
+            return getattr(value, "__name__", None)
+        (visits := self.seen.setdefault(id(value), [])).append(value)
+        if len(visits) > MOST_VISITS or len(path) > LONGEST_PATH:
+            return ...
+        if isinstance(value, types.FunctionType):
+            return self.visit_function(path, value)
+        if isinstance(value, list | tuple | deque):
+            self.add(path, dict(enumerate(value)), f"{{}}[{{}} of {len(value)}]")
+            return len(value)
+        if isinstance(value, dict):
+            items = {
+                _literal(k) or i: x for i, (k, x) in enumerate(list(value.items()))
+            }
+            self.parts[f"{path} #keys"] = _words(items)
+            self.add(path, items, "{}[{}]")
+            return "dict"
+        if is_own or isinstance(value, types.SimpleNamespace):
+            self.holders[path] = value
+            start = _get(value, "__init__" if isinstance(value, type) else "__call__")
+            return self.visit(path, start) if callable(start) else "object"
+        return self.visit_data(path, value)
+
+    def visit_data(self, path: str, value: Any) -> object:
+        """Note an array or a table, or else the state that a library would pickle."""
+        if (package := _package(value)) == "pandas" and hasattr(value, "axes"):
+            columns = value.items() if value.ndim == 2 else [("", value)]
+            self.add(path, {i: x.to_numpy() for i, (_, x) in enumerate(columns)})
+            return [axis.tolist() for axis in value.axes]
+        if isinstance(value, np.ndarray) and value.dtype.kind == "f":
+            fraction, exponent = np.frexp(value.astype(float))  # to ten digits each
+            value = np.asarray(np.ldexp(np.rint(fraction * 2**32), exponent - 32))
+        if isinstance(value, np.ndarray) and not value.dtype.hasobject:
+            return joblib.hash([value.shape, value.tobytes()])
+        version = getattr(sys.modules.get(package), "__version__", PYTHON)
+        with suppress(Exception):  # such as a lock, or an open file
+            arguments, state = [*value.__reduce_ex__(4), None][1:3]
+            state = state if isinstance(state, dict) else {"_state": state}
+            for name, item in (state | {"_arguments": arguments}).items():
+                private = f" #{package} {version}" if name.startswith("_") else ""
+                if "cache" not in name:  # any earlier call may have filled it
+                    self.add(path + private, {name: item})
+        return getattr(value, "__name__", type(value).__name__)
+
+    def visit_function(self, path: str, function: types.FunctionType) -> str:
+        """Note a function's code, and queue its defaults, globals and closure."""
+        steps = list(_instructions(code := function.__code__))
+        tokens, groups = _tokens(steps)
+        numbers = {repr(x.argval) for x in steps if isinstance(x.argval, float)}
+        self.parts[f"{path} #code, {PYTHON}"] = _digest(tokens)
+        self.parts[f"{path} #groups, {PYTHON}"] = _digest(groups)
+        self.parts[f"{path} #words, {PYTHON}"] = _words(tokens)
+        self.parts[f"{path} #numbers"] = _digest(sorted(numbers))
+        self.names |= {x.argval for x in steps if x.opname in ATTRIBUTES}
+        taken = inspect.signature(function, follow_wrapped=False).parameters.values()
+        values = {x.name: x.default for x in taken if x.default is not x.empty}
+        read = sorted({x.argval for x in steps if x.opname == "LOAD_GLOBAL"})
+        values |= {name: function.__globals__.get(name, ...) for name in read}
+        for i, cell in enumerate(function.__closure__ or ()):
+            with suppress(ValueError):  # the cell is still empty
+                values[code.co_freevars[i]] = cell.cell_contents
+        self.add(path, values)
+        return "function"
+
+
+def _digest(value: object) -> str:
+    return hashlib.sha256(str(value).encode(errors="backslashreplace")).hexdigest()[:16]
+
+
+def _words(tokens: Collection[Any]) -> str:
+    words = re.findall(r"'[^']*'|[^\s(),]+", " ".join(map(str, tokens)))
+    return " ".join(map(_digest, words))
+
+
+def _is_library(value: Any) -> bool:
+    """Tell a library's code, which changes with its version, from the reader's."""
+    file = getattr(sys.modules.get(package := _package(value)), "__file__", None) or ""
+    if isinstance(value, types.FunctionType):
+        file = value.__code__.co_filename
+    return package in ("mcdoc", *sys.builtin_module_names) or file.startswith(LIBRARIES)
 
 
 def _package(value: Any) -> str:
-    if inspect.ismodule(value):
-        return value.__name__.partition(".")[0]
-    named = isinstance(value, type | FunctionType | MethodType)
-    return str((value if named else type(value)).__module__).partition(".")[0]
+    owner = value if isinstance(value, type | types.FunctionType) else type(value)
+    name = value.__name__ if inspect.ismodule(value) else owner.__module__
+    return str(name).partition(".")[0]
 
 
-def _attribute(holder: Any, name: str) -> Any:
-    """Look an attribute up without running any of the user's code."""
-    value = inspect.getattr_static(holder, name, _ABSENT)
-    if inspect.ismemberdescriptor(value):  # a slot
-        return getattr(holder, name, _ABSENT)
+def _get(holder: Any, name: str) -> Any:
+    """Look an attribute up without running the reader's code, or give `...`."""
+    if inspect.ismemberdescriptor(value := inspect.getattr_static(holder, name, ...)):
+        return getattr(holder, name, ...)  # a slot
     return value.fget if isinstance(value, property) else value
 
 
-def _items(values: Any) -> list[tuple[str, Any]]:
-    """Label the items. A list's labels hold its length, so that a log never matches."""
-    if isinstance(values, dict):
-        labelled = [(_plain(key), item) for key, item in list(values.items())]
-        return [(label, item) for label, item in labelled if label is not None]
-    return [(f"{i} of {len(values)}", item) for i, item in enumerate(values)]
-
-
-def _plain(value: Any, depth: int = 0) -> str | None:
-    """Write out a value that is only data, to the digits that processors agree on."""
-    if isinstance(value, np.generic):
-        value = value.item()
+def _literal(value: Any, depth: int = 4) -> str | None:
+    """Write out a value that is only data, to the ten digits that processors share."""
+    value = value.item() if isinstance(value, np.generic) else value
     if isinstance(value, float):
         return f"{value:.10g}"
     if isinstance(value, int) and value.bit_length() > 64:
         return hex(value)  # Python refuses to write a huge number in decimal
     if value is None or isinstance(value, int | complex | str | bytes | range | Enum):
         return repr(value)
-    if _package(value) == "pandas" and hasattr(type(value), "to_numpy"):
-        value = value.to_numpy() if np.size(value) <= MOST_NUMBERS else value
-    if isinstance(value, np.ndarray):
-        if value.dtype.kind not in "biuf" or value.size > MOST_NUMBERS:
-            return None
-        numbers = np.nan_to_num(np.asarray(value, float), nan=0, posinf=0, neginf=0)
-        scale = np.abs(numbers).max(initial=0) or 1
-        with np.errstate(under="ignore"):
-            digits = np.rint(numbers / scale * 1e6).astype("<i4").tobytes()
-        return f"{value.shape} {scale:.10g} {hashlib.sha256(digits).hexdigest()}"
-    if isinstance(value, list | tuple | set | frozenset):
-        if depth > 3 or len(value) > MOST_PARTS:
-            return None
-        items = [_plain(item, depth + 1) for item in list(value)]
-        if None in items:
-            return None
-        ordered = isinstance(value, list | tuple)
-        return f"({', '.join(map(str, items if ordered else sorted(map(str, items))))})"
+    if isinstance(value, list | tuple | set | frozenset) and depth:
+        items: list[Any] = [_literal(item, depth - 1) for item in list(value)]
+        order = list if isinstance(value, list | tuple) else sorted
+        return None if None in items else f"({', '.join(order(items))})"
     return None
 
 
-def _instructions(code: CodeType) -> Iterator[dis.Instruction]:
+def _instructions(code: types.CodeType) -> Iterator[dis.Instruction]:
     """List a function's instructions, with those of the functions inside it."""
-    steps = list(dis.get_instructions(code))
-    for step, after in zip_longest(steps, steps[1:]):
-        if after and after.opname == "STORE_NAME" and after.argval.startswith("__"):
-            continue  # a class notes its own line, module and docstring
-        if isinstance(step.argval, CodeType):
+    steps = list(dis.Bytecode(code))
+    for step, after in zip(steps, [*steps[1:], steps[-1]], strict=True):
+        if isinstance(step.argval, types.CodeType):
             yield from _instructions(step.argval)
-        else:
-            yield step
+        elif not (after.opname == "STORE_NAME" and after.argval[:2] == "__"):
+            yield step  # but not a class's note of its own line and docstring
 
 
-def _tokens(steps: list[dis.Instruction]) -> Iterator[Any]:
-    """Keep the names, constants and operators. The rest varies with the layout."""
-    local: dict[str, int] = {}  # numbered, so that a local variable may be renamed
+def _tokens(steps: list[dis.Instruction]) -> tuple[list[Any], list[Any]]:
+    """Give the names, constants and operators, and how jumps and calls group them."""
+    tokens, groups, local = list[Any](), list[Any](), dict[str, int]()
+    jumps: dict[int, list[int]] = {}  # to each offset, from these places in tokens
     for step in steps:
+        if step.is_jump_target:
+            groups.append((len(tokens), jumps.pop(step.offset, None)))
+        if step.opname.startswith(("CALL", "BUILD_")):
+            groups.append((len(tokens), step.arg))
+        if is_jump := step.opcode in dis.hasjrel:
+            jumps.setdefault(step.argval, []).append(len(tokens))
         if step.opcode in dis.haslocal or step.opcode in dis.hasfree:
             names = step.argval if isinstance(step.argval, tuple) else [step.argval]
-            yield from (local.setdefault(name, len(local)) for name in names)
+            tokens += [local.setdefault(name, len(local)) for name in names]
         elif step.opcode in dis.hasname:
-            yield step.argval
+            tokens.append(step.argval)
         elif step.opcode in dis.hasconst or step.opname == "LOAD_SMALL_INT":
-            yield _plain(step.argval) or repr(step.argval)
+            tokens.append(_literal(step.argval) or repr(step.argval))
         elif step.opname.startswith(OPERATORS):
-            yield step.opname, None if step.opcode in dis.hasjrel else step.arg
+            tokens.append((step.opname, None if is_jump else step.arg))
+    return tokens, groups

@@ -25,6 +25,10 @@ USE_RNG = (
     "seed, and write rng.normal() for np.random.normal()."
 )
 NO_SEED = "If the model cannot be seeded, pass check=False."
+NEW_METHOD = (
+    "To add a method, run it alone in a new store, with the same seed and the same "
+    "code to draw the data, and stack the tables with pandas.concat: they pair exactly."
+)
 ON_WORKERS = (
     "A worker imports your modules afresh, so it misses a value that was set after "
     "import. Put the value in the scenario, or in functools.partial."
@@ -66,7 +70,7 @@ def replay_stored(
                 f"The model has changed: for {runner.describe(job)} the store has "
                 f"{name} = {old!r}, and replicate now gives {new!r}. The store is "
                 "unchanged. Restore the function and its library versions, or start a "
-                f"store with another name. {NO_SEED}"
+                f"store with another name. {NEW_METHOD} {NO_SEED}"
             )
 
 

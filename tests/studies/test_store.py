@@ -123,6 +123,25 @@ def test_a_change_to_a_yes_or_no_output_is_caught(tmp_path):
         run(tmp_path / "s", lambda rng: {"covers": rng.random() < 0.6}, {})
 
 
+@pytest.mark.parametrize("check", [True, False])
+def test_another_method_is_run_alone_and_stacked(tmp_path, check):
+    def fit(*methods):
+        def replicate(rng):
+            x = rng.normal(size=9)
+            return [{"method": m, "estimate": x[:m].mean()} for m in methods]
+
+        return replicate
+
+    three = run(tmp_path / "s", fit(1, 2, 3), {})
+    with pytest.raises(mcdoc.ModelError, match=r"run it alone.*same seed.*stack"):
+        run(tmp_path / "s", fit(1, 2, 3, 4), {}, check=check)
+    stacked = pd.concat([three, run(tmp_path / "t", fit(4), {})])
+    pd.testing.assert_frame_equal(
+        mcdoc.performance(stacked, truth=0, reference=1),
+        mcdoc.performance(run(None, fit(1, 2, 3, 4), {}), truth=0, reference=1),
+    )
+
+
 def test_ctrl_c_keeps_what_was_done(tmp_path):
     calls = iter(range(15))  # the first replicates are run twice
 
