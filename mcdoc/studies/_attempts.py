@@ -1,12 +1,13 @@
 """Work out, from the rows alone, which data sets each method was tried on."""
 
 from collections.abc import Hashable, Iterator
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import numpy as np
 import pandas as pd
 
 from mcdoc.studies import _columns
+from mcdoc.studies._columns import numbered
 from mcdoc.studies.measures import Column
 
 LEAST_PER_LEVEL = 5  # with fewer rows to each value, a column is a result or an index
@@ -58,11 +59,11 @@ def labelled(
             )
     fits = fits.assign(method=table[method] if method else "all")
     scenario = [table[name] for name in by]
-    fits["group"] = _numbered([*scenario, fits["method"]])
+    fits["group"] = numbered([*scenario, fits["method"]])
     if replicate is None:  # each method's first row is then the first data set
         position = fits.groupby("group").cumcount()
         dataset = [*scenario, fits["method"].isna(), position]
-        return fits.assign(dataset=_numbered(dataset))
+        return fits.assign(dataset=numbered(dataset))
     keys = [name for name in labels.values() if name]
     _columns.refuse_repeats(table, [*by, *keys], NAME_THEM)
     # A column that no row needs to be unique only sorts the results, as an output does.
@@ -70,13 +71,13 @@ def labelled(
         others = [other for other in by if other != name]
         if not table[worked].duplicated([*others, *keys]).any():
             by = others
-    return fits.assign(dataset=_numbered([table[name] for name in [*by, replicate]]))
+    return fits.assign(dataset=numbered([table[name] for name in [*by, replicate]]))
 
 
 def refuse_pooling(columns: pd.DataFrame, group: Column) -> None:
     """Ask about a possible factor that has several levels within a group of rows."""
     for name, values in columns.items():
-        levels = _numbered([group, values]).nunique()
+        levels = numbered([group, values]).nunique()
         if group.nunique() < levels <= len(values) / LEAST_PER_LEVEL:
             raise ValueError(
                 f"The rows differ in {name!r}, which may be a factor. {NAME_THEM} To "
@@ -85,18 +86,14 @@ def refuse_pooling(columns: pd.DataFrame, group: Column) -> None:
 
 
 def by_scenario(
-    fits: pd.DataFrame, factors: list[Column]
-) -> Iterator[
-    tuple[tuple[Hashable, ...], "pd.Index[int]", dict[Hashable, Attempts | None]]
-]:
+    fits: pd.DataFrame, keys: list[Column]
+) -> Iterator[tuple[Any, "pd.Index[int]", dict[Hashable, Attempts | None]]]:
     """Yield each scenario's values, its rows, and each method's attempts, if any."""
     whole = {name: fits[fits["method"] == name] for name in methods(fits)}
     unreported = {name: _unreported(rows) for name, rows in whole.items()}
-    has_row = {
-        name: np.bincount(rows["dataset"], minlength=fits["dataset"].max() + 1) > 0
-        for name, rows in whole.items()
-    }
-    keys = [_columns.sortable(factor) for factor in factors]
+    size = fits["dataset"].max() + 1
+    counts = {k: np.bincount(x["dataset"], minlength=size) for k, x in whole.items()}
+    keys = [_columns.sortable(key) for key in keys]
     groups = fits.groupby(keys, dropna=False, observed=True) if keys else [((), fits)]
     for values, scenario in groups:
         method, dataset = scenario["method"], scenario["dataset"]
@@ -104,7 +101,7 @@ def by_scenario(
         for name in methods(scenario) if method.notna().any() else whole:
             own = method == name
             # Where methods share data sets, one with no row for a method has failed.
-            lost = ~has_row[name][dataset] & dataset.duplicated().any()
+            lost = (counts[name][dataset] == 0) & dataset.duplicated().any()
             rows = scenario[own].drop(columns=unreported[name]).set_index("dataset")
             tried = dataset[own | method.isna() | lost].unique()
             found[name] = Attempts(_columns.usable(rows), pd.Index(tried))
@@ -115,10 +112,6 @@ def methods(fits: pd.DataFrame) -> list[Hashable]:
     """List the methods in order."""
     names = _columns.sortable(fits["method"].dropna().drop_duplicates())
     return names.sort_values().tolist() or ["all"]
-
-
-def _numbered(keys: list[Column]) -> "pd.Series[int]":
-    return keys[0].groupby(keys, dropna=False, observed=True, sort=False).ngroup()
 
 
 def _unreported(rows: pd.DataFrame) -> list[str]:

@@ -28,9 +28,7 @@ def as_table(table: pd.DataFrame) -> pd.DataFrame:
             "with pandas.read_csv or pandas.read_stata."
         )
     if (twice := table.columns[table.columns.duplicated()]).size:
-        raise ValueError(
-            f"The table has two columns named {twice[0]!r}. Drop or rename one."
-        )
+        raise ValueError(f"The table has two columns named {twice[0]!r}. Drop one.")
     if table.empty:
         raise ValueError("The table has no rows.")
     if table.shape[1] == 1 and {";", "\t"} & {*str(table.columns[0])}:
@@ -58,10 +56,14 @@ def fits(
     table: pd.DataFrame, names: Mapping[str, str | None], **values: float | str | None
 ) -> pd.DataFrame:
     """Gather the columns in `names` and the numbers or columns in `values`."""
-    names = {**names, **_limits(table, names["low"], names["high"])}
-    names["se"] = optional(table, "se", names["se"])
-    names |= {role: value for role, value in values.items() if isinstance(value, str)}
+    names = {**names, **{k: x for k, x in values.items() if isinstance(x, str)}}
+    if (names["low"], names["high"]) in [(None, "high"), ("low", None)]:
+        names["low"] = names["high"] = None  # None for either drops both
+    for role in ("se", "low", "high"):
+        names[role] = optional(table, role, names[role])
     named = {role: name for role, name in names.items() if name is not None}
+    if ("low" in named) != ("high" in named):
+        raise ValueError("Give both low and high. For no limits, pass low=None.")
     absent = not {named.get("estimate"), named.get("p"), named.get("reject")} & {*table}
     if absent and "error" in table and table["error"].notna().all():
         # No replicate returned anything, so the table never got its outputs.
@@ -189,10 +191,8 @@ def factors_of(summary: pd.DataFrame) -> list[str]:
 def refuse_repeats(table: pd.DataFrame, keys: Sequence[str], remedy: str) -> None:
     """Stop scenarios or methods from being pooled because nothing tells them apart."""
     if (repeated := table.duplicated(keys, keep=False)).any():
-        groups = table[repeated].groupby(
-            list(keys), dropna=False, observed=True, sort=False
-        )
-        _, twins = next(iter(groups))
+        place = numbered([table[key] for key in keys])
+        twins = table[place == place[repeated].iloc[0]]
         differ = [name for name in twins if twins[name].nunique() > 1]
         raise ValueError(
             f"{len(twins)} rows share {twins[list(keys)].to_dict('records')[0]}. "
@@ -200,19 +200,9 @@ def refuse_repeats(table: pd.DataFrame, keys: Sequence[str], remedy: str) -> Non
         )
 
 
-def _limits(
-    table: pd.DataFrame, low: str | None, high: str | None
-) -> dict[str, str | None]:
-    """Name both limits or neither. Under their default names, None drops both."""
-    if (low, high) in [(None, "high"), ("low", None)]:
-        return {"low": None, "high": None}
-    low, high = optional(table, "low", low), optional(table, "high", high)
-    if (low is None) != (high is None):
-        raise ValueError(
-            f"Give both low and high, got low={low!r} and high={high!r}. For no "
-            "limits, pass low=None."
-        )
-    return {"low": low, "high": high}
+def numbered(keys: list[Column]) -> "pd.Series[int]":
+    """Number the combinations of some columns' values, of which a gap is one."""
+    return keys[0].groupby(keys, dropna=False, observed=True, sort=False).ngroup()
 
 
 def _rank(label: object) -> tuple[int, object]:

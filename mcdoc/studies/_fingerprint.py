@@ -148,8 +148,7 @@ class _Walk:
 
     def visit_function(self, path: str, function: types.FunctionType) -> str:
         """Note a function's code, and queue its defaults, globals and closure."""
-        steps = list(_instructions(code := function.__code__))
-        tokens, groups = _tokens(steps)
+        tokens, groups = _tokens(steps := list(_instructions(function.__code__)))
         numbers = {repr(x.argval) for x in steps if isinstance(x.argval, float)}
         self.parts[f"{path} #code, {PYTHON}"] = _digest(tokens)
         self.parts[f"{path} #groups, {PYTHON}"] = _digest(groups)
@@ -162,7 +161,7 @@ class _Walk:
         values |= {name: function.__globals__.get(name, ...) for name in read}
         for i, cell in enumerate(function.__closure__ or ()):
             with suppress(ValueError):  # the cell is still empty
-                values[code.co_freevars[i]] = cell.cell_contents
+                values[function.__code__.co_freevars[i]] = cell.cell_contents
         self.add(path, values)
         return "function"
 

@@ -144,11 +144,10 @@ def open_store(
         raise FileNotFoundError(f"There is no store at {path}.")
     foreign = f"{path} is not an mcdoc store. It is unchanged; choose another name."
     try:
-        with closing(
-            sqlite3.connect(
-                path, timeout=60, isolation_level=None, check_same_thread=False
-            )
-        ) as db:
+        db = sqlite3.connect(
+            path, timeout=60, isolation_level=None, check_same_thread=False
+        )
+        with closing(db):
             if seed is not None and _is_new(db, path):
                 _start(db, seed)
             if _pragma(db, "application_id") != APPLICATION_ID:

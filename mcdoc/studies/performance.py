@@ -258,14 +258,11 @@ def _exact(share: float, mcse: float, used: int, tried: int, alpha: float) -> _R
 
 def _paired(a: Column, b: Column, alpha: float) -> _Row:
     """Count the failures against `a` for the lower limit, and for it for the upper."""
-    n, differences = len(a), (a - b).dropna()
+    n, gaps = len(a), (a - b).dropna()
     worst, best = a.fillna(0) - b.fillna(1), a.fillna(1) - b.fillna(0)
     low, _ = tango_interval((worst > 0).sum(), (worst < 0).sum(), n, alpha)
     _, high = tango_interval((best > 0).sum(), (best < 0).sum(), n, alpha)
-    used = len(differences)
-    return _Row(
-        differences.mean(), measures.mcse(differences), low, high, used, n - used
-    )
+    return _Row(gaps.mean(), measures.mcse(gaps), low, high, len(gaps), n - len(gaps))
 
 
 def _tested(rows: pd.DataFrame) -> float:

@@ -94,7 +94,8 @@ def study(
     grid = expand(scenarios, repeats)
     for scenario in grid:
         check_signature(replicate, scenario)
-    seed, timings = seed_from(rng), _names(timings)
+    seed = seed_from(rng)
+    timings = frozenset([timings] if isinstance(timings, str) else timings)
     trials = trial_count(len(grid), repeats) if check else 0
 
     with ExitStack() as stack:
@@ -118,9 +119,9 @@ def study(
         is_new = not (saved and saved.worked)
         first = run_trials(runner, pool, jobs[:trials], same_model, is_new)
         rest = pool.run(runner, runner.run, jobs[trials:], CRASHED)
-        results: Iterator[Result] = chain(
-            stack.enter_context(closing(first)), stack.enter_context(closing(rest))
-        )
+        results: Iterator[Result] = chain(first, rest)
+        for running in (first, rest):  # so that an error cancels the jobs in flight
+            stack.callback(running.close)
         if saved:
             results = stack.enter_context(closing(saved.saving(results, trials)))
         bar = stack.enter_context(progress_bar(len(jobs), "replicates", progress))
@@ -137,14 +138,3 @@ def study(
             f"error column. The commonest: {table['error'].mode()[0]}"
         )
     return table
-
-
-def _names(timings: str | Iterable[str]) -> frozenset[str]:
-    is_list = isinstance(timings, Iterable) and not isinstance(timings, str)
-    names = list(timings) if is_list else [timings]
-    if not all(isinstance(name, str) for name in names):
-        raise TypeError(
-            "timings must name outputs, such as ['seconds']; "
-            f"got {_checks.show(timings)}."
-        )
-    return frozenset(map(str, names))
