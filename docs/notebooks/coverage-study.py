@@ -51,7 +51,8 @@ scenarios = {"n": [15, 50], "risk": [0.1, 0.3]}
 #
 # We would want to know if a "95%" interval covered only 93%. That sets N. A short pilot
 # then tells us whether we can afford it. If not, the honest course is to aim at a
-# larger shortfall, and say so.
+# larger shortfall, and say so. The pilot skips the checks, whose extra calls would
+# inflate its time.
 
 # %%
 worth_detecting = 0.93
@@ -59,7 +60,7 @@ repeats = mcdoc.draws_to_detect(0.95, worth_detecting)
 
 mcdoc.study(replicate, scenarios, repeats=1, rng=SEED)  # a warm-up, not timed
 start = time.perf_counter()
-pilot = mcdoc.study(replicate, scenarios, repeats=20, rng=SEED)
+pilot = mcdoc.study(replicate, scenarios, repeats=20, rng=SEED, check=False)
 minutes = (time.perf_counter() - start) / 20 * repeats / 60
 
 print(f"N = {repeats:,} in each scenario")
@@ -120,8 +121,7 @@ table = mcdoc.study(replicate, extended, repeats=repeats, rng=SEED, store=store)
 # error in brackets. Its `to_latex` method writes it out.
 
 # %%
-by = list(extended)
-summary = mcdoc.performance(table, truth=TRUTH, by=by, reference="usual")
+summary = mcdoc.performance(table, truth=TRUTH, reference="usual")
 chosen = summary[summary["measure"].isin(["bias", "coverage"])]
 print(mcdoc.report(chosen).to_string(index=False))
 
