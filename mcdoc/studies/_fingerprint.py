@@ -32,11 +32,11 @@ INSTALLED = (*site.getsitepackages(), site.getusersitepackages())
 LIBRARIES = (*INSTALLED, sysconfig.get_path("stdlib"), "<frozen ")
 NOT_SETTINGS = (Generator, RandomState, Random, Iterator, type(os.environ))
 METHODS = (types.MethodType, types.BuiltinMethodType)
-KNOWN_BY_NAME = (type, types.ModuleType, types.FunctionType, *METHODS)
+BY_NAME = (type, types.ModuleType, types.FunctionType, *METHODS)
 ATTRIBUTES = ("LOAD_ATTR", "LOAD_METHOD")
 OPERATORS = ("BINARY_", "COMPARE_OP", "CONTAINS_OP", "IS_OP", "UNARY_", "POP_JUMP_")
-# Cycles and huge structures end at these. What lies beyond is left to the replay.
-MOST_PARTS, MOST_VISITS, LONGEST_PATH = 20_000, 4, 1000
+# The walk of a cycle or a huge structure ends early, so a large dict is also one part.
+MOST_PARTS, MOST_VISITS, LONGEST_PATH, LARGE_DICT = 20_000, 4, 1000, 1000
 STATE = "state"  # stands for the digest of a counter, a cache or a buffer
 
 
@@ -78,9 +78,8 @@ class _Walk:
             path, value = self.queue.popleft()
             if (kind := self.visit(path, value)) is not ...:
                 self.parts[f"{path} #kind"] = _digest(kind)
-            if not self.queue:
-                for path, holder in self.holders.items():
-                    self.add(path, {n: _get(holder, n) for n in sorted(self.names)})
+            for path, holder in () if self.queue else self.holders.items():
+                self.add(path, {n: _get(holder, n) for n in sorted(self.names)})
 
     def add(self, path: str, values: dict[Any, Any], form: str = "{}.{}") -> None:
         for name, value in values.items():
@@ -98,17 +97,18 @@ class _Walk:
             return self.visit(path, value.func)
         if isinstance(value, METHODS) and not inspect.ismodule(value.__self__):
             self.add(path, {"self": value.__self__})
-            return self.visit(path, getattr(value, "__func__", value.__name__))
+            value = getattr(value, "__func__", value)
         is_own = _package(value) == self.package or not _is_library(value)
-        if not is_own and callable(inner := _get(value, "__wrapped__")):
-            return self.visit(path, inner)  # as under functools.cache, or Numba
-        if not is_own and isinstance(value, KNOWN_BY_NAME + NOT_SETTINGS):
+        inner = _get(value, "__wrapped__")  # as under functools.cache, or Numba
+        if not is_own and inner is ... and isinstance(value, BY_NAME + NOT_SETTINGS):
             return getattr(value, "__name__", None)
         (visits := self.seen.setdefault(id(value), [])).append(value)
         if len(visits) > MOST_VISITS or len(path) > LONGEST_PATH:
             return ...
-        if isinstance(value, types.FunctionType):
+        if is_own and isinstance(value, types.FunctionType):
             return self.visit_function(path, value)
+        if inner is not ...:
+            return self.visit(path, inner)
         if isinstance(value, list | tuple | deque):
             self.add(path, dict(enumerate(value)), f"{{}}[{{}} of {len(value)}]")
             return len(value)
@@ -118,7 +118,7 @@ class _Walk:
             }
             self.parts[f"{path} #keys"] = _words(items)
             self.add(path, items, "{}[{}]")
-            return "dict"
+            return _literal([*items.values()]) if len(items) > LARGE_DICT else "dict"
         if is_own or isinstance(value, types.SimpleNamespace):
             self.holders[path] = value
             start = _get(value, "__init__" if isinstance(value, type) else "__call__")

@@ -2,7 +2,9 @@ import importlib
 import os
 import sys
 
+import pandas as pd
 import pytest
+from scipy import stats
 
 import mcdoc
 
@@ -41,6 +43,20 @@ def test_a_modules_counter_is_not_another_model(mymodel):
     one, two = (
         mcdoc.study(mymodel.replicate, {}, repeats=50, rng=1, workers=w) for w in (1, 2)
     )
+    assert one.equals(two)
+
+
+def test_a_workers_copy_of_a_library_object_is_not_another_model():
+    held = [
+        stats.norm(1),
+        stats.multivariate_normal([1, 2]),
+        pd.DataFrame({"k": ["a"]}),
+    ]
+
+    def fit(rng):
+        return {"x": held[0].rvs(random_state=rng) + held[1].rvs(random_state=rng)[0]}
+
+    one, two = (mcdoc.study(fit, {}, repeats=40, rng=1, workers=w) for w in (1, 2))
     assert one.equals(two)
 
 
