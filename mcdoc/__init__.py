@@ -31,7 +31,7 @@ from mcdoc.results.quantile import Quantile
 from mcdoc.results.weighted import Weighted
 from mcdoc.studies.replay import replay
 
-__version__ = "0.2.0"
+__version__ = "0.3.0.dev1"
 
 __all__ = [
     "Correlated",

@@ -4,7 +4,7 @@ import reprlib
 from collections.abc import Collection
 from contextlib import suppress
 from difflib import get_close_matches
-from typing import Any
+from typing import Any, NamedTuple
 
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
@@ -170,6 +170,25 @@ def one_target(**targets: float | None) -> tuple[str, float]:
             f"got {' and '.join(given) or 'none'}."
         )
     return given.popitem()
+
+
+class Target(NamedTuple):
+    """The error that is allowed, and the level of the interval that must meet it."""
+
+    error: float
+    relative: bool
+    level: float
+
+    @classmethod
+    def of(cls, abs_error: Any, rel_error: Any, level: float) -> "Target":
+        """Check the arguments that give one."""
+        name, error = one_target(abs_error=abs_error, rel_error=rel_error)
+        error = (proportion if name == "rel_error" else positive)(name, error)
+        return cls(error, name == "rel_error", proportion("level", level))
+
+    def allowed(self, estimate: float) -> float:
+        """Give the largest margin that meets it."""
+        return self.error * (abs(estimate) if self.relative else 1)
 
 
 def function(name: str, value: object, example: str) -> None:

@@ -1,6 +1,7 @@
 """From a user's `rng` to one seed, and from that seed to independent streams."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
+from functools import partial
 from typing import Any
 
 import numpy as np
@@ -50,3 +51,16 @@ def was_used(rng: np.random.Generator) -> bool:
     """Say whether anything has drawn from a stream, or spawned from it."""
     seeds: Any = rng.bit_generator.seed_seq
     return numbers_drawn(rng) > 0 or seeds.n_children_spawned > 0
+
+
+class Intercepted(np.random.Generator):
+    """A generator whose every method is ``call(name, *arguments, **options)``."""
+
+    def __init__(self, rng: np.random.Generator, call: Callable[..., Any]) -> None:
+        super().__init__(rng.bit_generator)
+        self._call = call
+
+    def __getattribute__(self, name: str) -> Any:
+        if name.startswith("_") or name in ("bit_generator", "spawn"):
+            return super().__getattribute__(name)
+        return partial(self._call, name)

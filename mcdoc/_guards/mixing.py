@@ -14,8 +14,7 @@ from mcdoc import _checks
 from mcdoc._checks import ModelError
 from mcdoc._engine.model import Function, Values, apply, copied, rows
 from mcdoc._engine.run import Sampler
-from mcdoc._engine.seeds import stream
-from mcdoc._guards.generator import Intercepted
+from mcdoc._engine.seeds import Intercepted, stream
 
 ROUNDING = 1e-5  # relative, with room for single precision
 SOLVER = 0.01  # of the answers' spread, for a solver that stops with the whole chunk
@@ -29,35 +28,29 @@ CAUSES = (
 )
 
 
-def check_function(
-    function: Function, name: str, trial: Values, outputs: Values
-) -> None:
+@np.errstate(all="ignore")
+def check_function(function: Function, name: str, trial: Values, found: Values) -> None:
     """Evaluate the `trial` among other rows and in another order, and some alone."""
-    size, slack = len(trial[0]), [_slack(output) for output in outputs]
-    usual, every = np.array(outputs, float).T, np.arange(size)
+    size, slack = len(trial[0]), [_slack(output) for output in found]
+    usual, every = np.array(found, float).T, np.arange(size)
 
     def moved(values: Values, kept: Any) -> NDArray[np.bool_]:
         """Say which answers change, for values that end with the rows `kept`."""
         changed = np.zeros(size, bool)
         with suppress(Exception):  # an honest function may fail on an empty selection
-            found = np.array([*apply(function, name, values).values()], float).T
-            changed[kept] = (abs(found[-len(kept) :] - usual[kept]) > slack).any(axis=1)
+            new = np.array([*apply(function, name, values).values()], float).T
+            changed[kept] = (abs(new[-len(kept) :] - usual[kept]) > slack).any(axis=1)
         return changed
 
     # A central row shrinks a pooled spread. An outlying one moves a pooled mean.
     central = [np.concatenate([_central(x).repeat(3 * size, axis=0), x]) for x in trial]
     outlying = _distances(*trial).argmax()
-    changed = moved(tuple(central), every)
-    changed |= moved(
-        rows(trial, np.append(np.full(size, outlying), every[::-1])), every[::-1]
-    )
+    reordered = rows(trial, np.append(np.full(size, outlying), every[::-1]))
+    changed = moved(tuple(central), every) | moved(reordered, every[::-1])
     for row in [usual[:, 0].argmin(), usual[:, 0].argmax(), outlying, *every[-5:]]:
         changed |= moved(rows(trial, [row, row]), [row])
-    if (
-        changed.any()
-        and any(map(_is_whole, trial))
-        and not moved(copied(trial), every).any()
-    ):
+    may_tie = changed.any() and any(map(_is_whole, trial))
+    if may_tie and not moved(copied(trial), every).any():
         # At a tie, the order of a sum decides. There the least nudge changes it too.
         for sign in (1, -1):
             changed &= ~moved(tuple(_nudged(x, sign) for x in trial), every)
@@ -121,9 +114,7 @@ def check_sampler(sample: Sampler, trial: Values, largest: int) -> None:
             )
 
 
-def _two_runs(
-    sample: Sampler, size: int, kept: int, *replacements: Callable[..., Any]
-) -> list[tuple[NDArray[Any], NDArray[Any]]]:
+def _two_runs(sample: Sampler, size: int, kept: int, *replacements: Any) -> list[Any]:
     """Pair each variable's draws in two runs. Give none if rows cannot be followed."""
 
     def run(replace: Callable[..., Any]) -> tuple[Values, list[str]]:
@@ -160,9 +151,8 @@ def _two_runs(
 def _real_rows_moved(sample: Sampler, size: int) -> bool:
     """Say whether most kept rows are lost. Sorting or dropping some is no slip."""
     kept = size // 2
-    pairs = _two_runs(
-        sample, size, kept, lambda x, _: x[kept:], lambda _, f: f(1)[kept:]
-    )
+    ways = (lambda x, _: x[kept:]), (lambda _, numbers: numbers(1)[kept:])
+    pairs = _two_runs(sample, size, kept, *ways)
     if not (real := [pair for pair in pairs if not _is_whole(pair[0])]):
         return False
     a, b = (np.hstack(side) for side in zip(*real, strict=True))
@@ -172,14 +162,8 @@ def _real_rows_moved(sample: Sampler, size: int) -> bool:
 
 def _counts_moved(sample: Sampler, size: int) -> bool:
     """Make the later rows all central, then all outlying, and compare the kept ones."""
-    kept = size // 4
-    for a, b in _two_runs(
-        sample,
-        size,
-        kept,
-        lambda x, _: _central(x),
-        lambda x, _: x.max(axis=0),
-    ):
+    kept, ways = size // 4, (lambda x, _: _central(x), lambda x, _: x.max(axis=0))
+    for a, b in _two_runs(sample, size, kept, *ways):
         # If the later rows are alike, the others are the kept ones, however sorted.
         if _is_whole(a) and (a[kept:] == a[-1]).all() and (b[kept:] == b[-1]).all():
             filler = (a[:kept] == a[-1]) & (b[:kept] == b[-1])  # for rejected rows

@@ -13,7 +13,7 @@ import numpy as np
 from mcdoc._checks import ModelError
 from mcdoc._engine.model import Function, Values, apply, copied
 from mcdoc._engine.run import Source, is_padded, watching_for_nan
-from mcdoc._guards.generator import Intercepted
+from mcdoc._engine.seeds import Intercepted
 
 COMPARISONS = np.less, np.less_equal, np.greater, np.greater_equal
 
@@ -74,10 +74,9 @@ class _Traced(np.ndarray[Any, Any]):
 
     def __array_ufunc__(self, ufunc: Any, how: str, *given: Any, **options: Any) -> Any:
         given, is_meant = _plain(given), np.geterr()["invalid"] == "ignore"
+        options = {name: _plain(x) for name, x in options.items()}
         with watching_for_nan() as nans:
-            result = getattr(ufunc, how)(
-                *given, **{k: _plain(x) for k, x in options.items()}
-            )
+            result = getattr(ufunc, how)(*given, **options)
         if is_meant and nans:
             raise LookupError("A NaN that is meant cannot be told from the others.")
         if ufunc in COMPARISONS and how == "__call__" and not is_meant:
@@ -98,8 +97,6 @@ def _plain(x: Any) -> Any:
 def _fill_from_scipy(frame: Any, event: str, x: Any) -> None:
     """SciPy returns plain arrays, so put high and low numbers for the NaNs in those."""
     if event == "return" and type(x) is np.ndarray and x.dtype.kind == "f":
-        inner, outer = (
-            f.f_globals.get("__package__") or "" for f in (frame, frame.f_back)
-        )
-        if inner.startswith("scipy") and not outer.startswith("scipy"):
+        modules = (str(f.f_globals.get("__name__")) for f in (frame, frame.f_back))
+        if [name.startswith("scipy.") for name in modules] == [True, False]:
             x[np.isnan(x)] = np.resize([1e9, -1e9], np.isnan(x).sum())

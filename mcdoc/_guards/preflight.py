@@ -8,13 +8,14 @@ import math
 from collections.abc import Iterator
 from contextlib import contextmanager
 from functools import partial
+from itertools import zip_longest
 from typing import Any
 
 import numpy as np
 
 from mcdoc import _checks
 from mcdoc._checks import ModelError
-from mcdoc._engine.model import Model, Values, rows
+from mcdoc._engine.model import Model, Values, copied, rows
 from mcdoc._engine.pool import Workers, open_pool, progress_bar
 from mcdoc._engine.run import Run, Source, largest_chunk
 from mcdoc._engine.seeds import Rng, seed_from, stream
@@ -51,9 +52,8 @@ def start_run(
         yield run
         if check and run.with_nan and not saw_nan:  # it was too rare for the trials
             stage, index, size = run.with_nan
-            check_model(
-                model, nans.draw(source, partial(stream, seed, stage, index), size)
-            )
+            new_rng = partial(stream, seed, stage, index)
+            check_model(model, nans.draw(source, new_rng, size))
 
 
 def preflight(run: Run, draws: int) -> bool:
@@ -82,19 +82,17 @@ def check_model(model: Model, values: Values, to_mix: int = 0) -> bool:
     controls = [("control", control) for control in model.controls]
     for name, function in [*given, *controls, (model.name, model.function)]:
         outputs, met_nan = nans.evaluate(function, name, values)
-        if len((some := rows(values, slice(to_mix)))[0]) > 1:
-            with np.errstate(all="ignore"):
-                mixing.check_function(
-                    function, name, some, rows(outputs, slice(to_mix))
-                )
+        some, found = rows(values, slice(to_mix)), rows(outputs, slice(to_mix))
+        if len(some[0]) > 1:
+            mixing.check_function(function, name, some, found)
         values = rows(values, outputs[0]) if name == "given" else values
         saw_nan |= met_nan
     return saw_nan
 
 
+@np.errstate(invalid="ignore")
 def _largest(source: Source) -> int:
-    with np.errstate(invalid="ignore"):
-        return largest_chunk(source.sample(rng := stream(0), 2), rng)
+    return largest_chunk(source.sample(rng := stream(0), 2), rng)
 
 
 def _check_workers(run: Run, size: int) -> None:
@@ -102,17 +100,17 @@ def _check_workers(run: Run, size: int) -> None:
     model, source = run.model, run.source
 
     def task(i: int) -> list[Any]:
+        """Add up each array of numbers, and their sizes, which bound the rounding."""
         with np.errstate(all="ignore"):
-            sums = _sums(values := source.sample(stream(2, i), size))
-            return sums + _sums(tuple(model.evaluate(values)[0].values()))
+            values = source.sample(stream(2, i), size)
+            arrays = *values, *model.evaluate(copied(values))[0].values()
+            numeric = (x.astype(float) for x in arrays if x.dtype.kind in "biuf")
+            return [(float(x.sum()), float(abs(x).sum())) for x in numeric]
 
     # The middle ones are the likeliest to have run beside another.
     for i, there in list(enumerate(run.pool.in_order(task, range(WORKER_TRIALS))))[1:3]:
-        here = task(i)
-        if len(here) != len(there) or any(
-            abs(a - b) > mixing.ROUNDING * scale
-            for (a, scale), (b, _) in zip(here, there, strict=True)
-        ):
+        pairs = zip_longest(task(i), there, fillvalue=(math.inf, 0))
+        if any(abs(a - b) > mixing.ROUNDING * scale for (a, scale), (b, _) in pairs):
             raise ModelError(
                 "The same draws gave other results on a worker than here. A process "
                 "imports your modules afresh, and misses anything set since, such as "
@@ -120,11 +118,3 @@ def _check_workers(run: Run, size: int) -> None:
                 "Threads must not write to anything that they share, such as a buffer "
                 "or an object's generator. Or use workers=1."
             )
-
-
-def _sums(arrays: Values) -> list[tuple[float, float]]:
-    """Add up each array of numbers, and their sizes, which say what rounding can do."""
-    numeric = (x for x in arrays if x.dtype.kind in "biuf")
-    return [
-        (float(x.sum(dtype=float)), float(abs(x).sum(dtype=float))) for x in numeric
-    ]

@@ -87,10 +87,8 @@ class Averaging:
         for name, values in chunk.outputs.items():
             plain = adjusted = Moments.of(values)
             if name in self.slopes:
-                controls = self._controls(chunk.outputs)
-                values = control_variates(
-                    values, controls, self.means, self.slopes[name]
-                )
+                controls, slopes = self._controls(chunk.outputs), self.slopes[name]
+                values = control_variates(values, controls, self.means, slopes)
                 adjusted = Moments.of(values)
             units = self.design.units(values)
             by_unit = adjusted if units is values else Moments.of(units)

@@ -10,11 +10,11 @@ from collections import defaultdict
 from collections.abc import Callable
 from dataclasses import dataclass
 from functools import lru_cache
-from typing import Any, NamedTuple, Protocol
+from typing import Any, Protocol
 
-import numpy as np
-
+from mcdoc._checks import Target
 from mcdoc._engine.run import Run
+from mcdoc._engine.seeds import stream
 from mcdoc._guards.preflight import preflight
 from mcdoc._printing import APPROXIMATE
 from mcdoc._summaries import Each, Moments
@@ -31,17 +31,14 @@ RESERVE = 0.05
 AIM = 0.995  # a stage is sized for this share of the error, so that another is rare
 FIRST_LOOK = 4096  # fewer would too often miss a one-in-a-thousand value altogether
 
-_limits, _stage_size = (
-    lru_cache(2**14)(clopper_pearson),
-    lru_cache(2**14)(two_stage_size),
-)
+_limits, _stage_size = lru_cache(4096)(clopper_pearson), lru_cache(4096)(two_stage_size)
 
 
 class Rule(Protocol):
     """What the driver asks of a rule."""
 
     wanted: int  # the draws for its next stage; 0 once it has met its target
-    fewest: int  # that would be of any use
+    fewest: int = 1  # that would be of any use
 
     def update(self, stage: Tally, total: Tally) -> None:
         """Take in the latest stage. The `total` has the earlier ones too."""
@@ -57,10 +54,9 @@ def run_until(
     rules: dict[Any, Rule] = defaultdict(new_rule)
     stages, total = itertools.count(PILOT_STAGE + 1), Each[Tally]()
     made = met = averaging.pilot
-    wanted, fewest = new_rule().wanted, 1
-    checked = 0
-    while wanted and most - made >= fewest:
-        stage, goal = Each[Tally](), met + wanted
+    keenest, checked = new_rule(), 0
+    while keenest.wanted and most - made >= keenest.fewest:
+        stage, goal = Each[Tally](), met + keenest.wanted
         # Under a condition, it takes an unknown number of draws to fill a stage.
         while made < most and (not stage or (run.model.given and met < goal)):
             size = min(math.ceil((goal - met) * (made + 1) / (met + 1)), most - made)
@@ -72,30 +68,19 @@ def run_until(
         total = total + stage if averaging.design.extends else stage
         for name, tally in averaging.outputs(total).items() if stage else ():
             rules[name].update(stage[name], tally)
-        keenest = max(rules.values(), key=lambda rule: rule.wanted, default=new_rule())
-        wanted, fewest = keenest.wanted, keenest.fewest
+        keenest = max(rules.values(), key=lambda rule: rule.wanted, default=keenest)
     results = {name: rule.result(total[name], met) for name, rule in rules.items()}
     return returned(results, run, made)
 
 
-class Target(NamedTuple):
-    """The error that is allowed, and the chance of keeping within it."""
-
-    error: float
-    relative: bool
-    level: float
-
-
-class SizedStages:
+class SizedStages(Rule):
     """For a probability's absolute error: size each fresh stage from the last.
 
     A stage's size is fixed before it starts, so its interval is valid, and the stages'
     alphas add up to no more than the whole.
     """
 
-    fewest = 1
-
-    def __init__(self, target: Target, most: int) -> None:
+    def __init__(self, target: Target, most: int, seed: int) -> None:
         self.target, self.alpha = target, 1 - target.level
         self.stages: list[tuple[float, float, float]] = []
         # This size of pilot about balances its own cost against the caution it saves.
@@ -109,10 +94,10 @@ class SizedStages:
             return
         hits, size, error = stage.plain.hits, stage.plain.size, self.target.error
         if not self.is_pilot:
-            low, high = _limits(hits, size, (1 - RESERVE) * self.alpha)
-            self.stages.append((stage.plain.mean, low, high))
+            p, low, high = _counted(stage.plain, (1 - RESERVE) * self.alpha)
+            self.stages.append((p, low, high))
             self.alpha *= RESERVE
-            if max(stage.plain.mean - low, high - stage.plain.mean) <= error:
+            if max(p - low, high - p) <= error:
                 self.stages, self.wanted = self.stages[-1:], 0
                 return
         self.is_pilot = False
@@ -125,13 +110,11 @@ class SizedStages:
         return Stopped(*narrowest, draws, not self.wanted, self.target.level, 0)
 
 
-class CountedHits:
+class CountedHits(Rule):
     """For a probability's relative error: stop at a fixed count of hits."""
 
-    fewest = 1
-
-    def __init__(self, target: Target, rng: np.random.Generator) -> None:
-        self.target, self.alpha, self.rng = target, 1 - target.level, rng
+    def __init__(self, target: Target, most: int, seed: int) -> None:
+        self.target, self.alpha, self.rng = target, 1 - target.level, stream(seed)
         self.hits = self.wanted = hits_needed(target.error, (1 - RESERVE) * self.alpha)
 
     def update(self, stage: Tally, total: Tally) -> None:
@@ -139,6 +122,7 @@ class CountedHits:
             return
         hits, draws = int(total.plain.hits or 0), total.plain.size
         if hits < self.hits:
+            self.found = _counted(total.plain, RESERVE * self.alpha)
             # The probability is likely below this, so a stage seldom passes the count.
             rate = min((math.sqrt(hits) + 2) ** 2 / draws, 1)
             self.wanted = math.ceil((self.hits - hits) / rate)
@@ -152,10 +136,7 @@ class CountedHits:
         self.wanted = 0
 
     def result(self, total: Tally, draws: int) -> Estimate:
-        found = (
-            _counted(total.plain, RESERVE * self.alpha) if self.wanted else self.found
-        )
-        return Stopped(*found, draws, not self.wanted, self.target.level, 0)
+        return Stopped(*self.found, draws, not self.wanted, self.target.level, 0)
 
 
 def _counted(count: Moments, alpha: float) -> tuple[float, float, float]:
@@ -163,7 +144,7 @@ def _counted(count: Moments, alpha: float) -> tuple[float, float, float]:
 
 
 @dataclass
-class NarrowInterval:
+class NarrowInterval(Rule):
     """For a mean: stop once its interval is narrow enough, and its variance settled.
 
     After Chow and Robbins (1965), Annals of Mathematical Statistics 36, 457-462.
@@ -172,14 +153,11 @@ class NarrowInterval:
     target: Target
     averaging: Averaging
     wanted: int = FIRST_LOOK
-    fewest: int = 2
 
     def update(self, stage: Tally, total: Tally) -> None:
         result = self.averaging.result(total, total.plain.size)
         low, high = result.interval(self.target.level)
-        allowed = self.target.error * (
-            abs(result.estimate) if self.target.relative else 1
-        )
+        allowed = self.target.allowed(result.estimate)
         margin, is_count = (high - low) / 2, isinstance(result, Proportion)
         if margin <= allowed and (is_count or _is_settled(total.adjusted)):
             self.wanted = 0

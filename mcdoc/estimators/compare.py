@@ -4,7 +4,6 @@ import math
 from functools import partial
 from typing import Any
 
-import numpy as np
 from numpy.typing import ArrayLike
 
 from mcdoc import _checks, _dependence
@@ -54,9 +53,8 @@ def compare(a: ArrayLike, b: ArrayLike, *, paired: bool) -> Difference:
         gap = Moments.of(gaps)
         limits = partial(Units.of(gap).limits, gap.mean, gap.se)
         if are_rates:
-            limits = partial(
-                tango_interval, int(np.sum(x > y)), int(np.sum(x < y)), len(x)
-            )
+            alone = int((x > y).sum()), int((x < y).sum())
+            limits = partial(tango_interval, *alone, len(x))
         return Difference(gap.mean, gap.se, len(x), True, Units.of(gap), limits, ends)
     _check_order("a", x)
     _check_order("b", y)
@@ -64,18 +62,15 @@ def compare(a: ArrayLike, b: ArrayLike, *, paired: bool) -> Difference:
     estimate, se = first.estimate - second.estimate, math.hypot(first.se, second.se)
     # The less trustworthy of the two says why a limit is open, and what a plan allows.
     worse = max(moments, key=lambda m: m.kurtosis / m.size if m.sd else not are_rates)
-    limits = partial(_combined, first, second)
-    return Difference(
-        estimate, se, len(x) + len(y), False, Units.of(worse), limits, ends
-    )
+    limits, size = partial(_combined, first, second), len(x) + len(y)
+    return Difference(estimate, se, size, False, Units.of(worse), limits, ends)
 
 
 def _combined(a: Estimate, b: Estimate, alpha: float) -> Limits:
     # Clopper-Pearson's caution, twice over, would cost power and add little coverage.
     method = "mid-p" if isinstance(a, Proportion) else None
-    return mover_interval(
-        *((x.estimate, *x.interval(1 - alpha, method)) for x in (a, b))
-    )
+    first, second = ((x.estimate, *x.interval(1 - alpha, method)) for x in (a, b))
+    return mover_interval(first, second)
 
 
 def _check_order(name: str, values: _checks.Floats) -> None:

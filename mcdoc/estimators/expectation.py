@@ -9,6 +9,7 @@ from mcdoc._engine.seeds import Rng
 from mcdoc._guards.preflight import start_run
 from mcdoc.estimators._arguments import Controls, averaging_of, model_of
 from mcdoc.inputs.samplers import Inputs
+from mcdoc.results.mean import Mean
 
 
 def expectation(
@@ -24,7 +25,7 @@ def expectation(
     chunk: int | None = None,
     progress: bool = True,
     check: bool = True,
-) -> Any:
+) -> Mean | Any:
     """Estimate the mean and variance of a function of random inputs.
 
     Parameters

@@ -31,7 +31,7 @@ def importance(
     chunk: int | None = None,
     progress: bool = True,
     check: bool = True,
-) -> Any:
+) -> Weighted | Any:
     """Estimate the probability of an event under `target`, drawing from `proposal`.
 
     Each hit counts for its weight, the target's density over the proposal's. A
@@ -91,5 +91,5 @@ def importance(
         results = {k: Weighted(x, run.seed) for k, x in run.total(weigh, draws).items()}
     for name, result in results.items():
         if check and result.hits:
-            _support.check(event, name, f, g, result.log_estimate, result.relative_se)
+            _support.check(model, name, f, g, result)
     return returned(results, run, draws)

@@ -16,6 +16,7 @@ from mcdoc.estimators._arguments import model_of
 from mcdoc.estimators._averaging import Averaging, returned
 from mcdoc.inputs.samplers import Inputs, as_source
 from mcdoc.results.mean import plain_mean
+from mcdoc.results.proportion import Proportion
 
 
 def probability(
@@ -29,7 +30,7 @@ def probability(
     chunk: int | None = None,
     progress: bool = True,
     check: bool = True,
-) -> Any:
+) -> Proportion | Any:
     """Estimate the probability of an event by the share of draws in which it happens.
 
     Parameters
@@ -96,7 +97,7 @@ def convergence(
     chunk: int | None = None,
     progress: bool = True,
     check: bool = True,
-) -> Any:
+) -> list[Proportion] | Any:
     """Follow the estimate of a probability through the checkpoints of a single run.
 
     Parameters
@@ -135,11 +136,9 @@ def convergence(
         outputs = chunk.outputs.items()
         return [Each({k: Moments.of(x[:n]) for k, x in outputs if n}) for n in ends]
 
-    before, counts = Each[Moments](), []
-    with start_run(
-        model, source, stops[-1], rng, workers, chunk, progress, check
-    ) as run:
-        for *parts, whole in run.map(count, stops[-1]):
+    before, counts, most = Each[Moments](), [], stops[-1]
+    with start_run(model, source, most, rng, workers, chunk, progress, check) as run:
+        for *parts, whole in run.map(count, most):
             counts += [before + part for part in parts]
             before += whole
     steps = [

@@ -31,7 +31,7 @@ def quantile(
     chunk: int | None = None,
     progress: bool = True,
     check: bool = True,
-) -> Any:
+) -> Quantile | Any:
     """Estimate a quantile of a function of random inputs.
 
     Parameters
@@ -63,9 +63,7 @@ def quantile(
     2.0
     """
     model, q = model_of("function", function, inputs, given), _checks.proportion("q", q)
-    size = _checks.count(
-        "draws, which quantile keeps in memory,", draws, most=MOST_DRAWS
-    )
+    size = _checks.count("draws, which are kept in memory,", draws, most=MOST_DRAWS)
     kept: dict[Any, _checks.Floats] = defaultdict(lambda: np.empty(size))
     source, filled = as_source(inputs), Each[int]()
     with start_run(model, source, size, rng, workers, chunk, progress, check) as run:

@@ -6,12 +6,14 @@ from typing import Any
 from mcdoc import _checks
 from mcdoc._engine.model import Function
 from mcdoc._engine.pool import Workers
-from mcdoc._engine.seeds import Rng, stream
+from mcdoc._engine.seeds import Rng
 from mcdoc._guards.preflight import start_run
 from mcdoc.estimators import _rules
 from mcdoc.estimators._arguments import Controls, averaging_of, model_of
 from mcdoc.estimators._averaging import Averaging
 from mcdoc.inputs.samplers import Inputs, as_source
+from mcdoc.results.mean import Mean
+from mcdoc.results.proportion import Stopped
 
 
 def probability_within(
@@ -28,7 +30,7 @@ def probability_within(
     chunk: int | None = None,
     progress: bool = True,
     check: bool = True,
-) -> Any:
+) -> Stopped | Any:
     """Draw until the estimate of a probability is as precise as you ask.
 
     For every true probability, with a chance of at least `level`, the interval holds
@@ -66,15 +68,12 @@ def probability_within(
     0.001 True
     """
     model, source = model_of("event", event, inputs, given), as_source(inputs)
-    target = _target(abs_error, rel_error, level, _checks.proportion)
+    target = _checks.Target.of(abs_error, rel_error, level)
+    _checks.proportion("abs_error", target.error)
     most = _checks.count("max_draws", max_draws)
     with start_run(model, source, None, rng, workers, chunk, progress, check) as run:
-
-        def new_rule() -> _rules.Rule:
-            if target.relative:
-                return _rules.CountedHits(target, stream(run.seed))
-            return _rules.SizedStages(target, most)
-
+        kind = _rules.CountedHits if target.relative else _rules.SizedStages
+        new_rule = partial(kind, target, most, run.seed)
         return _rules.run_until(new_rule, run, Averaging(), most, check)
 
 
@@ -94,7 +93,7 @@ def expectation_within(
     chunk: int | None = None,
     progress: bool = True,
     check: bool = True,
-) -> Any:
+) -> Mean | Any:
     """Draw until the estimate of a mean is as precise as you ask.
 
     The promise is approximate: no rule can know of values that are too rare to have
@@ -135,18 +134,10 @@ def expectation_within(
     """
     averaging, controls = averaging_of(design, control, given)
     model = model_of("function", function, inputs, given, *controls)
-    target = _target(abs_error, rel_error, level, _checks.positive)
+    target = _checks.Target.of(abs_error, rel_error, level)
     most = _checks.count("max_draws", max_draws, least=2)
     source = averaging.design.source(inputs)
     with start_run(model, source, None, rng, workers, chunk, progress, check) as run:
         averaging = averaging.fitted(run, min(8 * _rules.FIRST_LOOK, most))
         new_rule = partial(_rules.NarrowInterval, target, averaging)
         return _rules.run_until(new_rule, run, averaging, most, check)
-
-
-def _target(
-    abs_error: float | None, rel_error: float | None, level: float, absolute: Any
-) -> _rules.Target:
-    name, error = _checks.one_target(abs_error=abs_error, rel_error=rel_error)
-    error = (absolute if name == "abs_error" else _checks.proportion)(name, error)
-    return _rules.Target(error, name == "rel_error", _checks.proportion("level", level))

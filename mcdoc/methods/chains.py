@@ -1,4 +1,4 @@
-"""Chains: values that follow on from each other."""
+"""Chains."""
 
 import numpy as np
 import scipy

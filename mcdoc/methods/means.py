@@ -23,9 +23,9 @@ def hall_interval(values: ArrayLike, alpha: float = 0.05) -> Limits:
 
     Hall (1992), Journal of the Royal Statistical Society B 54, 221-228.
 
-    >>> waits = [1, 1, 2, 2, 3, 4, 6, 9, 14, 28]  # Student's limits are 0.96 and 13.04
+    >>> waits = [1, 1, 2, 2, 3, 4, 5, 7, 9, 14]  # Student's limits are 1.83 and 7.77
     >>> print(np.round(hall_interval(waits), 2))
-    [ 0.96 31.38]
+    [1.83 9.8 ]
     """
     x = np.asarray(values, float)
     if len(x) < 2 or not np.ptp(x):

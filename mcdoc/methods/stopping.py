@@ -1,4 +1,4 @@
-"""Stopping rules for a probability, each valid whatever its value."""
+"""Stopping rules for a probability: each is valid whatever its value."""
 
 from bisect import bisect_left
 

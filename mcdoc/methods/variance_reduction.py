@@ -1,4 +1,4 @@
-"""Variance reduction: values with the same mean and less spread."""
+"""Variance reduction."""
 
 import numpy as np
 from numpy.typing import ArrayLike, NDArray

@@ -124,29 +124,26 @@ class Estimate:
             The chance that the plan is enough, given the pilot's own error and the new
             run's. Use 0.5 for the best guess.
         """
-        name, error = _checks.one_target(abs_error=abs_error, rel_error=rel_error)
-        relative = name == "rel_error"
-        error = (_checks.proportion if relative else _checks.positive)(name, error)
+        target = _checks.Target.of(abs_error, rel_error, level)
         if _checks.proportion("assurance", assurance) < 0.5:
             raise ValueError(f"assurance must be at least 0.5, got {assurance}.")
         if cause := self._why_no_plan():
             raise ValueError(f"This pilot cannot set a number of draws: {cause}")
         low, high = self.interval(level)
-        missed = (high - low) / 2 > error * (abs(self.estimate) if relative else 1)
-        margin = self._forecast(1 - level, assurance, relative)
-        fewest = self.draws + 1 if missed else 2
-        needed = least(lambda n: n >= fewest and margin(n) <= error)
+        fewest = self.draws if (high - low) / 2 > target.allowed(self.estimate) else 1
+        margin = self._forecast(1 - level, assurance, target.relative)
+        needed = least(lambda n: n > fewest and margin(n) <= target.error)
         if self._made:
             share, _ = clopper_pearson(self.draws, self._made, 2 * (1 - assurance))
             return math.ceil(needed / share)
         return needed
 
     def __str__(self) -> str:
-        lines = [self._why_no_estimate()]
-        if not lines[0]:
+        lines = [nothing := self._why_no_estimate()]
+        if not nothing:
             lines = [self._headline(), f"interval for {self._subject}"]
             lines += [self._evidence(), self._promise, *self._remarks()]
-        if cause := not self._why_no_estimate() and self._why_open():
+        if not nothing and (cause := self._why_open()):
             low, high = self.interval()
             side = "upper" if high >= self._ends[1] else "lower"
             side = "lower or upper" if -low == high == math.inf else side
@@ -196,10 +193,8 @@ class Estimate:
             ratio = draws / self.draws * (1 - 1 / units.most)  # whole units only
             number = min(units.number * ratio, units.most)
             # A variance is known as well as a normal sample's with so many degrees.
-            degrees = (
-                min(2 * n / (kurtosis - 1), n - 1) for n in (units.number, number)
-            )
-            se = self.se * math.sqrt(variance_allowance(*degrees, assurance=assurance))
+            pair = (min(2 * n / (kurtosis - 1), n - 1) for n in (units.number, number))
+            se = self.se * math.sqrt(variance_allowance(*pair, assurance=assurance))
             # Long units gain faster than the root of the draws, and so lose faster.
             se /= ratio ** (1.5 if are_long and ratio < 1 else 0.5)
             # The floor follows the values' range, which may be up to twice the pilot's.
@@ -222,9 +217,7 @@ class Estimate:
     def _why_open(self) -> str:
         units = self._units
         if self.se == 0:
-            return (
-                "all its values are equal, and rarer ones may exist. Make more draws."
-            )
+            return "all its values are equal, and rarer ones may exist. Make more."
         if units.number < 2:
             return "too few of its draws are independent. Make more."
         if units.open_side or heavy_side(*units[:3]):

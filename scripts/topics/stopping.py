@@ -5,9 +5,10 @@ from typing import Any
 import numpy as np
 
 import mcdoc
+from mcdoc._checks import Target
 from mcdoc._summaries import Moments
 from mcdoc.estimators._averaging import Tally
-from mcdoc.estimators._rules import RESERVE, SizedStages, Target
+from mcdoc.estimators._rules import RESERVE, SizedStages
 from mcdoc.methods.proportions import z_value
 from mcdoc.methods.stopping import hits_needed
 from mcdoc.plot.style import BLUE, RED, dashed, frame, key
@@ -60,7 +61,7 @@ def make(out: Outputs) -> None:
 
 def by_stages(p: float, rng: np.random.Generator) -> Any:
     """Run our rule. It sees only counts, so binomial ones can stand in for draws."""
-    rule, draws = SizedStages(Target(ERROR, False, 0.95), 10**9), 0
+    rule, draws = SizedStages(Target(ERROR, False, 0.95), 10**9, 0), 0
     while size := rule.wanted:
         count = Moments.of_count(int(rng.binomial(size, p)), size)
         rule.update(stage := Tally(count, count, count), stage)

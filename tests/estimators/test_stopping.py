@@ -3,9 +3,10 @@ import pytest
 from scipy import stats
 
 import mcdoc
+from mcdoc._checks import Target
 from mcdoc._summaries import Moments
 from mcdoc.estimators._averaging import Tally
-from mcdoc.estimators._rules import CountedHits, SizedStages, Target
+from mcdoc.estimators._rules import CountedHits, SizedStages
 from mcdoc.methods.stopping import hits_needed
 
 RUNS = 2000
@@ -25,19 +26,23 @@ def follow(rule, p, max_draws, rng):
 def staged(p, max_draws=10**9):
     rng, target = np.random.default_rng(1), Target(0.01, False, 0.95)
     return [
-        follow(SizedStages(target, max_draws), p, max_draws, rng) for _ in range(RUNS)
+        follow(SizedStages(target, max_draws, 0), p, max_draws, rng)
+        for _ in range(RUNS)
     ]
 
 
 def counted(p, max_draws=10**15):
     rng, target = np.random.default_rng(1), Target(0.1, True, 0.95)
-    return [follow(CountedHits(target, rng), p, max_draws, rng) for _ in range(RUNS)]
+    return [
+        follow(CountedHits(target, max_draws, i), p, max_draws, rng)
+        for i in range(RUNS)
+    ]
 
 
 def test_a_stage_that_passes_the_count_leaves_the_estimate_its_exact_law():
     rng, found = np.random.default_rng(1), []
-    for _ in range(RUNS):
-        rule = CountedHits(Target(0.5, True, 0.95), rng)
+    for seed in range(RUNS):
+        rule = CountedHits(Target(0.5, True, 0.95), 10**9, seed)
         rule.wanted = 5000  # some twenty times what it needs, as another output may
         found.append((rule.hits - 1) * 0.1 / follow(rule, 0.1, 10**9, rng).estimate)
     assert stats.kstest(found, stats.gamma(rule.hits).cdf).pvalue > 0.001
