@@ -59,7 +59,7 @@ export function pilot(fields, level, values) {
   const error = read(fields.pilot_error, isShare || kind === "rel" ? SHARE : POSITIVE);
   const { callWith, ...plan } = isShare
     ? planShare(fields, result, size, error, level)
-    : planNumber(fields, result, name, error, level);
+    : planNumber(fields, result, size, name, error, level);
   const goal = kind === "rel" ? `${percent(error)} of its value` : typed(error);
   const aim = `${kind}_error=${error}, level=${level}`;
   const test = { above: ` > ${mark}`, below: ` < ${mark}` }[target] ?? "";
