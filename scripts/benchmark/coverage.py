@@ -62,6 +62,28 @@ INTEGRANDS: dict[str, tuple[Any, Any, float]] = {
     "Skewed, exp(Z)": (np.exp, Z, np.exp(0.5)),
 }
 
+X = stats.expon()
+CLOSE_CONTROLS: dict[str, tuple[Any, Any, float, Any]] = {
+    "min(X, 9); X as control": (
+        lambda x: np.minimum(x, 9),
+        X,
+        1 - np.exp(-9),
+        (abs, 1),
+    ),
+    "Z > 2.005; Z > 2 as control": (
+        lambda z: z > 2.005,
+        Z,
+        Z.sf(2.005),
+        (lambda z: z > 2, Z.sf(2)),
+    ),
+    "X if under 8, plus Z/30; X as control": (
+        lambda x, z: x * (x < 8) + z / 30,
+        [X, Z],
+        1 - 9 * np.exp(-8),
+        (lambda x, z: x, 1),
+    ),
+}
+
 
 def means() -> Iterator[Case]:
     """`expectation` with independent draws."""
@@ -81,6 +103,9 @@ def designs() -> Iterator[Case]:
         for way, options in ways.items():
             run = partial(mcdoc.expectation, function, inputs, draws=4096, **options)
             yield Case(f"{name}; {way}", run, truth)
+    for name, (function, inputs, truth, control) in CLOSE_CONTROLS.items():
+        run = partial(mcdoc.expectation, function, inputs, draws=4096, control=control)
+        yield Case(name, run, truth)
     price = partial(mcdoc.expectation, CALL.function, CALL.inputs, draws=4096)
     sobol = partial(price, design="sobol")
     yield Case("Asian call; Sobol", sobol, CALL.exact)
@@ -99,6 +124,10 @@ def stopped() -> Iterator[Case]:
             max_draws=300_000,
         )
         yield Case(f"{name}, to {error:g}", run, truth)
+    for name, (function, inputs, truth, control) in CLOSE_CONTROLS.items():
+        options = {"abs_error": 0.002, "max_draws": 300_000, "control": control}
+        run = partial(mcdoc.expectation_within, function, inputs, **options)
+        yield Case(f"{name}, to 0.002", run, truth, 500)
     run = partial(
         mcdoc.expectation_within,
         CALL.function,

@@ -4,6 +4,7 @@ import json
 
 import mcdoc
 from mcdoc.studies.measures import TITLES
+from scripts.benchmark import plans
 from scripts.benchmark.coverage import RESULTS
 from scripts.outputs import Outputs
 
@@ -21,3 +22,14 @@ def make(out: Outputs) -> None:
             for case in cases
         ]
         out.table(group, rows, ["", ".1%", ".0%", ","])
+    rows = [
+        {
+            "Pilot": case["case"],
+            "Short": case["short"] / case["plans"],
+            "Refused": 1 - case["plans"] / case["pilots"],
+            "Cost": case["cost"],
+        }
+        for case in json.loads(plans.RESULTS.read_text("utf-8"))
+    ]
+    out.table("plans", rows, ["", ".1%", ".0%", ".1f"])
+    out.values(pilots=plans.PILOTS)
