@@ -51,6 +51,7 @@ nav:
           - reference/api/estimators.md
           - reference/api/intervals.md
           - reference/api/results.md
+          - reference/api/methods.md
           - reference/api/studies.md
           - reference/api/plot.md
           - reference/api/problems.md

@@ -11,7 +11,7 @@ from mkdocs.exceptions import PluginError
 
 from scripts import regenerate, typeset
 from scripts.freshness import environment
-from scripts.website import package
+from scripts.website import methods, package
 from scripts.website.figures import link
 
 
@@ -40,7 +40,7 @@ JINJA = jinja2.Environment(
     loader=jinja2.FileSystemLoader(Path(__file__).parent),
 )
 JINJA.filters.update(f=typeset.show, tex=typeset.tex)
-JINJA.globals.update(package=package)
+JINJA.globals.update(package=package, methods=methods.methods)
 
 
 def generate(pages: list[str]) -> list[str]:

@@ -30,6 +30,31 @@ One of the package's [source files](/reference/api/source.md).
 `````python
 {code}`````
 """
+# The pages of files that have gone lead to where their code is now.
+MOVED = {
+    "_engine.audit": "_guards.preflight",
+    "_engine.chunks": "_engine.model",
+    "_engine.shipping": "_engine.pool",
+    "_guards.independence": "_guards.randomness",
+    "_guards.neighbours": "_guards.mixing",
+    "_guards.rows": "_guards.mixing",
+    "_guards.workers": "_guards.preflight",
+    "binomial.differences": "methods.differences",
+    "binomial.formulas": "methods.proportions",
+    "binomial.intervals": "intervals",
+    "binomial.tails": "methods.binomial",
+    "estimators._summaries": "_summaries",
+    "estimators.stopping_mean": "estimators.stopping",
+    "estimators.stopping_rules": "estimators._rules",
+    "studies._design": "studies._runner",
+    "studies._resume": "studies._checkpoint",
+    "studies._trial": "studies._preflight",
+}
+FORWARD = """<!doctype html>
+<html lang="en"><meta charset="utf-8"><title>Moved</title>
+<meta http-equiv="refresh" content="0; url=../mcdoc.{0}/">
+<p>This code is now in <a href="../mcdoc.{0}/">mcdoc.{0}</a>.</p></html>
+"""
 
 
 @dataclass(frozen=True)
@@ -111,6 +136,9 @@ def on_files(files: Files, config: MkDocsConfig) -> Files:
         files.append(
             File.generated(config, module.page, content=text, inclusion=unlisted)
         )
+    for old, new in MOVED.items():
+        address = f"reference/source/mcdoc.{old}/index.html"
+        files.append(File.generated(config, address, content=FORWARD.format(new)))
     return files
 
 

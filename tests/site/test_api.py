@@ -1,8 +1,10 @@
 """The API pages: examples to paste, source to copy, and parameters said once."""
 
+import doctest
 import inspect
 import pkgutil
 import re
+import sys
 
 import matplotlib.pyplot as plt
 import pytest
@@ -10,6 +12,7 @@ from bs4 import BeautifulSoup
 
 import mcdoc
 from scripts.freshness import ROOT
+from scripts.website.package import MOVED
 
 SITE = ROOT / "site"
 ENTRIES = {
@@ -35,7 +38,7 @@ def parse(folder):
 def test_every_public_name_has_an_entry():
     public = {f"mcdoc.{name}" for name in mcdoc.__all__}
     public |= {f"mcdoc.plot.{name}" for name in mcdoc.plot.__all__}
-    assert public - set(ENTRIES) == {"mcdoc.plot", "mcdoc.problems"}
+    assert public - set(ENTRIES) == {"mcdoc.methods", "mcdoc.plot", "mcdoc.problems"}
 
 
 @pytest.mark.parametrize("name", ENTRIES)
@@ -105,3 +108,30 @@ def test_a_parameter_is_listed_once_and_links_to_where_it_is_explained(entries):
         referring += [x for x in entry.select("li p") if x.text.startswith("As for ")]
     ours = [x for x in referring if not x.code.text.startswith(("numpy.", "scipy."))]
     assert ours and not [x.text for x in ours if not x.select("a[href*='#mcdoc.']")]
+
+
+@pytest.mark.parametrize("name", mcdoc.methods.__all__)
+def test_a_method_is_shown_whole_and_prints_its_example_alone(name, capsys):
+    function, page = getattr(mcdoc.methods, name), parse(SITE / "reference/api/methods")
+    heading = page.find(id=f"mcdoc.methods.{name}")
+    assert re.search(r"\(\d{4}\), ", function.__doc__) and "\n\n    " in inspect.getdoc(
+        function
+    )
+    program, alone = heading.find_next("details").select_one("pre code").text, {}
+    imported = {
+        x.split()[1].split(".")[0]
+        for x in program.splitlines()
+        if re.match("import|from", x)
+    }
+    assert imported <= {"numpy", "scipy", *sys.stdlib_module_names}
+    exec(program, alone)
+    examples = doctest.DocTestParser().get_examples(function.__doc__)
+    assert capsys.readouterr().out == "".join(x.want for x in examples)
+    assert inspect.getsource(function).split('"""\n')[-1] in program
+
+
+def test_the_page_of_a_file_that_has_moved_leads_to_its_code(visit):
+    for new in MOVED.values():
+        assert parse(SITE / f"reference/source/mcdoc.{new}").select_one("pre code")
+    page = visit("reference/source/mcdoc.binomial.formulas/")
+    page.wait_for_url("**/mcdoc.methods.proportions/")
