@@ -8,8 +8,8 @@ from numpy.typing import ArrayLike
 
 from mcdoc import _checks
 from mcdoc.intervals import alpha_for, broadcast_limits, limits, plain
+from mcdoc.methods.proportions import z_value
 from mcdoc.planning._search import least
-from mcdoc.planning.mean import draws_for_mean
 
 
 def standard_error(p: ArrayLike, draws: ArrayLike) -> Any:
@@ -126,7 +126,7 @@ def draws_needed(
                 "For a mean give sd, with no p or hits. For a probability give p, with "
                 "no sd or mean."
             )
-        return draws_for_mean(sd, mean, name, target, level)
+        return _draws_for_mean(sd, mean, name, target, level)
     check = _checks.positive if name == "hits" else _checks.proportion
     target, alpha = check(name, target), alpha_for(level, method)
     guess = 0.5 if p is None else _checks.proportion("p", p, ends=True)
@@ -153,3 +153,21 @@ def draws_needed(
         return (high - low) / 2 <= (target if name == "abs_error" else target * guess)
 
     return least(narrow_enough)
+
+
+def _draws_for_mean(
+    sd: float, mean: float | None, name: str, target: float, level: float
+) -> int:
+    """Solve ``z * sd / sqrt(N) = error`` for N, for the target called `name`."""
+    sd, alpha = _checks.positive("sd", sd), 1 - _checks.proportion("level", level)
+    if name == "rel_error":
+        if mean is None or not _checks.number("mean", mean):
+            raise ValueError(
+                f"rel_error needs a rough mean other than 0, got mean={mean}. For a "
+                "mean near 0, such as a bias, give abs_error instead."
+            )
+        target = _checks.proportion(name, target) * abs(mean)
+    # Read as the decimals that were typed, (0.2 / 0.005)**2 is 1600, not a hair more.
+    ratio = Fraction(str(sd)) / Fraction(str(_checks.positive(name, target)))
+    z = Fraction(1 if name == "se" else z_value(alpha))
+    return least(lambda n: n >= 2 and n >= (z * ratio) ** 2)
