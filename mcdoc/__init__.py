@@ -17,13 +17,12 @@ from mcdoc.inputs.correlated import Correlated
 from mcdoc.inputs.mixture import Mixture
 from mcdoc.inputs.one_draw import sampler
 from mcdoc.intervals import Interval, coverage, interval
-from mcdoc.planning.comparison import draws_to_compare
+from mcdoc.planning.power import draws_to_compare, draws_to_detect
 from mcdoc.planning.probability import (
     draws_needed,
     interval_length,
     standard_error,
 )
-from mcdoc.planning.shortfall import draws_to_detect
 from mcdoc.results.estimate import Estimate
 from mcdoc.results.mean import Mean
 from mcdoc.results.proportion import Proportion, Stopped
