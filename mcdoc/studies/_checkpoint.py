@@ -1,17 +1,21 @@
 """Resume a study from its store and add to it, once sure that it is the same study."""
 
 import sqlite3
-from collections.abc import Generator, Iterator
-from contextlib import suppress
+from collections import deque
+from collections.abc import Callable, Generator, Iterator
+from concurrent.futures import ThreadPoolExecutor
+from contextlib import contextmanager, suppress
+from threading import Event
 
 from mcdoc._checks import ModelError
-from mcdoc.studies._autosave import autosave
 from mcdoc.studies._fingerprint import STATE, changes, fingerprint, steady
 from mcdoc.studies._preflight import NEW_METHOD
 from mcdoc.studies._records import CRASHED, Record, Result, difference
 from mcdoc.studies._runner import Runner
 from mcdoc.studies._scenarios import Scenario
 from mcdoc.studies._store import Row, Store, encode
+
+SAVE_SECONDS = 0.25
 
 
 class Checkpoint:
@@ -60,7 +64,7 @@ class Checkpoint:
         """Save results as they pass. The first claims the store for this model."""
         on_trial, is_done = list[Row](), False
         try:
-            with autosave(self._write) as save:
+            with _autosave(self._write) as save:
                 for job, record in results:
                     row = encode(*self.runner.locate(job), record)
                     if len(on_trial) < trials:
@@ -107,3 +111,28 @@ class Checkpoint:
                     "Give each model a store of its own."
                 )
         self.stored_fingerprint, self.is_claimed = self.fingerprint, True
+
+
+@contextmanager
+def _autosave(write: Callable[[list[Row]], None]) -> Iterator[Callable[[Row], None]]:
+    """Queue rows for a thread to write, so that a slow fit cannot hold them back."""
+    queue: deque[Row] = deque()
+    done = Event()
+
+    def keep_writing() -> None:
+        while not done.wait(SAVE_SECONDS) or queue:
+            if queue:
+                write([queue.popleft() for _ in range(len(queue))])
+
+    def save(row: Row) -> None:
+        if writer.done():  # a full disk stops the study now, not at its end
+            writer.result()
+        queue.append(row)
+
+    with ThreadPoolExecutor(1) as thread:
+        writer = thread.submit(keep_writing)
+        try:
+            yield save
+        finally:
+            done.set()
+    writer.result()
