@@ -75,13 +75,13 @@ __all__ = [
 if TYPE_CHECKING:
     from mcdoc import plot, problems
     from mcdoc.studies.performance import performance
-    from mcdoc.studies.read import read_study
     from mcdoc.studies.report import report
     from mcdoc.studies.run import study
+    from mcdoc.studies.table import read_study
 else:
     _STUDY_MODULES = {
         "performance": "performance",
-        "read_study": "read",
+        "read_study": "table",
         "report": "report",
         "study": "run",
     }

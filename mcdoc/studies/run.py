@@ -18,8 +18,8 @@ from mcdoc.studies._records import CRASHED, Result
 from mcdoc.studies._runner import EXAMPLE, Model, Runner, check_signature
 from mcdoc.studies._scenarios import MAX_REPLICATES, expand
 from mcdoc.studies._store import open_store
-from mcdoc.studies._tidy import tidy
 from mcdoc.studies._workers import RestartingPool
+from mcdoc.studies.table import tidy
 
 log = logging.getLogger("mcdoc")
 
