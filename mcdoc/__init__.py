@@ -28,7 +28,7 @@ from mcdoc.results.mean import Mean
 from mcdoc.results.proportion import Proportion, Stopped
 from mcdoc.results.quantile import Quantile
 from mcdoc.results.weighted import Weighted
-from mcdoc.studies.replay import replay
+from mcdoc.studies.replicate import replay
 
 __version__ = "0.3.0.dev1"
 

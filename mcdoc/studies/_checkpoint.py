@@ -11,9 +11,9 @@ from mcdoc._checks import ModelError
 from mcdoc.studies._fingerprint import STATE, changes, fingerprint, steady
 from mcdoc.studies._preflight import NEW_METHOD
 from mcdoc.studies._records import CRASHED, Record, Result, difference
-from mcdoc.studies._runner import Runner
 from mcdoc.studies._scenarios import Scenario
 from mcdoc.studies._store import Row, Store, encode
+from mcdoc.studies.replicate import Runner
 
 SAVE_SECONDS = 0.25
 

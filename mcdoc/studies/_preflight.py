@@ -11,8 +11,8 @@ import numpy as np
 from mcdoc._checks import ModelError
 from mcdoc.studies._fingerprint import Fingerprint, changes, fingerprint, steady
 from mcdoc.studies._records import CRASHED, Record, Records, Result, difference
-from mcdoc.studies._runner import Runner
 from mcdoc.studies._workers import RestartingPool
+from mcdoc.studies.replicate import Runner
 
 # Flags and counts often agree by luck: 30 trials catch, 19 times in 20, a slip that
 # changes one replicate in ten, and 300 trials one in a hundred.

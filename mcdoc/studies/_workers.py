@@ -10,7 +10,7 @@ from tempfile import TemporaryDirectory
 from typing import TypeVar
 
 from mcdoc._engine.pool import Workers, open_pool
-from mcdoc.studies._runner import Runner
+from mcdoc.studies.replicate import Runner
 
 T = TypeVar("T")
 

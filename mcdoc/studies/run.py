@@ -15,10 +15,10 @@ from mcdoc._engine.seeds import Rng, seed_from
 from mcdoc.studies._checkpoint import Checkpoint
 from mcdoc.studies._preflight import replay_stored, run_trials, trial_count
 from mcdoc.studies._records import CRASHED, Result
-from mcdoc.studies._runner import EXAMPLE, Model, Runner, check_signature
 from mcdoc.studies._scenarios import MAX_REPLICATES, expand
 from mcdoc.studies._store import open_store
 from mcdoc.studies._workers import RestartingPool
+from mcdoc.studies.replicate import EXAMPLE, Model, Runner, check_signature
 from mcdoc.studies.table import tidy
 
 log = logging.getLogger("mcdoc")
