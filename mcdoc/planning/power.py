@@ -90,10 +90,8 @@ def draws_to_detect(
         The rate that is claimed, such as a coverage of 0.95 or a test size of 0.05.
     actual : float
         The rate that you do not want to miss, above or below `nominal`.
-    power : float
-        The chance of detecting it.
-    level : float
-        The level of the interval.
+    power, level : float
+        As for `draws_to_compare`.
 
     Returns
     -------

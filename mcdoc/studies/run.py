@@ -69,10 +69,8 @@ def study(
         That is T extra calls, 10 more with workers, and T more to replay a store; each
         is fewer only if there are fewer replicates to try. False makes none, and
         allows a model with no seed. A store still compares its seed and fingerprint.
-    workers : int or concurrent.futures.Executor
-        How many processes to use, with -1 for all cores, or an executor.
-    progress : bool
-        Show a bar with the time left, on a terminal or in a notebook.
+    workers, progress
+        As for `probability`, but the workers are processes.
 
     Returns
     -------
