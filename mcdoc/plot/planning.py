@@ -1,6 +1,7 @@
 """Figures for choosing a number of draws, and an interval method."""
 
 from collections.abc import Callable, Sequence
+from functools import partial
 from itertools import cycle
 from typing import Any
 
@@ -46,13 +47,8 @@ def interval_length(
     >>> ax = mcdoc.plot.interval_length(method="wald")
     >>> plt.show()
     """
-    return _curves(
-        lambda p, n: planning.interval_length(p, n, level=level, method=method),
-        p,
-        draws,
-        f"Length of the {percent(level)} interval",
-        ax,
-    )
+    length = partial(planning.interval_length, level=level, method=method)
+    return _curves(length, p, draws, f"Length of the {percent(level)} interval", ax)
 
 
 def standard_error(
@@ -136,12 +132,10 @@ def _curves(
     curves = formula(estimates[:, None], sizes)
     ax = frame(ax, "Repetitions, N", ylabel)
     # Neighbours on an ordered scale are close in colour, so they differ in dashes too.
-    styles = zip(ordered(len(curves)), cycle(["-", "--"]))
-    for estimate, curve, (colour, dashes) in zip(
-        estimates, curves, styles, strict=True
-    ):
+    colours, styles = ordered(len(curves)), cycle(["-", "--"])
+    for estimate, curve, colour in zip(estimates, curves, colours, strict=True):
         label = np.format_float_positional(estimate, 10, min_digits=2)
-        ax.plot(sizes, curve, dashes, color=colour, linewidth=1.4, label=label)
+        ax.plot(sizes, curve, next(styles), color=colour, linewidth=1.4, label=label)
     ax.set_xlim(left=0)
     ax.set_ylim(bottom=0)
     ax.legend(title="Estimate", loc="upper right", frameon=False, ncols=3)

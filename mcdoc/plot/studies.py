@@ -152,10 +152,7 @@ def performance(
 
 def _within_frame(rows: pd.DataFrame, nominal: float | None) -> pd.DataFrame:
     """Run each open limit out past all else that is drawn, and flag it as open."""
-    drawn = np.append(
-        rows[["value", "low", "high"]].to_numpy(float),
-        [] if nominal is None else nominal,
-    )
+    drawn = rows[["value", "low", "high"]].assign(nominal=nominal).to_numpy(float)
     finite = drawn[np.isfinite(drawn)]
     least, most = (finite.min(), finite.max()) if finite.size else (0, 0)
     margin = 0.15 * (most - least or abs(most) or 1)
