@@ -52,11 +52,8 @@ class Checkpoint:
 
     def kept(self, scenario: Scenario) -> dict[int, Record]:
         """Give a scenario's stored replicates, less the failures worth retrying."""
-        return {
-            index: record
-            for index, record in self.stored.get(scenario, {}).items()
-            if self.worked and not self._is_retried(scenario, record)
-        }
+        stored = self.stored.get(scenario, {}) if self.worked else {}
+        return {i: r for i, r in stored.items() if not self._is_retried(scenario, r)}
 
     def saving(
         self, results: Iterator[Result], trials: int
