@@ -70,7 +70,7 @@ def study(
         is fewer only if there are fewer replicates to try. False makes none, and
         allows a model with no seed. A store still compares its seed and fingerprint.
     workers, progress
-        As for `probability`, but the workers are processes.
+        As for `probability`, but a count gives processes. The bar shows the time left.
 
     Returns
     -------
