@@ -41,11 +41,7 @@ def histogram(
     >>> ax = mcdoc.plot.histogram(values, stats.norm().pdf)
     >>> plt.show()
     """
-    sample = _checks.numbers("values", values)
-    if sample.ndim != 1 or not sample.size or not np.isfinite(sample).all():
-        raise ValueError(
-            f"values must be a list of finite numbers, got {_checks.show(values)}."
-        )
+    sample = _checks.sample("values", values)
     if density is not None and not callable(density):
         raise TypeError(
             "density must be a function, such as stats.norm().pdf; "
