@@ -135,15 +135,14 @@ def performance(
 
     rows = _within_frame(rows, nominal)
     title = measures.TITLES.get(measure, measure)
-    if (count := len(scenarios)) <= MOST_ROWS:
+    if len(scenarios) <= MOST_ROWS:
         ax = frame(ax, f"{title}, with its Monte Carlo interval", "")
         lines = _dots(ax, rows, nominal)
         _scenario_labels(ax, scenarios)
     else:
-        ax = frame(
-            ax, f"{count:,} scenarios, with Monte Carlo intervals as bands", title
-        )
-        lines = _steps(ax, rows, count, nominal)
+        xlabel = f"{len(scenarios):,} scenarios, with Monte Carlo intervals as bands"
+        ax = frame(ax, xlabel, title)
+        lines = _steps(ax, rows, nominal)
         _factor_levels(ax, scenarios)
     if len(lines) > 1:
         key(ax, handles=lines)
@@ -193,14 +192,12 @@ def _scenario_labels(ax: Axes, scenarios: pd.DataFrame) -> None:
     ax.grid(False, axis="y")
 
 
-def _steps(
-    ax: Axes, rows: pd.DataFrame, count: int, nominal: float | None
-) -> list[Line2D]:
+def _steps(ax: Axes, rows: pd.DataFrame, nominal: float | None) -> list[Line2D]:
     """Draw each method as a stepped line in its band, with a step for each scenario."""
-    edges = np.arange(count + 1)
+    edges = np.arange(rows["_place"].max() + 2)
     lines = []
     for label, colour, own in _by_method(rows):
-        steps = own.set_index("_place").reindex([*range(count), count - 1])
+        steps = own.set_index("_place").reindex(edges.clip(max=edges[-2]))
         low, high = steps["low"], steps["high"]
         ax.fill_between(edges, low, high, step="post", color=colour, alpha=0.2, lw=0)
         for side, arrow in [("low", "v"), ("high", "^")]:
