@@ -97,12 +97,9 @@ def _column(values: list[Any]) -> "pd.Series[Any]":
     kind = pd.api.types.infer_dtype(values)
     if kind == "empty":
         return pd.Series(values, dtype=float)
-    if kind == "boolean" and None in values:  # as objects, ~True would be -2
+    gaps = None in values
+    if gaps and kind == "boolean":  # as objects, ~True would be -2
         return pd.Series(values, dtype="boolean")
-    if (
-        kind == "integer"
-        and None in values
-        and max(abs(x or 0) for x in values) > 2**53
-    ):
+    if gaps and kind == "integer" and max(abs(x or 0) for x in values) > 2**53:
         return pd.Series(values, dtype=object)  # as floats, they would be rounded
     return pd.Series(values)
