@@ -46,9 +46,16 @@ MOVED = {
     "estimators._summaries": "_summaries",
     "estimators.stopping_mean": "estimators.stopping",
     "estimators.stopping_rules": "estimators._rules",
-    "studies._design": "studies._runner",
+    "planning.comparison": "planning.power",
+    "planning.mean": "planning.probability",
+    "planning.shortfall": "planning.power",
+    "studies._autosave": "studies._checkpoint",
+    "studies._design": "studies.replicate",
     "studies._resume": "studies._checkpoint",
+    "studies._tidy": "studies.table",
     "studies._trial": "studies._preflight",
+    "studies.read": "studies.table",
+    "studies.replay": "studies.replicate",
 }
 FORWARD = """<!doctype html>
 <html lang="en"><meta charset="utf-8"><title>Moved</title>
