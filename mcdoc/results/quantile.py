@@ -87,8 +87,8 @@ class Quantile(Estimate):
         return cause if math.isinf(self.se) else ""
 
     def _why_no_plan(self) -> str:
-        ties = "its values near the quantile are tied, and more may well give the same."
-        return self._why_open() if self.se else ties
+        cause = "near the quantile its values are too few, or tied. Make a larger one."
+        return "" if 0 < self.se < math.inf else cause
 
     def _evidence(self) -> str:
         return f"{super()._evidence()}; order statistics"

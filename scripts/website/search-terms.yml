@@ -131,3 +131,5 @@ guides/studies/#the-measures: performance measures, type I error, empirical stan
 guides/own-results/: existing results, CSV, summarize, A/B test
 guides/stopping/#stop-a-mean: sequential stopping for a mean
 reference/promises/#slips-that-are-refused: forgot axis, forgot size
+reference/api/methods/: mcdoc.methods, copy a function, hall_interval, clopper_pearson, control_variates, antithetic_pairs,
+  importance_estimate, subset_simulation, autocorrelation_time
