@@ -6,6 +6,8 @@ arrays that treat NaN otherwise, and is refused only if its answer changes.
 
 import sys
 from collections.abc import Callable
+from functools import partial
+from types import FunctionType
 from typing import Any
 
 import numpy as np
@@ -37,13 +39,14 @@ def draw(source: Source, new_rng: Callable[[], Any], size: int) -> Values:
 def evaluate(function: Function, name: str, values: Values) -> tuple[Values, bool]:
     """Give a function's outputs, unless they rest on a NaN. Say whether it met one."""
 
-    def outputs(kind: Callable[[Any], Any] = _traced) -> Values:
-        return tuple(apply(function, name, tuple(map(kind, copied(values)))).values())
+    def traced() -> Values:
+        arrays = tuple(map(_traced, copied(values)))
+        return tuple(apply(_with_traced_numpy(function), name, arrays).values())
 
     with watching_for_nan() as nans:
-        found = outputs(np.asarray)
+        found = tuple(apply(function, name, copied(values)).values())
     if (padded := is_padded(values)) or nans:
-        _refuse_if_changed(name, outputs, found, padded)
+        _refuse_if_changed(name, traced, found, padded)
     return found, padded or bool(nans)
 
 
@@ -82,6 +85,34 @@ class _Traced(np.ndarray[Any, Any]):
         if ufunc in COMPARISONS and how == "__call__" and not is_meant:
             result = result | (given[0] != given[0]) | (given[1] != given[1])
         return _traced(result)
+
+
+class _TracedNumPy:
+    """NumPy, where ``log``, ``asarray`` and their like trace even a plain array."""
+
+    def __getattr__(self, name: str) -> Any:
+        f = getattr(np, name)
+        if getattr(f, "nin", 0) != 1 and name not in ("array", "asarray"):
+            return f
+        return lambda x, *more, **options: _traced(f(_traced(x), *more, **options))
+
+
+def _with_traced_numpy(function: Any) -> Any:
+    """Copy a function, and the others in its module, to call `_TracedNumPy`."""
+    if isinstance(function, partial):
+        inner, *given = map(_with_traced_numpy, (function.func, *function.args))
+        return partial(inner, *given, **function.keywords)
+
+    def copy(f: Any) -> Any:
+        if not isinstance(f, FunctionType) or f.__globals__ is not module:
+            return _TracedNumPy() if f is np else f
+        new = FunctionType(f.__code__, scope, None, f.__defaults__, f.__closure__)
+        new.__kwdefaults__ = f.__kwdefaults__
+        return new
+
+    module, scope = getattr(function, "__globals__", {}), dict[str, Any]()
+    scope |= {name: copy(value) for name, value in module.items()}
+    return copy(function)
 
 
 def _traced(x: Any) -> Any:

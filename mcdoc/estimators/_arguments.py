@@ -1,6 +1,7 @@
 """The arguments that the calls share, and which of them may go together."""
 
 from collections.abc import Mapping
+from functools import partial
 from typing import Any
 
 from mcdoc import _checks
@@ -33,11 +34,15 @@ def model_of(
     names = list(inputs) if isinstance(inputs, Mapping) else []
 
     def named(f: Function) -> Function:
-        return (lambda *x: f(**dict(zip(names, x, strict=True)))) if names else f
+        return partial(_by_name, f, names) if names else f
 
     return Model(
         named(function), name, given and named(given), (*map(named, controls),)
     )
+
+
+def _by_name(function: Function, names: list[str], *values: Any) -> Any:
+    return function(**dict(zip(names, values, strict=True)))
 
 
 def averaging_of(

@@ -53,16 +53,16 @@ def in_place(x):
     return x
 
 
-@pytest.mark.parametrize(
-    "through",
-    [
-        lambda x: stats.norm.ppf(stats.norm.cdf(x)),
-        lambda x: np.interp(x, [-9, 9], [-9, 9]),
-        lambda x: np.column_stack([x, x])[:, 0],
-        np.asarray,
-        in_place,
-    ],
-)
+THROUGH = [
+    lambda x: stats.norm.ppf(stats.norm.cdf(x)),
+    lambda x: np.interp(x, [-9, 9], [-9, 9]),
+    lambda x: np.column_stack([x, x])[:, 0],
+    np.asarray,
+    in_place,
+]
+
+
+@pytest.mark.parametrize("through", THROUGH)
 def test_a_discarded_nan_passes_wherever_its_input_has_been(through):
     def event(x):
         return np.where((y := through(x)) > 0, np.log(y), 0) > 0
@@ -120,3 +120,14 @@ def test_a_nan_too_rare_for_the_trials_is_refused(workers):
             rng=1,
             workers=workers,
         )
+
+
+def positive_log(y):
+    return np.log(y) > 0
+
+
+@pytest.mark.parametrize("through", THROUGH)
+def test_a_compared_nan_is_refused_wherever_its_input_has_been(through):
+    for inputs in (stats.norm(), {"x": stats.norm()}):
+        with pytest.raises(mcdoc.ModelError, match="made a NaN"):
+            mcdoc.probability(lambda x: positive_log(through(x)), inputs, draws=99)
