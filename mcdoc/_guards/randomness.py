@@ -96,9 +96,9 @@ def _features(values: Values) -> Floats:
     """Give each variable. Of an array give the ends, and the less noisy mean."""
     found = [np.zeros(len(values[0]))]
     for part in values:
-        x = part.reshape(len(part), -1)
+        x = part.reshape(len(part), -1) if part.size else np.zeros((len(part), 1))
         if x.dtype.kind in "SU":
             x = np.vectorize(lambda text: sum(map(ord, str(text))), [float])(x)
-        if x.dtype.kind in "biuf" and x.size:
+        if x.dtype.kind in "biuf":
             found += [x[:, 0], x[:, -1], x.mean(axis=1)] if part.ndim > 1 else [x[:, 0]]
     return np.array(found, float)

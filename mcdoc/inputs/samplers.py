@@ -72,6 +72,6 @@ def _checked(drawn: Any, size: int, may_pad: bool = False) -> NDArray[Any]:
             "parameters of the distribution, or the arithmetic in your sampler. For a "
             "result such as 'never', return np.inf."
         )
-    if array.dtype == object and any(x is None or x != x for x in array.flat):
+    if array.dtype == object and any(x is None or np.any(x != x) for x in array.flat):
         raise ValueError("inputs gave None or NaN as a draw. Is a return missing?")
     return array

@@ -135,3 +135,19 @@ def test_the_chunk_follows_the_size_of_a_draw(inputs, largest):
 
     mcdoc.probability(event, inputs, draws=10 * largest, rng=1)
     assert max(sizes) == largest
+
+
+def padded_to_the_most(rng, size):
+    counts = rng.poisson(0.05, size)
+    return np.arange(counts.max()) < counts[:, None]
+
+
+def ragged(rng, size):
+    lists = [np.ones(count) for count in rng.poisson(0.05, size)]
+    return np.fromiter(lists, object, size)
+
+
+@pytest.mark.parametrize("inputs", [padded_to_the_most, ragged])
+def test_draws_of_varying_length_may_be_empty(inputs):
+    result = mcdoc.expectation(lambda x: [*map(sum, x)], inputs, draws=5000, rng=1)
+    assert abs(result.estimate - 0.05) < 4 * result.se
