@@ -72,7 +72,7 @@ def preflight(run: Run, draws: int) -> bool:
         trial = nans.draw(source, partial(stream, 0), min(size + draws // 8, largest))
     saw_nan = check_model(model, trial, size)
     if run.pool.executor:
-        _check_workers(run, min(max(draws // 32, 4), largest))
+        _check_workers(run, min(max(draws // 16, 4), largest))
     return saw_nan
 
 

@@ -47,7 +47,7 @@ def probability(
         The number of draws. Memory does not grow with it. Beyond these, `check` calls
         each function up to 15 more times, on at most 120 + 9 √draws rows in all. A
         sampler of your own also makes up to 650 + 12 √draws + draws / 3 more. With
-        workers, both do up to draws / 5 more. A `given` adds draws / 8, and a NaN
+        workers, both do up to 0.4 draws more. A `given` adds draws / 8, and a NaN
         up to twice the chunk in which it came up.
     given : callable, optional
         Another event, for a conditional probability. `event` sees only the draws that

@@ -52,7 +52,7 @@ def test_the_extra_draws_are_within_what_the_docstring_states(draws, workers):
     model, plain = Counted(), Counted()
     mcdoc.probability(model.event, model.sampler, draws=draws, workers=workers)
     mcdoc.probability(plain.event, plain.sampler, draws=draws, check=False)
-    shared, root = (workers > 1) * (24 + draws / 5), draws**0.5
+    shared, root = (workers > 1) * (24 + 0.4 * draws), draws**0.5
     assert sum(model.evaluated) - draws <= 120 + 9 * root + shared
     assert sum(model.made) - draws <= 650 + 12 * root + draws / 3 + shared
     assert len(model.evaluated) - len(plain.evaluated) <= 15 + 6 * (workers > 1)
