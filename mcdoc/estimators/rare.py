@@ -1,7 +1,7 @@
 """Estimate a rare probability with no proposal: search for failures, then weigh them.
 
-The search is subset simulation. Importance sampling then draws from normals fitted to
-the failing points. Both work in standard normal space.
+The *search* is subset simulation. The *sample* is importance sampling, from normals
+fitted to the failing points. `_rare/stages.py` has the steps in order.
 """
 
 import math
@@ -17,14 +17,16 @@ from mcdoc.estimators._arguments import model_of
 from mcdoc.estimators._rare import stages
 from mcdoc.estimators._rare.margin import Margin
 from mcdoc.estimators._rare.regions import Region
-from mcdoc.estimators._rare.search import Search, limits
+from mcdoc.estimators._rare.search import Search
 from mcdoc.inputs.normal_space import NormalSpace
 from mcdoc.inputs.samplers import Inputs
-from mcdoc.results.estimate import Estimate
+from mcdoc.results.estimate import Estimate, Units
 from mcdoc.results.proportion import Proportion
 from mcdoc.results.weighted import FEW_EFFECTIVE_HITS, Weighted
 
 FEWEST_DRAWS = 5_000
+DRAWS_A_LEVEL = 3_000  # enough for all the stages, on the benchmark's problems
+MISLED = 100  # times too low; by chance alone, a short search can be 40 times too low
 REGIONS_SHOWN = 6
 
 
@@ -33,7 +35,8 @@ class Searched(Estimate):
     """The probability of a failure that `rare_probability` searched for.
 
     If the weights are in doubt, or come to less than the search found, its interval
-    also takes in the search's own. With no failure found, its standard error is NaN.
+    also takes in the search's own. If the estimate may leave out a failure that the run
+    saw, its upper limit is 1. With no failure found, its standard error is NaN.
 
     Attributes
     ----------
@@ -49,9 +52,10 @@ class Searched(Estimate):
     search: Search = field(repr=False)
     # What the rest of the draws gave, unless they too went to the search.
     sample: Weighted | Proportion | None = field(repr=False)
+    regions: tuple[Region, ...] = field(repr=False)
+    uncovered: bool = field(repr=False)  # the estimate may leave out failures it saw
     estimate: float = field(init=False)
     se: float = field(init=False, compare=False)
-    regions: tuple[Region, ...] = field(repr=False)
     draws: int
     seed: int
 
@@ -60,8 +64,9 @@ class Searched(Estimate):
     _ends = (0, 1)
 
     def __post_init__(self) -> None:
-        best = self.sample or self.search
-        self._set(estimate=best.estimate, se=best.se)
+        estimate = (self.sample or self.search).estimate
+        se = (self.sample or self.search.batches).se
+        self._set(estimate=estimate, se=se if self.sample or estimate else math.nan)
         if isinstance(self.sample, Proportion):
             self._set(_promise=_printing.GUARANTEED)
 
@@ -78,29 +83,36 @@ class Searched(Estimate):
     def _limits(self, alpha: float) -> tuple[float, float]:
         if isinstance(sample := self.sample, Proportion):
             return sample.interval(1 - alpha)
-        least, most = limits(self.search.families, alpha)
-        if sample is None:
-            return least, most
-        weights = sample.weights.moments.scaled(math.exp(sample.weights.log_scale))
-        low, high = limits(weights, alpha)
-        if not self._doubt():
-            return low, high
-        if most < sample.estimate:  # the search missed some, so it bounds nothing
-            return low, 1.0
-        return min(low, least) if least else low, max(high, most)
+        x = self.search.batches
+        low, high = least, most = Units.of(x).limits(x.mean, x.se, alpha)
+        if sample:
+            low, high = sample._units.limits(self.estimate, self.se, alpha)
+        if self._doubt():
+            low, high = min(low, least) if least > 0 else low, max(high, most)
+            if self.uncovered or most < self.estimate:  # the search bounds nothing
+                high = 1.0
+        return max(low, 0.0), min(high, 1.0)
 
     def _doubt(self) -> str:
         """Say why the weights cannot be left to set the interval, if they cannot."""
+        if self.uncovered:
+            return "the run saw failures that its estimate may leave out"
         if not isinstance(sample := self.sample, Weighted):
             return ""
-        if sample.estimate + 3 * sample.se < self.search.plausible[0]:
-            return f"the stages disagree, as the search gave {self.search.estimate:.2g}"
-        # A mixture's weights come in humps, which can pass for a Pareto tail. That does
-        # no harm while the fit is close, or no one draw moves the estimate.
-        harmless = sample.effective_hits > sample.draws / 10 or not sample._is_uneven()
+        # The search's estimate is a product of shares, so it errs by a factor.
+        rough, se = self.search.estimate, self.search.batches.se
+        if rough and sample.estimate + 3 * sample.se < rough / math.exp(4 * se / rough):
+            return f"the stages disagree, as the search gave {rough:.2g}"
+        # A mixture's weights have several modes, which can pass for a Pareto tail. That
+        # does no harm if a twentieth of the draws are effective, or none stands out.
+        harmless = sample.effective_hits > sample.draws / 20 or not sample._is_uneven()
         if harmless and sample.effective_hits >= FEW_EFFECTIVE_HITS:
             return ""
         return sample._doubt()
+
+    def _advice(self) -> str:
+        enough = max(DRAWS_A_LEVEL * self.search.depth, 4 * self.draws)
+        return f"Try draws={int(float(f'{enough:.1g}')):_}."
 
     def _evidence(self) -> str:
         method = {
@@ -110,40 +122,26 @@ class Searched(Estimate):
         return f"{self.draws:,} evaluations; {method}"
 
     def _remarks(self) -> list[str]:
-        more = len(self.regions) - REGIONS_SHOWN
-        lines = [
-            *map(str, self.regions[:REGIONS_SHOWN]),
-            f"and {more} more in .regions" if more > 0 else "",
-            self._warning(),
-        ]
-        return [line for line in lines if line]
+        lines = list(map(str, self.regions[:REGIONS_SHOWN]))
+        if (more := len(self.regions) - REGIONS_SHOWN) > 0:
+            lines.append(f"and {more} more in .regions")
+        if (doubt := self._doubt()) and not self._why_open():
+            lines.append(f"Widened to the search's interval: {doubt}. {self._advice()}")
+        elif self.interval().low > MISLED * (rough := self.search.estimate):
+            lines.append(
+                f"The margin's slope led to only {rough:.2g}, and other draws found "
+                "the rest. Check that every way to fail is listed."
+            )
+        return lines
 
     def _why_open(self) -> str:
         low, high = self.interval()
         if isinstance(self.sample, Proportion) or (low > 0 and high < 1):
             return ""
-        cause = self._doubt() or "the failures descend from too few points"
-        return f"{cause}. {self.search.advice(self.draws)}"
+        return f"{self._doubt() or 'too few chains found a failure'}. {self._advice()}"
 
     def _why_no_plan(self) -> str:
         return "a search's error does not fall at a known rate. Try 4 times the draws."
-
-    def _warning(self) -> str:
-        if isinstance(self.sample, Proportion) or self._why_open():
-            return ""
-        low, doubt, again = (
-            self.interval().low,
-            self._doubt(),
-            self.search.advice(self.draws),
-        )
-        if doubt:
-            return f"Widened to the search's interval: {doubt}. {again}"
-        if low > 2 * self.search.plausible[1]:
-            return (
-                f"The margin's slope led to only {self.search.estimate:.2g}, and wider "
-                "draws found the rest. Check that every way to fail is listed."
-            )
-        return ""
 
     def _why_no_estimate(self) -> str:
         if self.estimate:
@@ -151,13 +149,13 @@ class Searched(Estimate):
         level, chance = self.levels[-1]
         level = round(level, 300)  # a plateau's level is the next float above it
         cause = (
-            f"It ran out of draws. {self.search.advice(self.draws)}"
-            if self.search.levels_to_go < math.inf
+            f"It ran out of draws. {self._advice()}"
+            if self.uncovered or self.search.depth > len(self.levels)
             else "It stalled there. The margin may never be negative, or may fail "
             "where its slope does not lead: check it at inputs that you know to fail."
         )
         return (
-            f"{'too few failures' if self.regions else 'no failure'} found in "
+            f"{'too few failures' if self.uncovered else 'no failure'} found in "
             f"{self.draws:,} evaluations, so no estimate and no limits\n"
             f"The search got down to a margin of {level:.4g}, at a probability near "
             f"{chance:.0e}. {cause}"
@@ -226,7 +224,9 @@ def rare_probability(
     )
     with start_run(model, source, draws, rng, workers, None, progress, check) as run:
         budgeted = Margin(run, space, draws)
-        result = Searched(*stages.run(budgeted, run.seed), budgeted.used, run.seed)
+        result = Searched(
+            *stages.run(budgeted, run.seed), draws - budgeted.left, run.seed
+        )
     if check and budgeted.with_nan:  # the search goes where no trial does
         check_model(model, budgeted.with_nan)
     return result

@@ -10,7 +10,7 @@ from math import sqrt
 from typing import Any, NamedTuple
 
 import numpy as np
-from scipy import integrate, stats
+from scipy import integrate, linalg, stats
 from scipy.special import ndtr
 
 import mcdoc
@@ -68,6 +68,7 @@ def wrong_way(a: Floats, b: Floats) -> Floats:
 FIT = mcdoc.problems.shaft_fit()
 STRENGTH, LOAD = stats.lognorm(0.1, scale=300), stats.gumbel_r(100, 12)
 SHARED = 0.5 * np.eye(5) + 0.5  # five normals, each two with correlation 0.5
+OBLIQUE = linalg.hadamard(16)[:, :8] / 4  # directions at right angles, along no axis
 
 STANDARD = {
     "Plane, 10 inputs": Problem(
@@ -162,5 +163,43 @@ HARD = {
     ),
     "A hundred regions": Problem(
         lambda x: 5 - x.max(axis=1), normals(100), either(*[ndtr(-5)] * 100)
+    ),
+    "Dot product, 40 inputs": Problem(
+        lambda x: 25 - (x[:, :20] * x[:, 20:]).sum(axis=1),
+        normals(40),
+        mean_of(lambda z: ndtr(-25 / np.sqrt(stats.chi2.isf(ndtr(-z), 20) + 1e-9))),
+    ),
+    "Rare jump, 51 inputs": Problem(
+        lambda x, jumps: 5 - x.sum(axis=1) / sqrt(50) - 6 * jumps,
+        [normals(50), stats.bernoulli(1e-6)],
+        (1 - 1e-6) * ndtr(-5) + 1e-6 * ndtr(1),
+    ),
+    "One heavy tail, 51 inputs": Problem(
+        lambda x, t: 5 - x.sum(axis=1) / sqrt(50) - 0.05 * t,
+        [normals(50), stats.t(4)],
+        mean_of(lambda z: stats.t.sf((5 - z) / 0.05, 4), 4.5, 5, 5.5),
+    ),
+    "Ten in series": Problem(
+        lambda x: 4.5 - x.max(axis=1), normals(10), either(*[ndtr(-4.5)] * 10)
+    ),
+    "Fifty in series, unequal scales": Problem(
+        lambda x: (np.linspace(1, 10, 50) * (4.5 - x)).min(axis=1),
+        normals(50),
+        either(*[ndtr(-4.5)] * 50),
+    ),
+    "Eight oblique planes in series": Problem(
+        lambda x: (np.arange(1, 9) * (4.5 - x @ OBLIQUE)).min(axis=1),
+        normals(16),
+        either(*[ndtr(-4.5)] * 8),
+    ),
+    "Oblique cliff": Problem(
+        lambda x: np.where(x @ OBLIQUE[:, 0] > 4.6, -1, 4.8 - x @ OBLIQUE[:, 1]),
+        normals(16),
+        either(ndtr(-4.6), ndtr(-4.8)),
+    ),
+    "Bowl, 21 inputs": Problem(
+        lambda x: 6.5 - x[:, 0] - 0.05 * (x[:, 1:] ** 2).sum(axis=1),
+        normals(21),
+        mean_of(lambda z: stats.chi2.sf((6.5 - z) / 0.05, 20), 6.5),
     ),
 }

@@ -157,7 +157,7 @@ def test_too_few_draws_are_told_how_many_will_do():
 
 
 def test_stages_that_disagree_widen_the_interval(result):
-    more = replace(result.search, families=result.search.families.scaled(30))
+    more = result.search._replace(batches=result.search.batches.scaled(30))
     torn = replace(result, search=more)
     assert torn.interval().low <= result.estimate < more.estimate < torn.interval().high
     assert "the stages disagree" in str(torn) and "disagree" not in str(result)

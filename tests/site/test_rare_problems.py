@@ -48,7 +48,7 @@ def test_a_tenth_of_the_budget_finds_every_region(name, regions):
 
 
 def test_failures_that_no_normals_fit_are_left_to_the_search():
-    margin, inputs, exact = HARD["A hundred regions"]
+    margin, inputs, exact = HARD["Dot product, 40 inputs"]
     result = mcdoc.rare_probability(margin, inputs, draws=50_000, rng=1)
     assert "subset simulation alone" in str(result)
     assert abs(result.estimate - exact) < 4 * result.se < exact

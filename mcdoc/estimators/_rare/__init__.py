@@ -1,1 +1,1 @@
-"""The stages of `rare_probability`, around the kernel in `rare.py`."""
+"""The stages of `rare_probability`. All work in standard normal space, on rows `z`."""

@@ -1,23 +1,18 @@
-"""Fit a mixture of normals to failing points, as a proposal in standard normal space.
+"""Fit a mixture of normals to failing points, as a proposal for importance sampling.
 
-A `Mixture` of SciPy's laws would do the same, but it is slow with dozens of components
-or a hundred inputs. These are round but for a few axes, which is quick to weigh by.
+The *target* is the standard normal. A `Mixture` of SciPy's laws would be slow with
+dozens of components. These are spherical but for a few axes, and quick to evaluate.
 """
 
-import warnings
 from collections.abc import Sequence
 from typing import NamedTuple
 
 import numpy as np
 import scipy
-from numpy.typing import NDArray
 
 from mcdoc._checks import Floats
 
-Rows = NDArray[np.intp]
-
-CLUSTERS = 1, 2, 4, 8, 16, 32
-POINTS_TO_CLUSTER = 1500
+FEWEST_FOR_A_SPREAD = 10  # effective points; with fewer, only the mean is fitted
 
 
 class Normal(NamedTuple):
@@ -26,38 +21,33 @@ class Normal(NamedTuple):
     centre: Floats
     axes: Floats
     sds: Floats
-    sd: float = 1.0
+    sd: float
 
     @classmethod
-    def unit(cls, centre: Floats) -> "Normal":
-        """Move the standard normal."""
-        return cls(centre, np.zeros((len(centre), 0)), np.zeros(0))
+    def spherical(cls, centre: Floats, sd: float = 1.0) -> "Normal":
+        """Give it the same spread in every direction."""
+        return cls(centre, np.zeros((len(centre), 0)), np.zeros(0), sd)
 
     @classmethod
-    def fitted(cls, z: Floats, weights: Floats, count: float) -> "Normal":
-        """Match weighted points that are worth `count` independent ones.
-
-        Only the axes that stand out from the noise are kept.
-        """
+    def fitted(cls, z: Floats, weights: Floats, guess: Floats, lag: int) -> "Normal":
+        """Match weighted points, of which one in each `lag` counts as independent."""
         weights = weights / weights.sum()
-        centre = weights @ z
-        if count < 10:
-            return cls.unit(centre)
-        spread = (z - centre) * np.sqrt(weights * count / (count - 1))[:, None]
+        mean, count = weights @ z, 1 / (weights @ weights) / lag
+        # Shrink towards the guess, by James and Stein's rule, whatever may be noise.
+        centre, gap = mean.copy(), mean - guess
+        small = abs(gap) < min(3 / np.sqrt(count), 2.5)
+        if excess := max(small.sum() - 2, 0):
+            centre -= gap * small * excess / max(count * gap @ (gap * small), excess)
+        if count < FEWEST_FOR_A_SPREAD:
+            return cls.spherical(centre)
+        spread = (z - mean) * np.sqrt(weights * count / (count - 1))[:, None]
         variances, axes = np.linalg.eigh(spread.T @ spread)
         variances = variances.clip(min=1e-10)
-        # A round cloud's variances scatter between Marchenko and Pastur's limits.
+        # Keep the axes beyond Marchenko and Pastur's limits for a spherical sample.
         noise = (np.sqrt(len(centre)) + 2) / np.sqrt(count)
         clear = abs(np.sqrt(variances / variances.mean()) - 1) > noise
         sd = 1.0 if clear.all() else np.sqrt(variances[~clear].mean())
-        return cls(
-            _shrunk(centre, count), axes[:, clear], np.sqrt(variances[clear]), sd
-        )
-
-    def widened(self) -> "Normal":
-        """Make it nowhere narrower than the target, so that no weight can run away."""
-        wide = self.sds > 1
-        return Normal(self.centre, self.axes[:, wide], self.sds[wide], max(self.sd, 1))
+        return cls(centre, axes[:, clear], np.sqrt(variances[clear]), sd)
 
     def draw(self, rng: np.random.Generator, size: int) -> Floats:
         """Make `size` draws."""
@@ -65,34 +55,28 @@ class Normal(NamedTuple):
         stretch = (z @ self.axes * (self.sds - self.sd)) @ self.axes.T
         return self.centre + self.sd * z + stretch
 
-    def log_density(self, columns: Floats) -> Floats:
-        """Give it at each column, without the power of 2 pi that the target shares."""
-        away = columns - self.centre[:, None]
-        squares = np.einsum("ij,ij->j", away, away) / self.sd**2
-        if len(self.sds):
-            squares += (self.sds**-2 - self.sd**-2) @ (self.axes.T @ away) ** 2
-        across = len(self.centre) - len(self.sds)
-        return -squares / 2 - (np.log(self.sds).sum() + across * np.log(self.sd))
+    def log_density(self, z: Floats, squares: Floats) -> Floats:
+        """Give it, but for a power of 2 pi, at rows with these squared norms."""
+        centre, axes, sds, sd = self
+        squares = (squares - z @ (2 * centre) + centre @ centre) / sd**2
+        if len(sds):
+            along = axes.T @ z.T - (centre @ axes)[:, None]
+            squares += (sds**-2 - sd**-2) @ along**2
+        return -squares / 2 - (np.log(sds / sd).sum() + len(centre) * np.log(sd))
 
 
-class Proposal(NamedTuple):
-    """A mixture of normals."""
+class Proposal:
+    """A mixture of normals, in proportion to their `shares`."""
 
-    normals: Sequence[Normal]
-    shares: Floats
+    def __init__(self, normals: Sequence[Normal], shares: Floats | None = None) -> None:
+        shares = np.ones(len(normals)) if shares is None else shares
+        self.normals, self.shares = normals, shares / shares.sum()
 
     @classmethod
     def blend(cls, *parts: tuple[float, "Proposal"]) -> "Proposal":
         """Mix mixtures, in the given proportions."""
         shares = np.concatenate([share * part.shares for share, part in parts])
-        normals = [normal for _, part in parts for normal in part.normals]
-        return cls(normals, shares / shares.sum())
-
-    def loose_part(self) -> "Proposal":
-        """Keep the components that are nowhere narrower than the target."""
-        rows = [i for i, x in enumerate(self.normals) if min([x.sd, *x.sds]) >= 1]
-        shares = self.shares[rows]
-        return Proposal([self.normals[i] for i in rows], shares / shares.sum())
+        return cls([normal for _, part in parts for normal in part.normals], shares)
 
     def draw(self, rng: np.random.Generator, size: int) -> Floats:
         """Make `size` independent draws, in the order of their components."""
@@ -100,87 +84,39 @@ class Proposal(NamedTuple):
         return np.concatenate([normal.draw(rng, n) for normal, n in counts])
 
     def log_weights(self, z: Floats) -> Floats:
-        """Give the log of the standard normal's density over this one, at each row."""
-        columns = np.ascontiguousarray(z.T)
-        logs = np.array([normal.log_density(columns) for normal in self.normals])
+        """Give the log of the target's density over this one, at each row."""
+        squares = squared_norms(z)
+        logs = np.array([normal.log_density(z, squares) for normal in self.normals])
         top = logs.max(axis=0)
         logs -= top
         # Terms this small add nothing, and their underflow is slow.
         density = self.shares @ np.exp(np.maximum(logs, -100, out=logs), out=logs)
-        return -np.einsum("ij,ij->i", z, z) / 2 - top - np.log(density)
+        return -squares / 2 - top - np.log(density)
 
 
-def effective(weights: Floats) -> float:
-    """Count the equal weights that these are worth."""
-    return float(weights.sum() ** 2 / (weights @ weights))
+def refitted(z: Floats, weights: Floats, centres: Floats) -> Proposal:
+    """Fit a normal to the points nearest each centre, and one to all the points.
 
-
-def fitted(
-    z: Floats, weights: Floats, roots: Rows, worth: float, rng: np.random.Generator
-) -> Proposal:
-    """Fit each cluster closely, for a small error, and loosely, for a safe one.
-
-    A point is `worth` that share of an independent one. One more normal fits them all,
-    which suits a failure that is very small, or that lies all around.
+    The better on held-out points gets most draws, for a small error. A copy
+    that is nowhere narrower than the target gets a quarter, to bound the weights.
     """
-    close, loose, shares = [], [], []
-    for rows in clusters(z, np.sqrt(weights), roots, rng):
-        count = worth * effective(weights[rows])
-        normal = Normal.fitted(z[rows], weights[rows], count)
-        centre = _shrunk(np.average(z[rows], 0, weights[rows]), count)
-        close.append(normal)
-        loose.append(normal.widened()._replace(centre=centre))
-        shares.append(weights[rows].sum() / weights.sum())
-    whole = Normal.fitted(z, weights, worth * effective(weights))
-    return Proposal.blend(
-        (0.55, Proposal(close, np.array(shares))),
-        (0.35, Proposal(loose, np.sqrt(shares) / np.sqrt(shares).sum())),
-        (0.10, Proposal([whole], np.ones(1))),
-    )
+
+    def fit(z: Floats, weights: Floats, centres: Floats) -> Proposal:
+        nearest, _ = scipy.cluster.vq.vq(z, centres)
+        clusters = [(nearest == i, centres[i]) for i in np.unique(nearest)]
+        normals = [Normal.fitted(z[x], weights[x], guess, 1) for x, guess in clusters]
+        return Proposal(normals, np.array([weights[x].sum() for x, _ in clusters]))
+
+    def loss(centres: Floats) -> float:
+        return weights[1::2] @ fit(z[::2], weights[::2], centres).log_weights(z[1::2])
+
+    choices = sorted([centres, 0 * centres[:1]], key=loss)
+    better, worse = (fit(z, weights, choice) for choice in choices)
+    wider = [x._replace(sds=x.sds.clip(min=1), sd=max(x.sd, 1)) for x in better.normals]
+    wide = Proposal(wider, np.sqrt(better.shares))
+    return Proposal.blend((0.65, better), (0.25, wide), (0.1, worse))
 
 
-def _shrunk(centre: Floats, count: float) -> Floats:
-    """Pull towards 0, by James and Stein's rule, the coordinates that may be noise."""
-    small = abs(centre) < min(3 / np.sqrt(count), 2.5)
-    if small.sum() < 3:
-        return centre
-    kept = float(1 - (small.sum() - 2) / (count * np.sum(centre[small] ** 2)))
-    return np.where(small, max(kept, 0) * centre, centre)
-
-
-def clusters(
-    z: Floats, weights: Floats, roots: Rows, rng: np.random.Generator
-) -> list[Rows]:
-    """Give the rows of each cluster, with as many clusters as the points can bear.
-
-    With many inputs, each centre brings its own noise. So centres from half the `roots`
-    are judged by how well standard normals on them cover the other half.
-    """
-    rows = rng.choice(len(z), POINTS_TO_CLUSTER, p=weights / weights.sum())
-    half = np.unique_inverse(roots[rows]).inverse_indices % 2 == 0
-    seen, unseen = z[rows[half]], z[rows[~half]]
-    scores, good = {}, [1]
-    for count in CLUSTERS if len(unseen) else ():
-        centres = _centres(seen, count, rng)
-        logs = unseen @ centres.T - (centres**2).sum(axis=1) / 2
-        shares = np.bincount(scipy.cluster.vq.vq(seen, centres)[0]) / len(seen)
-        logs = logs[:, : len(shares)] + np.log(shares + 1e-9)
-        scores[count] = np.logaddexp.reduce(logs, axis=1).mean()
-        good = [k for k, score in scores.items() if score > max(scores.values()) - 0.1]
-        if count >= max(4 * good[0], 8):  # the last two doublings gained nothing
-            break
-    labels, _ = scipy.cluster.vq.vq(z, _centres(z[rows], good[-1], rng))
-    return [np.flatnonzero(labels == label) for label in np.unique(labels)]
-
-
-def _centres(z: Floats, count: int, rng: np.random.Generator) -> Floats:
-    """Run k-means from points that lie far apart, so that a small region gets one."""
-    starts: list[Floats] = []
-    gaps, row = np.full(len(z), np.inf), int(rng.integers(len(z)))
-    while len(starts) < count and gaps[row] > 0:
-        starts.append(z[row])
-        gaps = np.minimum(gaps, ((z - z[row]) ** 2).sum(axis=1))
-        row = int(gaps.argmax())
-    with warnings.catch_warnings():
-        warnings.filterwarnings("ignore", "One of the clusters is empty")
-        return scipy.cluster.vq.kmeans2(z, np.array(starts), 6, minit="matrix")[0]
+def squared_norms(z: Floats) -> Floats:
+    """Give each point's squared distance from the origin."""
+    return np.einsum("...j,...j", z, z)

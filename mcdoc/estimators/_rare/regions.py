@@ -1,35 +1,32 @@
-"""Sort failing points into regions, and find the likeliest inputs of each."""
+"""Find each failure region's *design point*: its failing point nearest the origin."""
 
-from contextlib import suppress
-from dataclasses import dataclass
+from dataclasses import dataclass, field
+from functools import partial
 from typing import Any
 
 import numpy as np
 import scipy
 
 from mcdoc._checks import Floats
-from mcdoc.estimators._rare.margin import Margin, OverBudget
-from mcdoc.estimators._rare.proposal import clusters
+from mcdoc.estimators._rare.margin import Margin
 
-SMALLEST_SHARE = 0.001
+SMALLEST_SHARE = 0.001  # of the probability, for a region to count
 NUDGE = 1e-3  # for slopes: in standard deviations, so it suits any units
+LARGE = 2.5  # an input that plays no part in a failure is seldom so far out
+FEW_INPUTS = 5  # a failure that needs no more is located well enough without slopes
 
 
-@dataclass(frozen=True, eq=False)
+@dataclass(frozen=True)
 class Region:
     """A way to fail: its rough share of the probability, and its likeliest inputs."""
 
     share: float
-    inputs: tuple[Any, ...]
+    inputs: tuple[Any, ...] = field(hash=False)
 
     def __eq__(self, other: object) -> bool:
-        return isinstance(other, Region) and self._key() == other._key()
-
-    def __hash__(self) -> int:
-        return hash(self._key())
-
-    def _key(self) -> tuple[float, ...]:
-        return self.share, *np.concatenate(self.inputs, axis=None)
+        if not isinstance(other, Region) or self.share != other.share:
+            return False
+        return all(map(np.array_equal, self.inputs, other.inputs))
 
     def __str__(self) -> str:
         numbers = [f"{x:.6g}" for x in np.concatenate(self.inputs, axis=None)]
@@ -38,74 +35,67 @@ class Region:
         return f"{share} fail near ({', '.join(shown)})"
 
 
-def find(
-    margin: Margin, z: Floats, weights: Floats, points: float, rng: np.random.Generator
+def regions_of(
+    margin: Margin, designs: list[Floats], z: Floats, weights: Floats | None = None
 ) -> tuple[Region, ...]:
-    """Seek a design point from each cluster, with at most so many more `points`."""
-    weights, sizes = weights / weights.sum(), (z**2).sum(axis=1)
-    groups = clusters(z, np.sqrt(weights), np.arange(len(z)), rng)
-    groups = [rows for rows in groups if weights[rows].sum() > SMALLEST_SHARE]
-    starts = [rows[sizes[rows].argmin()] for rows in groups]
-    first, *others = z[sorted(starts, key=sizes.__getitem__)]
-    points = min(points, margin.left / 4)
-    found, each = [first], points / min(len(starts), 4)
-    with margin.allowance(points):
-        found[0] = _design_point(margin, first, each)
-        for start in others:
-            if _is_new(margin, start, found):
-                point = _design_point(margin, start, each)
-                found += [point] if _is_new(margin, point, found) else []
-    designs = np.array(found)
-    nearest, _ = scipy.cluster.vq.vq(z, designs)
-    shares, inputs = np.bincount(nearest, weights), margin.space(designs)
+    """Share failing points among the design points that have safe points between."""
+    designs = sorted(designs, key=lambda x: x @ x)
+    distinct = designs[:1]
+    with margin.allowance(margin.left / 10):
+        for point in designs[1:]:
+            halfway = (point + min(distinct, key=lambda x: x @ (x - 2 * point))) / 2
+            if (margin(np.outer([1, 1.01], halfway)) >= 0).all():
+                distinct.append(point)
+    totals = np.bincount(scipy.cluster.vq.vq(z, np.array(distinct))[0], weights)
+    shares = totals / totals.sum()
+    inputs = [x if x.ndim > 1 else x.tolist() for x in margin.space(np.array(distinct))]
     return tuple(
-        Region(float(shares[i]), tuple(_plain(part[i]) for part in inputs))
+        Region(float(shares[i]), tuple(x[i] for x in inputs))
         for i in np.argsort(-shares)
         if shares[i] > SMALLEST_SHARE
     )
 
 
-def _is_new(margin: Margin, point: Floats, found: list[Floats]) -> bool:
-    """Say whether it is safe halfway to each of the others, and just beyond that."""
-    halfway = (point + np.array(found)) / 2
-    return bool((margin(np.vstack([halfway, 1.01 * halfway])) >= 0).all())
+def design_point(margin: Margin, start: Floats, thorough: bool) -> Floats | None:
+    """Move a failing point as near the origin as it will go, or give None if unsure.
 
-
-def _design_point(margin: Margin, start: Floats, points: float) -> Floats:
-    """Find the failure nearest the origin: for a rough margin, the nearest seen."""
-    best, reach, limit = start, np.abs(start).max() + 4, margin.used + points
+    Unless it is `thorough`, it takes slopes only along inputs that the failure needs.
+    """
+    best, reach, axes = start, abs(start).max() + 4, np.eye(len(start))
 
     def tried(z: Floats) -> Floats:
         nonlocal best
-        if margin.used + len(z) > limit:
-            raise OverBudget
-        z = z.clip(-reach, reach)
-        values = margin(z)
+        values = margin(z := np.atleast_2d(z).clip(-reach, reach))
         best = min([best, *z[values < 0]], key=lambda x: x @ x)
         return values.clip(-1e100, 1e100)
 
     def slope(z: Floats) -> Floats:
-        values = tried(np.vstack([z, z + NUDGE * np.eye(len(z))]))
+        values = tried(np.vstack([z, z + NUDGE * axes]))
         return (values[1:] - values[0]) / NUDGE
 
-    with suppress(OverBudget):
-        if scale := np.linalg.norm(slope(start)):
-            fails = {
-                "type": "ineq",
-                # The optimum is on the edge, so each try has a twin just beyond it.
-                "fun": lambda z: -tried(np.outer([1, 1 + 1e-5], z))[0] / scale,
-                "jac": lambda z: -slope(z) / scale,
-            }
-            scipy.optimize.minimize(
-                lambda z: (z @ z / 2, z),
-                start,
-                jac=True,
-                method="SLSQP",
-                constraints=fails,
-                options={"maxiter": 20},
-            )
-    return best
+    with margin.allowance(12 * len(start) + 100):  # a dozen steps
+        # 1. Set to 0 the inputs that the failure does not need.
+        tried(start * (large := abs(start) > LARGE))
+        for axis in axes[large]:
+            tried(best * (1 - axis))
 
+        # 2. Follow the slopes. A large input with none has set off a jump: leave it.
+        axes = axes if thorough else axes[best != 0]
+        slopes = slope(base := best)
+        free = (slopes != 0) | (abs(axes @ base) <= LARGE)
+        axes, slopes, scale = axes[free], slopes[free], -np.linalg.norm(slopes)
+        fails = {
+            "type": "ineq",
+            # The optimum is on the edge, so each try has a twin just beyond it.
+            "fun": lambda x: tried(np.outer([1, 1 + 1e-5], base + x @ axes))[0] / scale,
+            "jac": lambda x: (slope(base + x @ axes) if x.any() else slopes) / scale,
+        }
+        at = axes @ base  # x is the move from there, and the aim is the least norm
+        least = partial(scipy.optimize.minimize, lambda x: (x @ (at + x / 2), at + x))
+        if scale and least(0 * at, jac=True, constraints=fails, tol=1e-3).success:
+            return best
 
-def _plain(value: Any) -> Any:
-    return value if value.ndim else value.item()
+        # 3. Failing that, go straight towards the origin, in long steps and then short.
+        for step in (0.06, 0.01):
+            tried(np.outer(1 - step * np.arange(1, 6), best))
+    return best if np.count_nonzero(best) <= FEW_INPUTS else None
