@@ -37,7 +37,7 @@ class Cover:
             self.broad = [fit, Normal.spherical(0 * z[0], np.sqrt(np.mean(z**2)))]
             self.heavy, self.reach = np.log(MODERATE * chance), squared_norms(z).max()
             self._add(fit.centre, chance, self.heavy)
-        self._extend(z, margin.left - patience, most=chance / SMALLEST_SHARE)
+        self._extend(z, margin.left - patience, most=min(chance / SMALLEST_SHARE, 0.1))
 
     def include(self, axes: Floats, rng: np.random.Generator) -> None:
         """Cover the other failures. Count as `surprises` those that may be new."""
@@ -60,7 +60,7 @@ class Cover:
         around = Proposal([*map(Normal.spherical, self.centres)], np.sqrt(self.masses))
         return Proposal.blend((1, around), (1, Proposal(self.broad or around.normals)))
 
-    def _extend(self, z: Floats, stop: float, most: float = 1) -> float:
+    def _extend(self, z: Floats, stop: float, most: float = 0.1) -> float:
         """Add centres, of at `most` that mass, until `stop` evaluations are left."""
         margin, z = self.margin, z[squared_norms(z).argsort()]
         z = self._uncovered(z) if self.tries else z

@@ -61,7 +61,7 @@ def design_point(margin: Margin, start: Floats, thorough: bool) -> Floats | None
 
     Unless it is `thorough`, it takes slopes only along inputs that the failure needs.
     """
-    best, reach, axes = start, abs(start).max() + 4, np.eye(len(start))
+    best, reach, axes, solved = start, abs(start).max() + 4, np.eye(len(start)), False
 
     def tried(z: Floats) -> Floats:
         nonlocal best
@@ -92,10 +92,10 @@ def design_point(margin: Margin, start: Floats, thorough: bool) -> Floats | None
         }
         at = axes @ base  # x is the move from there, and the aim is the least norm
         least = partial(scipy.optimize.minimize, lambda x: (x @ (at + x / 2), at + x))
-        if scale and least(0 * at, jac=True, constraints=fails, tol=1e-3).success:
-            return best
+        solved = scale and least(0 * at, jac=True, constraints=fails, tol=1e-3).success
 
-        # 3. Failing that, go straight towards the origin, in long steps and then short.
-        for step in (0.06, 0.01):
-            tried(np.outer(1 - step * np.arange(1, 6), best))
-    return best if np.count_nonzero(best) <= FEW_INPUTS else None
+        # 3. Shrink whatever the slopes did not settle, in long steps and then short.
+        for step in (0.1, 0.02):
+            if (rest := best * ~axes.any(axis=0) if solved else best).any():
+                tried(best - np.outer(step * np.arange(1, 6), rest))
+    return best if solved or np.count_nonzero(best) <= FEW_INPUTS else None
