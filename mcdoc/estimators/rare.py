@@ -15,9 +15,8 @@ from mcdoc._engine.seeds import Rng
 from mcdoc._guards.preflight import check_model, start_run
 from mcdoc.estimators._arguments import model_of
 from mcdoc.estimators._rare import stages
-from mcdoc.estimators._rare.margin import Margin
 from mcdoc.estimators._rare.regions import Region
-from mcdoc.estimators._rare.search import Search
+from mcdoc.estimators._rare.search import Margin, Search
 from mcdoc.inputs.normal_space import NormalSpace
 from mcdoc.inputs.samplers import Inputs
 from mcdoc.results.estimate import Estimate, Units

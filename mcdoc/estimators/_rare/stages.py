@@ -9,11 +9,9 @@ from mcdoc._checks import Floats
 from mcdoc._engine.seeds import stream
 from mcdoc._engine.sizes import MOST_NUMBERS, largest_for
 from mcdoc._summaries import LogWeights
-from mcdoc.estimators._rare.cover import Cover
-from mcdoc.estimators._rare.margin import Margin
 from mcdoc.estimators._rare.proposal import Normal, Proposal, refitted, squared_norms
-from mcdoc.estimators._rare.regions import Region, regions_of
-from mcdoc.estimators._rare.search import Search, descend
+from mcdoc.estimators._rare.regions import Cover, Region, regions_of
+from mcdoc.estimators._rare.search import Margin, Search, descend
 from mcdoc.methods.subset import STEPS
 from mcdoc.results.proportion import Proportion
 from mcdoc.results.weighted import Weighted
