@@ -1,7 +1,6 @@
 """Estimate a rare probability with no proposal: search for failures, then weigh them.
 
-The *search* is subset simulation. The *sample* is importance sampling, from normals
-fitted to the failing points. `_rare/stages.py` has the steps in order.
+The *search* is subset simulation, and the *sample* is the importance sampling after it.
 """
 
 import math
@@ -44,6 +43,8 @@ class Searched(Estimate):
         ``share`` of the probability, and its likeliest failing ``inputs``: one value
         for each input, at the design point, the failure nearest the origin of standard
         normal space.
+    levels : tuple
+        Each level of the search, with the probability of a margin below it.
     draws : int
         The evaluations of the margin.
     """
@@ -53,6 +54,7 @@ class Searched(Estimate):
     sample: Weighted | Proportion | None = field(repr=False)
     regions: tuple[Region, ...] = field(repr=False)
     uncovered: bool = field(repr=False)  # the estimate may leave out failures it saw
+    levels: tuple[tuple[float, float], ...] = field(init=False, repr=False)
     estimate: float = field(init=False)
     se: float = field(init=False, compare=False)
     draws: int
@@ -63,9 +65,9 @@ class Searched(Estimate):
     _ends = (0, 1)
 
     def __post_init__(self) -> None:
-        estimate = (self.sample or self.search).estimate
-        se = (self.sample or self.search.batches).se
-        self._set(estimate=estimate, se=se if self.sample or estimate else math.nan)
+        best = self.sample or self.search
+        se = (self.sample or self.search.batches).se if best.estimate else math.nan
+        self._set(estimate=best.estimate, se=se, levels=self.search.levels)
         if isinstance(self.sample, Proportion):
             self._set(_promise=_printing.GUARANTEED)
 
@@ -73,11 +75,6 @@ class Searched(Estimate):
     def relative_se(self) -> float:
         """The standard error over the estimate; NaN if no failure was found."""
         return self.se / self.estimate if self.estimate else math.nan
-
-    @property
-    def levels(self) -> tuple[tuple[float, float], ...]:
-        """Each level of the search, with the probability of a margin below it."""
-        return self.search.levels
 
     def _limits(self, alpha: float) -> tuple[float, float]:
         if isinstance(sample := self.sample, Proportion):
@@ -173,9 +170,8 @@ def rare_probability(
 ) -> Searched:
     """Estimate the probability that a margin is below 0, however rare that is.
 
-    It finds the failure regions itself, by following the margin downhill and by
-    drawing far and wide. A small region that neither comes upon is left out, and
-    nothing can show that.
+    It finds the failure regions itself, by following the margin downhill and by trying
+    extreme inputs. A region in which no point is ever tried is left out, unnoticed.
 
     Parameters
     ----------
@@ -218,14 +214,10 @@ def rare_probability(
             "Allow some 3,000 for each power of ten: 20,000 for one in a million."
         )
     space = NormalSpace(inputs, "rare_probability")
-    source = Source(
-        lambda rng, size: space(rng.standard_normal((size, space.dimension)))
-    )
+    source = Source(lambda rng, n: space(rng.standard_normal((n, space.dimension))))
     with start_run(model, source, draws, rng, workers, None, progress, check) as run:
         budgeted = Margin(run, space, draws)
-        result = Searched(
-            *stages.run(budgeted, run.seed), draws - budgeted.left, run.seed
-        )
+        findings = stages.run(budgeted, run.seed)
     if check and budgeted.with_nan:  # the search goes where no trial does
         check_model(model, budgeted.with_nan)
-    return result
+    return Searched(*findings, draws - budgeted.left, run.seed)

@@ -32,12 +32,12 @@ class Normal(NamedTuple):
     def fitted(cls, z: Floats, weights: Floats, guess: Floats, lag: int) -> "Normal":
         """Match weighted points, of which one in each `lag` counts as independent."""
         weights = weights / weights.sum()
-        mean, count = weights @ z, 1 / (weights @ weights) / lag
+        mean, count = weights @ z, 1 / float(weights @ weights) / lag
         # Shrink towards the guess, by James and Stein's rule, whatever may be noise.
         centre, gap = mean.copy(), mean - guess
-        small = abs(gap) < min(3 / np.sqrt(count), 2.5)
-        if excess := max(small.sum() - 2, 0):
-            centre -= gap * small * excess / max(count * gap @ (gap * small), excess)
+        small = abs(gap) < min(3 / count**0.5, 2.5)
+        if excess := max(int(small.sum()) - 2, 0):
+            centre -= gap * small * excess / max(count * sum(gap[small] ** 2), excess)
         if count < FEWEST_FOR_A_SPREAD:
             return cls.spherical(centre)
         spread = (z - mean) * np.sqrt(weights * count / (count - 1))[:, None]
@@ -87,8 +87,7 @@ class Proposal:
         """Give the log of the target's density over this one, at each row."""
         squares = squared_norms(z)
         logs = np.array([normal.log_density(z, squares) for normal in self.normals])
-        top = logs.max(axis=0)
-        logs -= top
+        logs -= (top := logs.max(axis=0))
         # Terms this small add nothing, and their underflow is slow.
         density = self.shares @ np.exp(np.maximum(logs, -100, out=logs), out=logs)
         return -squares / 2 - top - np.log(density)
@@ -97,8 +96,8 @@ class Proposal:
 def refitted(z: Floats, weights: Floats, centres: Floats) -> Proposal:
     """Fit a normal to the points nearest each centre, and one to all the points.
 
-    The better on held-out points gets most draws, for a small error. A copy
-    that is nowhere narrower than the target gets a quarter, to bound the weights.
+    The better on held-out points gets most draws, for a small error. A copy that is
+    nowhere narrower than the target gets a quarter, to bound the weights.
     """
 
     def fit(z: Floats, weights: Floats, centres: Floats) -> Proposal:
@@ -108,7 +107,8 @@ def refitted(z: Floats, weights: Floats, centres: Floats) -> Proposal:
         return Proposal(normals, np.array([weights[x].sum() for x, _ in clusters]))
 
     def loss(centres: Floats) -> float:
-        return weights[1::2] @ fit(z[::2], weights[::2], centres).log_weights(z[1::2])
+        logs = fit(z[::2], weights[::2], centres).log_weights(z[1::2])
+        return float(weights[1::2] @ logs)
 
     choices = sorted([centres, 0 * centres[:1]], key=loss)
     better, worse = (fit(z, weights, choice) for choice in choices)

@@ -147,11 +147,6 @@ class Cover:
             self._add(centre, self.masses.max(initial=1e-300) / 10, 0)
             self.designs.append(min(z, key=squared_norms))
 
-    def proposal(self) -> Proposal:
-        """Mix the normals. Square roots give a small region more than its share."""
-        around = Proposal([*map(Normal.spherical, self.centres)], np.sqrt(self.masses))
-        return Proposal.blend((1, around), (1, Proposal(self.broad or around.normals)))
-
     def _extend(self, z: Floats, stop: float, most: float = 0.1) -> float:
         """Add centres, of at `most` that mass, until `stop` evaluations are left."""
         margin, z = self.margin, z[squared_norms(z).argsort()]
@@ -164,7 +159,7 @@ class Cover:
             elif not self.designs or len(self._uncovered(point[None])):
                 self.designs.append(point)
                 if (mass := scipy.special.ndtr(-np.linalg.norm(point))) <= most:
-                    self._add(point, mass + 1e-300, LOG_SLACK - point @ point / 2)
+                    self._add(point, mass + 1e-300, LOG_SLACK - sum(point**2) / 2)
                     if mass > SMALLEST_SHARE * self.masses.max():
                         stop = margin.left - self.patience
                         self.surprises += 1
@@ -178,12 +173,15 @@ class Cover:
         self.edges = np.append(self.edges, centre @ centre / 2 - log_weight)
 
     def _uncovered(self, z: Floats) -> Floats:
-        z = z[(z @ self.centres.T < self.edges).all(axis=1)]
-        if not self.broad or self.tries < FEWEST_TRIES:
-            return z
-        # A point far out is light under any broad normal, though its region may not be.
-        far = squared_norms(z) > self.reach
-        return z[far | (Proposal(self.broad).log_weights(z) > self.heavy)]
+        # An input that fails alone is a region to list, so no fit may cover it.
+        beyond, alone = z @ self.centres.T >= self.edges, np.sum(z != 0, axis=1) == 1
+        beyond[alone, : bool(self.broad)] = False  # the search's mean comes first
+        left = ~beyond.any(axis=1)
+        if self.broad and self.tries >= FEWEST_TRIES:
+            # Any point far out is light under a broad fit, but its region may not be.
+            heavy = Proposal(self.broad).log_weights(z) > self.heavy
+            left &= heavy | alone | (squared_norms(z) > self.reach)
+        return z[left]
 
 
 def _typical(margin: Margin, z: Floats, rng: np.random.Generator) -> Floats:

@@ -97,8 +97,10 @@ def _adapt(
     margin: Margin, cover: Cover, size: int, rng: np.random.Generator
 ) -> tuple[Proposal, Floats, Floats, Weighted]:
     """Run the cross-entropy method. Give its proposal, hits, weights and last round."""
-    proposal = first = cover.proposal()
-    z, logs, weights = cover.centres[:0], np.zeros(0), np.zeros(0)
+    # Square roots give a small region more draws than its share of the probability.
+    around = Proposal([*map(Normal.spherical, cover.centres)], np.sqrt(cover.masses))
+    first = Proposal.blend((1, around), (1, Proposal(cover.broad or around.normals)))
+    proposal, z, logs, weights = first, cover.centres[:0], np.zeros(0), np.zeros(0)
     for done in range(MOST_ROUNDS):
         drawn = proposal.draw(rng, size)
         new = _weigh(margin, proposal, drawn)
