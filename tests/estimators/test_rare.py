@@ -8,9 +8,10 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 from joblib.externals import loky
-from scipy import stats
+from scipy import linalg, stats
 
 import mcdoc
+from mcdoc.estimators._rare.regions import Cover
 
 Z = stats.norm()
 RUN = {"draws": 20_000, "rng": 1}
@@ -34,6 +35,7 @@ def test_the_result_has_the_shape_of_the_others(result):
     low, high = result.interval(0.9)
     assert result.interval(alternative="less") == pytest.approx((0, high), abs=0)
     assert result.interval(alternative="greater") == pytest.approx((low, 1), abs=0)
+    assert len(result.levels) > 4
     for level, chance in result.levels:
         assert 0.2 < chance / Z.sf((7 - level) / math.sqrt(2)) < 5  # 4 SE, in logs
 
@@ -161,6 +163,52 @@ def test_stages_that_disagree_widen_the_interval(result):
     torn = replace(result, search=more)
     assert torn.interval().low <= result.estimate < more.estimate < torn.interval().high
     assert "the stages disagree" in str(torn) and "disagree" not in str(result)
+
+
+def oblique_series(x):
+    return (np.arange(1, 9) * (4.5 - x @ linalg.hadamard(16)[:, :8] / 4)).min(axis=1)
+
+
+def test_failures_left_uncovered_open_the_limit_and_the_advice_closes_it():
+    inputs, exact = stats.norm(np.zeros(16)), 1 - Z.cdf(4.5) ** 8
+    short = mcdoc.rare_probability(oblique_series, inputs, **SMALL)
+    assert short.interval().low < exact and short.interval().high == 1
+    assert "No upper limit: the run saw failures that" in str(short)
+    needed = int(str(short).split("draws=")[1].rstrip("."))
+    enough = mcdoc.rare_probability(oblique_series, inputs, draws=needed, rng=1)
+    assert abs(enough.estimate - exact) < 4 * enough.se < 0.2 * exact
+    assert enough.interval().high < 2 * exact and len(enough.regions) == 8
+
+
+def test_a_region_that_the_proposal_drops_is_noticed(monkeypatch):
+    def margin(x):
+        return np.where(x[:, 0] > 4.5, -1, 4.5 - x[:, 1])
+
+    inputs = stats.norm(np.zeros(30))
+    assert mcdoc.rare_probability(margin, inputs, **RUN).interval().high < 1e-5
+    monkeypatch.setattr(Cover, "include", lambda *_: None)
+    dropped = mcdoc.rare_probability(margin, inputs, **RUN)
+    assert dropped.estimate < 1.5 * Z.sf(4.5) and dropped.interval().high == 1
+
+
+def test_a_jump_is_listed_beside_a_failure_that_lies_all_around():
+    result = mcdoc.rare_probability(
+        lambda x, jumps: 80 - (x**2).sum(axis=1) - 100 * jumps,
+        [stats.norm(np.zeros(30)), stats.bernoulli(3e-6)],
+        **RUN,
+    )
+    exact = stats.chi2.sf(80, 30) + 3e-6
+    assert abs(result.estimate - exact) < 4 * result.se < 0.4 * exact
+    assert result.regions[0].inputs[1] == 1
+
+
+def test_a_ratio_of_inputs_is_never_tried_at_zero_over_zero():
+    result = mcdoc.rare_probability(
+        lambda x: 9 - x.mean(axis=1) / stats.sem(x, axis=1),
+        stats.norm(np.zeros(10)),
+        **RUN,
+    )
+    assert abs(result.estimate - stats.t.sf(9, 9)) < 4 * result.se
 
 
 def test_a_slope_that_leads_astray_is_reported(result):

@@ -2,20 +2,21 @@
 
 import numpy as np
 import pytest
+from scipy import stats
 
 import mcdoc
 from scripts.benchmark.rare_problems import HARD, STANDARD
 
 
 def trial(problem, draws, seeds):
-    """Give each run's relative error, and whether its interval covers."""
+    """Give each run's relative error, whether it covers, and whether it is open."""
     runs = [
         mcdoc.rare_probability(problem.margin, problem.inputs, draws=draws, rng=seed)
         for seed in range(seeds)
     ]
     low, high = np.transpose([run.interval() for run in runs])
     errors = np.array([run.estimate for run in runs]) / problem.exact - 1
-    return errors, (low <= problem.exact) & (problem.exact <= high)
+    return errors, (low <= problem.exact) & (problem.exact <= high), high == 1
 
 
 def test_the_exact_answers_are_the_known_ones():
@@ -38,13 +39,19 @@ def test_the_exact_answers_are_the_known_ones():
         ("Small island", 1),
         ("Staircase", 1),
         ("Paraboloid, 100 inputs", 1),
+        ("Rare jump, 51 inputs", 2),
+        ("One heavy tail, 51 inputs", 2),
+        ("Ten in series", 10),
+        ("Twenty regions", 20),
+        ("Eight oblique planes in series", 8),
+        ("Oblique cliff", 2),
     ],
 )
 def test_a_tenth_of_the_budget_finds_every_region(name, regions):
     margin, inputs, exact = (STANDARD | HARD)[name]
     result = mcdoc.rare_probability(margin, inputs, draws=20_000, rng=1)
     assert abs(result.estimate - exact) < 4 * result.se < 0.2 * exact
-    assert len(result.regions) == regions
+    assert len(result.regions) == regions and result.interval().high < 2 * exact
 
 
 def test_failures_that_no_normals_fit_are_left_to_the_search():
@@ -57,12 +64,31 @@ def test_failures_that_no_normals_fit_are_left_to_the_search():
 @pytest.mark.slow
 @pytest.mark.parametrize("name", STANDARD)
 def test_error_and_coverage_over_a_hundred_seeds(name):
-    errors, covered = trial(STANDARD[name], 200_000, 100)
-    assert np.sqrt(np.mean(errors**2)) < 0.01
+    errors, covered, left_open = trial(STANDARD[name], 200_000, 100)
+    assert np.sqrt(np.mean(errors**2)) < 0.005  # 0.4% and 3.5 SE
+    assert not left_open.any()
     assert covered.mean() >= 0.9  # 95% less 2.3 SE
 
 
 @pytest.mark.slow
-def test_hard_problems_keep_their_coverage_on_a_small_budget():
-    covered = [trial(problem, 20_000, 5)[1] for problem in HARD.values()]
-    assert np.mean(covered) >= 0.88  # 95% less 3 SE
+@pytest.mark.parametrize(("draws", "most_open"), [(5_000, 0.6), (20_000, 0.15)])
+def test_hard_problems_keep_their_coverage_on_a_small_budget(draws, most_open):
+    _, covered, left_open = np.hstack([trial(x, draws, 5) for x in HARD.values()])
+    assert covered.mean() >= 0.89  # 95% less 3 SE
+    assert left_open.mean() < most_open
+
+
+@pytest.mark.slow
+@pytest.mark.parametrize(
+    ("name", "draws"),
+    [
+        ("Rare jump, 51 inputs", 20_000),
+        ("One heavy tail, 51 inputs", 200_000),
+        ("Ten in series", 20_000),
+        ("Fifty in series, unequal scales", 50_000),
+    ],
+)
+def test_regions_off_the_slope_are_counted_and_not_just_flagged(name, draws):
+    errors, covered, left_open = trial(HARD[name], draws, 20)
+    assert np.mean(covered & ~left_open) >= 0.8  # 95% less 3 SE
+    assert abs(errors.mean()) < 4 * stats.sem(errors) < 0.04
