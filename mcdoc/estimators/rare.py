@@ -83,10 +83,10 @@ class Searched(Estimate):
         low, high = least, most = Units.of(x).limits(x.mean, x.se, alpha)
         if sample:
             low, high = sample._units.limits(self.estimate, self.se, alpha)
-        if self._doubt():
+        if doubt := self._doubt():
             low, high = min(low, least) if least > 0 else low, max(high, most)
-            if self.uncovered or most < self.estimate:  # the search bounds nothing
-                high = 1.0
+        if self.uncovered or (doubt and most < self.estimate if sample else low <= 0):
+            high = 1.0  # the search missed some, or rests on too few chains to bound it
         return max(low, 0.0), min(high, 1.0)
 
     def _doubt(self) -> str:

@@ -211,6 +211,15 @@ def test_a_ratio_of_inputs_is_never_tried_at_zero_over_zero():
     assert abs(result.estimate - stats.t.sf(9, 9)) < 4 * result.se
 
 
+def test_chains_stuck_in_a_tiny_region_set_no_false_upper_limit():
+    runs = [
+        mcdoc.rare_probability(lambda x: abs(x) - 1e-7, Z, draws=6_000, rng=seed)
+        for seed in range(10)
+    ]
+    missed = sum(run.interval().high < 2e-7 * Z.pdf(0) for run in runs)
+    assert missed <= 2  # 2.5% and 3.5 SE
+
+
 def test_a_slope_that_leads_astray_is_reported(result):
     misled = mcdoc.rare_probability(
         lambda a, b: np.where(a > 5, -1, 6.5 - b), [Z, Z], **RUN
