@@ -149,17 +149,32 @@ def weighted() -> Iterator[Case]:
 
 def rare() -> Iterator[Case]:
     """`rare_probability`."""
-    hard = [
-        "Wrong way first",
-        "Unequal regions and scales",
-        "Twenty regions",
-        "Twenty exponentials",
-        "Plane, 100 inputs",
-        "Paraboloid, 100 inputs",
+    hard = ["Wrong way first", "Unequal regions and scales", "Twenty regions"]
+    slow = [
+        ("Twenty exponentials", 200_000),
+        ("Plane, 100 inputs", 200_000),
+        ("Paraboloid, 100 inputs", 200_000),
+        ("One heavy tail, 51 inputs", 200_000),
+        ("Fifty in series, unequal scales", 50_000),
     ]
-    for name, problem in (STANDARD | {x: HARD[x] for x in hard}).items():
-        run = partial(mcdoc.rare_probability, *problem[:2], draws=200_000)
-        yield Case(name, run, problem.exact, 100, (0, 1))
+    cases = [
+        *((name, 200_000) for name in [*STANDARD, *hard]),
+        *slow,
+        ("Rare jump, 51 inputs", 20_000),
+        ("Ten in series", 20_000),
+        ("Eight oblique planes in series", 20_000),
+        ("Oblique cliff", 20_000),
+        ("Dot product, 40 inputs", 20_000),
+        ("Rare jump, 51 inputs", 5_000),
+        ("Ten in series", 5_000),
+        ("Heavy tails", 5_000),
+        ("Counts", 5_000),
+    ]
+    for name, draws in cases:
+        margin, inputs, exact = (STANDARD | HARD)[name]
+        run = partial(mcdoc.rare_probability, margin, inputs, draws=draws)
+        label = name if draws == 200_000 else f"{name}; {draws:,} evaluations"
+        yield Case(label, run, exact, 50 if (name, draws) in slow else 100, (0, 1))
 
 
 def chain(rho: float, size: int, function: Callable[[Any], Any], rng: int) -> Any:
