@@ -35,7 +35,7 @@ def expectation(
         several outputs from the same draws, it may return a dict of such arrays.
     inputs
         As for `probability`. A `design` needs univariate SciPy distributions or
-        multivariate normals, alone or in a list.
+        multivariate normals, and not a function.
     draws : int
         The most draws to make, at least two. A design uses whole pairs or scrambles,
         and the result's ``draws`` says how many were made.

@@ -178,9 +178,8 @@ def rare_probability(
     margin : callable
         Takes one array for each input and returns a number for each draw, such as
         strength less load. It is negative for a failure, and smaller nearer to one.
-    inputs : distribution or list of distributions
-        Univariate SciPy distributions or multivariate normals. Those in a list are
-        independent.
+    inputs : distribution, list or dict
+        As for `probability`, but only univariate laws and multivariate normals.
     draws : int
         The most evaluations of `margin` that the search may make, from 5,000 up. The
         trials of `check` are apart from these.

@@ -43,6 +43,7 @@ MOVED = {
     "binomial.formulas": "methods.proportions",
     "binomial.intervals": "intervals",
     "binomial.tails": "methods.binomial",
+    "estimators._rare.margin": "estimators._rare.search",
     "estimators._summaries": "_summaries",
     "estimators.stopping_mean": "estimators.stopping",
     "estimators.stopping_rules": "estimators._rules",

@@ -63,11 +63,11 @@ def test_failures_that_no_normals_fit_are_left_to_the_search():
 
 @pytest.mark.slow
 @pytest.mark.parametrize("name", STANDARD)
-def test_error_and_coverage_over_a_hundred_seeds(name):
-    errors, covered, left_open = trial(STANDARD[name], 200_000, 100)
-    assert np.sqrt(np.mean(errors**2)) < 0.005  # 0.4% and 3.5 SE
+def test_error_and_coverage_over_two_hundred_seeds(name):
+    errors, covered, left_open = trial(STANDARD[name], 200_000, 200)
+    assert np.sqrt(np.mean(errors**2)) < 0.005  # 0.4% and 5 SE
     assert not left_open.any()
-    assert covered.mean() >= 0.9  # 95% less 2.3 SE
+    assert covered.mean() >= 0.9  # 95% less 3.2 SE
 
 
 @pytest.mark.slow
