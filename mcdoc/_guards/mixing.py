@@ -34,26 +34,32 @@ def check_function(function: Function, name: str, trial: Values, found: Values) 
     size, slack = len(trial[0]), [_slack(output) for output in found]
     usual, every = np.array(found, float).T, np.arange(size)
 
-    def moved(values: Values, kept: Any) -> NDArray[np.bool_]:
-        """Say which answers change, for values that end with the rows `kept`."""
-        changed = np.zeros(size, bool)
-        with suppress(Exception):  # an honest function may fail on an empty selection
-            new = np.array([*apply(function, name, values).values()], float).T
-            changed[kept] = (abs(new[-len(kept) :] - usual[kept]) > slack).any(axis=1)
-        return changed
+    def moved(*trials: tuple[Values, Any]) -> NDArray[np.bool_]:
+        """Say which answers change, for values that end with some of the rows."""
+        kept, new = [every[:0]], [usual[:0]]
+        for values, ending in trials:
+            with suppress(Exception):  # an honest function may fail on a few rows
+                outputs = apply(function, name, values).values()
+                new.append(np.array([*outputs], float).T[-len(ending) :])
+                kept.append(ending)
+        places = np.concatenate(kept)
+        differs = (abs(np.concatenate(new) - usual[places]) > slack).any(axis=1)
+        return np.bincount(places[differs], minlength=size) > 0
 
     # A central row shrinks a pooled spread. An outlying one moves a pooled mean.
     central = [np.concatenate([_central(x).repeat(3 * size, axis=0), x]) for x in trial]
     outlying = _distances(*trial).argmax()
     reordered = rows(trial, np.append(np.full(size, outlying), every[::-1]))
-    changed = moved(tuple(central), every) | moved(reordered, every[::-1])
-    for row in [usual[:, 0].argmin(), usual[:, 0].argmax(), outlying, *every[-5:]]:
-        changed |= moved(rows(trial, [row, row]), [row])
+    alone = np.append(
+        [usual[:, 0].argmin(), usual[:, 0].argmax(), outlying], every[-5:]
+    )
+    pairs = [(rows(trial, pair), pair) for pair in alone.repeat(2).reshape(-1, 2)]
+    changed = moved((tuple(central), every), (reordered, every[::-1]), *pairs)
     may_tie = changed.any() and any(map(_is_whole, trial))
-    if may_tie and not moved(copied(trial), every).any():
+    if may_tie and not moved((copied(trial), every)).any():
         # At a tie, the order of a sum decides. There the least nudge changes it too.
         for sign in (1, -1):
-            changed &= ~moved(tuple(_nudged(x, sign) for x in trial), every)
+            changed &= ~moved((tuple(_nudged(x, sign) for x in trial), every))
     if changed.any():
         raise ModelError(
             f"{name} gave another answer for the draw "

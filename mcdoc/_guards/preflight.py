@@ -19,11 +19,13 @@ from mcdoc._engine.model import Model, Values, copied, rows
 from mcdoc._engine.pool import Workers, open_pool, progress_bar
 from mcdoc._engine.run import Run, Source, largest_chunk
 from mcdoc._engine.seeds import Rng, seed_from, stream
+from mcdoc._engine.sizes import MOST_DRAWS
 from mcdoc._guards import mixing, nans, randomness
 
 # Tuned on the slips and the honest programs in the tests.
 FEWEST_ROWS, MOST_ROWS = 12, 512
 WORKER_TRIALS = 4  # enough for threads to overlap
+MOST_ON_A_PROCESS = 4096  # draws in such a trial
 
 
 @contextmanager
@@ -72,7 +74,9 @@ def preflight(run: Run, draws: int) -> bool:
         trial = nans.draw(source, partial(stream, 0), min(size + draws // 8, largest))
     saw_nan = check_model(model, trial, size)
     if run.pool.executor:
-        _check_workers(run, min(max(draws // 16, 4), largest))
+        # Processes share no buffers, so they need only show that they have the model.
+        most = MOST_ON_A_PROCESS if source.holds_gil else MOST_DRAWS
+        _check_workers(run, min(max(draws // 16, 4), most, largest))
     return saw_nan
 
 
