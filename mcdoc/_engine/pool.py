@@ -17,6 +17,7 @@ from typing import Any, TypeVar
 
 import cloudpickle
 import numpy as np
+import scipy
 from tqdm import tqdm
 
 from mcdoc import _checks
@@ -132,8 +133,15 @@ class _Pickler(cloudpickle.Pickler):  # type: ignore[misc]
         if stats and isinstance(obj, stats.Normal):  # its __new__ would give N(0, 1)
             return object.__new__, (type(obj),), vars(obj)
         if stats and type(obj) is type(stats.poisson_binom):  # its list would be split
-            return getattr, (stats, "poisson_binom")
+            return _poisson_binom, (obj is not stats.poisson_binom,)
         return super().reducer_override(obj)
+
+
+def _poisson_binom(frozen: bool) -> Any:
+    """Give SciPy's family, or the copy of it that a frozen law holds."""
+    return (
+        scipy.stats.poisson_binom([0.5]).dist if frozen else scipy.stats.poisson_binom
+    )
 
 
 @contextmanager
