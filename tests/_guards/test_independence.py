@@ -65,6 +65,7 @@ def test_a_shared_spread_is_refused_in_a_short_run(draws):
 
 
 @pytest.mark.parametrize("draws", [100, 5000])
+@pytest.mark.slow
 def test_independent_draws_pass_whatever_their_numbers(draws):
     for skipped in range(100):  # the trial's seed is fixed, so move along its streams
 

@@ -171,6 +171,7 @@ def test_sobol_states_its_limit():
         ),
     ],
 )
+@pytest.mark.slow
 def test_a_control_that_matches_every_draw_still_covers(
     function, inputs, control, exact, stops
 ):

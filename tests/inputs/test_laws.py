@@ -115,6 +115,7 @@ def test_invalid_parameters_are_refused(law, call):
         (stats.fisk(3), 1e7, 1e-21),  # isf is right, and sf is 0
     ],
 )
+@pytest.mark.slow
 def test_a_search_reaches_far_into_a_tail(law, limit, exact):
     def margin(x):
         return np.arcsinh(limit) - np.arcsinh(x)

@@ -58,6 +58,7 @@ def margins(call, draws, target, assurance):
 
 
 @pytest.mark.parametrize("case", PLANS.values(), ids=PLANS)
+@pytest.mark.slow
 def test_plans_are_enough_and_the_best_guess_is_near_the_need(case):
     found = np.array([*margins(*case, 0.95)])
     assert len(found) > RUNS / 2
