@@ -144,7 +144,8 @@ def test_run_gives_what_the_build_did(other, address, program, language, page):
     block = f".runnable.language-{language}"
     built = wait_for(other, f"{block} + .output", r"\d")
     click(other, f"{block} .buttons button")
-    assert wait_for(other, f"{block} [role=status]", r"\.$") == "Done."
+    ended = r"^(?!Still loading).*\.$"  # a busy machine shows that notice on the way
+    assert wait_for(other, f"{block} [role=status]", ended) == "Done."
     assert wait_for(other, f"{block} + .output", "").strip() == built.strip()
     plots = (
         f"return document.querySelectorAll('{block} ~ .drawn img[src^=data]').length"
