@@ -5,14 +5,12 @@ from typing import TYPE_CHECKING
 
 from mcdoc import methods
 from mcdoc._checks import ModelError
-from mcdoc.estimators.compare import compare
 from mcdoc.estimators.expectation import expectation
 from mcdoc.estimators.importance import importance
 from mcdoc.estimators.probability import convergence, probability
 from mcdoc.estimators.quantile import quantile
 from mcdoc.estimators.rare import rare_probability
 from mcdoc.estimators.stopping import expectation_within, probability_within
-from mcdoc.estimators.summarise import summarise
 from mcdoc.inputs.correlated import Correlated
 from mcdoc.inputs.mixture import Mixture
 from mcdoc.inputs.one_draw import sampler
@@ -28,6 +26,8 @@ from mcdoc.results.mean import Mean
 from mcdoc.results.proportion import Proportion, Stopped
 from mcdoc.results.quantile import Quantile
 from mcdoc.results.weighted import Weighted
+from mcdoc.sample.compare import compare
+from mcdoc.sample.summarise import summarise
 from mcdoc.studies.replicate import replay
 
 __version__ = "0.3.0.dev1"

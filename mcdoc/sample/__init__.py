@@ -1,0 +1,1 @@
+"""Draws that are kept, and every statistic of them."""
