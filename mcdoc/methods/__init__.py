@@ -3,9 +3,17 @@
 Throughout, ``alpha`` is 1 less the confidence level. Arguments are not checked.
 """
 
-from mcdoc.methods.chains import autocorrelation_time
+from mcdoc.methods.anytime import anytime_z, robbins
+from mcdoc.methods.chains import autocorrelation_time, chain_error, cluster_error
+from mcdoc.methods.dependence import dependent_lag
 from mcdoc.methods.differences import mover_interval, tango_interval
 from mcdoc.methods.importance import importance_estimate, pareto_shape
+from mcdoc.methods.influence import (
+    expected_shortfall,
+    first_order_share,
+    ratio_of_means,
+    standard_deviation,
+)
 from mcdoc.methods.means import hall_interval
 from mcdoc.methods.proportions import (
     agresti_coull,
@@ -29,16 +37,25 @@ from mcdoc.methods.variance_reduction import antithetic_pairs, control_variates
 __all__ = [  # noqa: RUF022
     "hall_interval",
     "quantile_interval",
+    "standard_deviation",
+    "expected_shortfall",
+    "ratio_of_means",
+    "first_order_share",
     "antithetic_pairs",
     "control_variates",
     "importance_estimate",
     "pareto_shape",
     "subset_simulation",
+    "cluster_error",
     "autocorrelation_time",
+    "chain_error",
+    "dependent_lag",
     "mover_interval",
     "tango_interval",
     "two_stage_size",
     "gamma_bernoulli",
+    "robbins",
+    "anytime_z",
     "clopper_pearson",
     "blaker",
     "mid_p",

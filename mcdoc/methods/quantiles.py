@@ -6,7 +6,7 @@ from numpy.typing import ArrayLike
 
 
 def quantile_interval(
-    ordered: ArrayLike, q: float, alpha: float = 0.05
+    ordered: ArrayLike, q: float, alpha: float = 0.05, worth: float = 1
 ) -> tuple[float, float, float]:
     """Give the `q` quantile of sorted values, and two that enclose the true one.
 
@@ -14,6 +14,7 @@ def quantile_interval(
 
     The number of values below the true quantile is binomial, whatever their law, and
     that gives the ranks r and s. A limit is infinite if there are too few values.
+    If each value is `worth` more or less than an independent one, n is scaled by that.
 
     Thompson (1936), Annals of Mathematical Statistics 7, 122-128.
 
@@ -25,12 +26,15 @@ def quantile_interval(
     middle = max(np.ceil(round(q * len(x), 6)), 1)
     estimate, low, high = (
         -np.inf if rank < 1 else np.inf if rank > len(x) else float(x[int(rank) - 1])
-        for rank in (middle, *enclosing_ranks(len(x), q, alpha))
+        for rank in (middle, *enclosing_ranks(len(x), q, alpha, worth))
     )
     return estimate, low, high
 
 
-def enclosing_ranks(n: int, q: float, alpha: float) -> tuple[float, float]:
+def enclosing_ranks(
+    n: int, q: float, alpha: float, worth: float = 1
+) -> tuple[float, float]:
     """Give the ranks, counted from 1, of the limits for a quantile of `n` values."""
-    binomial = scipy.stats.binom
-    return binomial.ppf(alpha / 2, n, q), binomial.isf(alpha / 2, n, q) + 1
+    binomial, m = scipy.stats.binom, max(int(n * worth), 1)
+    r, s = binomial.ppf(alpha / 2, m, q), binomial.isf(alpha / 2, m, q) + 1
+    return np.floor((r - 0.5) * n / m + 0.5), np.ceil((s - 0.5) * n / m + 0.5)

@@ -41,7 +41,39 @@ def test_the_time_adds_up_statsmodels_autocorrelations():
     pairs = np.minimum.accumulate(acf(x, nlags=lags + 1).reshape(-1, 2).sum(axis=1))
     assert pairs[-1] <= 0 < pairs[-2]
     assert time == pytest.approx(2 * pairs[:-1].sum() - 1)
-    assert mcdoc.summarise(x, correlated=True).efficiency == pytest.approx(1 / time)
+    found = mcdoc.summarise(x, correlated=True)
+    assert found.se == pytest.approx(methods.chain_error(x)[0])
+    assert found.efficiency <= 1 / time
+
+
+def test_equal_clusters_have_statsmodels_robust_error():
+    rng, labels = np.random.default_rng(1), np.tile(range(12), 5)
+    x = rng.normal(size=60) + rng.normal(size=12)[labels]
+    fit = OLS(x, np.ones(60)).fit(cov_type="cluster", cov_kwds={"groups": labels})
+    assert methods.cluster_error(x, labels) == pytest.approx((fit.bse[0], 12))
+
+
+@pytest.mark.parametrize(
+    ("method", "statistic"),
+    [
+        (lambda x, _: methods.standard_deviation(x), lambda x, _: x.std(ddof=1)),
+        (methods.ratio_of_means, lambda x, y: x.sum() / y.sum()),
+    ],
+)
+def test_influence_values_are_the_jackknifes(method, statistic):
+    x, y = np.random.default_rng(1).gamma(5, size=(2, 2000))
+    value, influence = method(x, y)
+    left_out = np.array([statistic(*np.delete([x, y], i, 1)) for i in range(50)])
+    assert value == pytest.approx(statistic(x, y))
+    assert influence[:50] == pytest.approx(1999 * (value - left_out), 0.01, 0.002)
+
+
+@pytest.mark.parametrize(("k", "n"), [(0, 9), (3, 50), (300, 1000), (7, 7), (5, 1e12)])
+def test_robbins_limits_solve_his_inequality(k, n):
+    low, high = methods.robbins(k, n)
+    assert (low == 0, high == 1) == (k == 0, k == n)
+    for p in {low, high} - {0, 1}:
+        assert (n + 1) * stats.binom.pmf(k, n, p) == pytest.approx(0.05, rel=1e-3)
 
 
 def test_controls_give_the_regressions_value_at_their_means():
