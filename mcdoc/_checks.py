@@ -4,6 +4,7 @@ import reprlib
 from collections.abc import Collection
 from contextlib import suppress
 from difflib import get_close_matches
+from itertools import pairwise
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -127,6 +128,13 @@ def sample(name: str, value: Any, *, least: int = 1) -> Floats:
     if array.dtype == object and not any(isinstance(x, str) for x in array.flat):
         with suppress(TypeError, ValueError):  # such as Decimals, or numbers with gaps
             array = array.astype(float)
+    if array.ndim > 1:
+        raise TypeError(
+            f"{name} must be one column, got shape {array.shape}. If each row of x is "
+            "a cluster or a chain, pass x.ravel(), with np.indices(x.shape)[0].ravel() "
+            "as cluster= or chain=. If each column is, use [1] for [0]. Give several "
+            "outputs to mcdoc.Sample in a dict."
+        )
     if array.ndim != 1 or array.dtype.kind not in "biuf":
         raise TypeError(
             f"{name} must be a flat list of numbers or booleans, with no text and "
@@ -142,6 +150,18 @@ def sample(name: str, value: Any, *, least: int = 1) -> Floats:
     if len(array) < least:
         raise ValueError(f"{name} must hold at least {least} values, got {len(array)}.")
     return array.astype(float, copy=False)
+
+
+def aligned(**columns: Any) -> None:
+    """Refuse pandas columns that would be matched otherwise by label than by place."""
+    indexed = [(name, x.index) for name, x in columns.items() if hasattr(x, "iloc")]
+    for (a, first), (b, other) in pairwise(indexed):
+        if not first.equals(other) and first.isin(other).any():
+            raise ValueError(
+                f"{a} and {b} share index labels in different places, and rows are "
+                "matched by position. Line them up first: x, y = x.align(y, "
+                'join="inner"). If the positions do match, pass x.to_numpy().'
+            )
 
 
 def is_binary(values: Floats) -> bool:

@@ -11,14 +11,24 @@ _WIDE = Context(prec=1000)  # rounding must not run out of digits at any scale
 def headline(
     estimate: float | Decimal, low: float | Decimal, high: float | Decimal, level: float
 ) -> str:
+    """Give an estimate with its interval."""
+    centre, lower, upper = supported(estimate, low, high)
+    return f"{centre} ({percent(level)} interval {lower} to {upper})"
+
+
+def supported(
+    estimate: float | Decimal, low: float | Decimal, high: float | Decimal
+) -> list[str]:
     """Give all three numbers down to the second digit of the interval's half-length."""
     values = [Decimal(x) for x in (estimate, low, high)]
     finite = [x for x in values if x.is_finite()] or [Decimal(0)]
     if half := (max(finite) - min(finite)) / 2:
-        centre, lower, upper = (_rounded(x, half.adjusted() - 1) for x in values)
-    else:
-        centre, lower, upper = map(in_full, values)
-    return f"{centre} ({percent(level)} interval {lower} to {upper})"
+        return [_rounded(x, half.adjusted() - 1) for x in values]
+    if (
+        low < high and values[0] != values[0].to_integral()
+    ):  # with no limit to go by, a few digits will do
+        return [_rounded(x, finite[0].adjusted() - 2) for x in values]
+    return list(map(in_full, values))
 
 
 def in_full(value: float | Decimal) -> str:

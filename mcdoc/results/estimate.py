@@ -9,6 +9,7 @@ import scipy
 from mcdoc import _checks, _printing
 from mcdoc._summaries import Moments
 from mcdoc.intervals import Interval, sided
+from mcdoc.methods.anytime import anytime_z
 from mcdoc.methods.means import hall_limits, heavy_side
 from mcdoc.methods.proportions import Limits, clopper_pearson
 from mcdoc.planning._search import least
@@ -77,6 +78,7 @@ class Estimate:
     reached: bool | None = None
 
     _subject: str  # what the interval is for
+    _method = ""  # how the draws differ from plain, independent ones
     _promise = _printing.APPROXIMATE
     _ends: Limits = (-math.inf, math.inf)  # between which the truth must lie
     _units: Units
@@ -88,6 +90,7 @@ class Estimate:
         method: str | None = None,
         *,
         alternative: str = "two-sided",
+        anytime: bool = False,
     ) -> Interval:
         """Find a confidence interval. A limit that the run cannot set is left open.
 
@@ -99,9 +102,21 @@ class Estimate:
             For a `Proportion` alone, any method of `mcdoc.interval`.
         alternative : str
             As for `interval`.
+        anytime : bool
+            Give a wider interval, which holds however often you look as draws or
+            clusters are added, and whenever you stop. That is guaranteed for
+            independent hits, and approximate for a mean or a difference.
         """
         level = self.level if level is None else level
+        _checks.choice("anytime", anytime, (True, False))
+        if anytime and method is not None:
+            raise ValueError("anytime=True has a method of its own. Leave out method.")
         limits = self._limits_by(level, method, alternative)
+        if anytime:  # its two tails need not be equal, so one side spends the same
+
+            def limits(_: float) -> Limits:
+                return self._anytime_limits(1 - level)
+
         return sided(limits, level, alternative, self._ends)
 
     def draws_needed(
@@ -176,6 +191,22 @@ class Estimate:
             )
         return self._limits
 
+    def _anytime_limits(self, alpha: float) -> Limits:
+        raise ValueError(
+            "anytime=True is for a proportion, a mean or a difference. For "
+            f"{self._subject}, fix the number of draws beforehand, and look once."
+        )
+
+    def _mixture_limits(self, alpha: float) -> Limits:
+        """Take the result's own limits, as far out as the normal mixture reaches."""
+        if self._units.most < math.inf:
+            raise ValueError(
+                "anytime=True is for a run that gains independent draws or clusters, "
+                "and Sobol scrambles grow longer instead. See mcdoc.expectation_within."
+            )
+        tails = 2 * scipy.special.ndtr(-anytime_z(self._units.number, alpha))
+        return self._limits(max(tails, 1e-15))
+
     def _forecast(self, alpha: float, assurance: float, relative: bool) -> Forecast:
         """Give the margin that a run of so many draws will keep within."""
         units = self._units
@@ -219,7 +250,7 @@ class Estimate:
         if self.se == 0:
             return "all its values are equal, and rarer ones may exist. Make more."
         if units.number < 2:
-            return "too few of its draws are independent. Make more."
+            return "too few of its draws are independent. Make more of those."
         if units.open_side or heavy_side(*units[:3]):
             return (
                 "a few extreme values make most of the variance. Make more draws. If "
@@ -239,7 +270,7 @@ class Estimate:
         return write(self.estimate, *self.interval(), self.level)
 
     def _evidence(self) -> str:
-        return _printing.counted(self.draws, "draw")
+        return f"{_printing.counted(self.draws, 'draw')} {self._method}".rstrip()
 
     def _remarks(self) -> list[str]:
         return []

@@ -24,7 +24,7 @@ class Mean(Estimate):
         The variance of one plain value, with divisor ``draws - 1``.
     efficiency : float
         What each draw is worth as a plain, independent one: above 1 with a good design
-        or control, and below 1 in a chain.
+        or control, and below 1 in clusters or chains.
     """
 
     estimate: float
@@ -35,7 +35,7 @@ class Mean(Estimate):
     se: float = field(init=False)
 
     _subject = "the mean, not for single outcomes"
-    _method = ""  # how the draws differ from plain, independent ones
+    _anytime_limits = Estimate._mixture_limits
 
     def __post_init__(self) -> None:
         draws = _checks.count("draws", self.draws, least=2)
@@ -107,6 +107,8 @@ class Difference(Estimate):
 
     seed = None
     _subject = "the difference of the means"
+    _names = ("a", "b")
+    _anytime_limits = Estimate._mixture_limits
 
     def _limits(self, alpha: float) -> Limits:
         return self._own_limits(alpha)
@@ -120,8 +122,8 @@ class Difference(Estimate):
 
     def _evidence(self) -> str:
         low, high = self.interval()
-        verdict = "too close to call"
+        (a, b), verdict = self._names, "too close to call"
         if not low <= 0 <= high:
-            verdict = f"{'a' if low > 0 else 'b'} is higher"
-        unit = "pairs" if self.paired else "draws in all"
-        return f"a less b, from {self.draws:,} {unit}: {verdict}"
+            verdict = f"{a if low > 0 else b} is higher"
+        unit = f"pairs {self._method}".rstrip() if self.paired else "draws in all"
+        return f"{a} less {b}, from {self.draws:,} {unit}: {verdict}"

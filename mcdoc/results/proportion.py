@@ -5,11 +5,10 @@ from collections.abc import Callable
 from dataclasses import dataclass, field
 from functools import partial
 
-import scipy
-
 from mcdoc import _checks, _printing, intervals
 from mcdoc._printing import counted
-from mcdoc.methods.proportions import Limits, clopper_pearson, z_value
+from mcdoc.methods.anytime import robbins
+from mcdoc.methods.proportions import Limits, clopper_pearson
 from mcdoc.results.estimate import Estimate, Forecast
 
 
@@ -24,7 +23,8 @@ class Proportion(Estimate):
     seed : int or None
         Pass it as `rng` to repeat the run.
     efficiency : float
-        What each draw is worth as an independent one: 1, unless they are a chain.
+        What each draw is worth as an independent one: 1, unless they are in clusters,
+        chains or a design.
 
     Examples
     --------
@@ -44,19 +44,21 @@ class Proportion(Estimate):
     _subject = "the probability"
     _promise = _printing.GUARANTEED
     _ends = (0, 1)
-    _batches = math.inf  # from which a chain's efficiency was estimated
+    _worth = (
+        1.0  # of a draw in the interval: its efficiency, less for any doubt of that
+    )
 
     def __post_init__(self) -> None:
         hits = _checks.count("hits", self.hits, least=0)
         if hits > (draws := _checks.count("draws", self.draws)):
             _checks.tally(hits, draws)
-        if not 0 < self.efficiency <= 1:
-            raise ValueError(f"efficiency must be up to 1, got {self.efficiency}.")
+        if not 0 < self.efficiency < math.inf:
+            raise ValueError(f"efficiency must be above 0, got {self.efficiency}.")
         p = hits / draws
         se = math.sqrt(p * (1 - p) / (draws * self.efficiency))
         self._set(hits=hits, draws=draws, estimate=p, se=se)
-        if self.efficiency < 1:
-            self._set(_promise="coverage approximate")
+        if self.efficiency != 1:
+            self._set(_worth=self.efficiency, _promise="coverage approximate")
 
     @property
     def variance(self) -> float:
@@ -73,19 +75,15 @@ class Proportion(Estimate):
         """The step between possible estimates, ``1 / draws``."""
         return 1 / self.draws
 
-    def _worth(self) -> float:
-        """Lower an estimated efficiency, to widen the interval as Student's t would."""
-        if self._batches == math.inf:
-            return self.efficiency
-        t = scipy.special.stdtrit(max(self._batches - 1, 1), 0.975)
-        return max(self.efficiency * (z_value(0.05) / t) ** 2, 1 / self.draws)
-
     def _limits_by(
         self, level: float, method: str | None, alternative: str
     ) -> Callable[[float], Limits]:
         method = intervals.method_for(method or "clopper-pearson", alternative)
-        k, n = self.hits * self._worth(), self.draws * self._worth()
+        k, n = self.hits * self._worth, self.draws * self._worth
         return partial(intervals.limits, k, n, method=method)
+
+    def _anytime_limits(self, alpha: float) -> Limits:
+        return robbins(self.hits * self._worth, self.draws * self._worth, alpha)
 
     def _forecast(self, alpha: float, assurance: float, relative: bool) -> Forecast:
         if relative and not self.hits:
@@ -96,8 +94,8 @@ class Proportion(Estimate):
 
         def margin(draws: int) -> float:
             """Take the hardest share of hits that so many draws could well give."""
-            n = draws * self._worth()
-            both = self._worth() / (1 / self.draws + 1 / draws)  # the errors add
+            n = draws * self._worth
+            both = self._worth / (1 / self.draws + 1 / draws)  # the errors add
             low, high = clopper_pearson(self.estimate * both, both, 2 * (1 - assurance))
             p = low if relative else min(max(low, 0.5), high)
             low, high = clopper_pearson(p * n, n, alpha)
@@ -110,8 +108,11 @@ class Proportion(Estimate):
 
     def _evidence(self) -> str:
         how = "; Clopper-Pearson"
-        if self.efficiency < 1:
-            how = f" in a chain; {_printing.worth(self.effective_draws)}"
+        if self._method or self.efficiency != 1:
+            how = (
+                f" {self._method}".rstrip()
+                + f"; {_printing.worth(self.effective_draws)}"
+            )
         return f"{counted(self.hits, 'hit')} in {counted(self.draws, 'draw')}{how}"
 
 
