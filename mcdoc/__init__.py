@@ -27,6 +27,8 @@ from mcdoc.results.proportion import Proportion, Stopped
 from mcdoc.results.quantile import Quantile
 from mcdoc.results.weighted import Weighted
 from mcdoc.sample.compare import compare
+from mcdoc.sample.sample import Sample
+from mcdoc.sample.simulate import simulate
 from mcdoc.sample.summarise import summarise
 from mcdoc.studies.replicate import replay
 
@@ -41,6 +43,7 @@ __all__ = [
     "ModelError",
     "Proportion",
     "Quantile",
+    "Sample",
     "Stopped",
     "Weighted",
     "compare",
@@ -66,6 +69,7 @@ __all__ = [
     "replay",
     "report",
     "sampler",
+    "simulate",
     "standard_error",
     "study",
     "summarise",

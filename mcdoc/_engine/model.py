@@ -27,6 +27,7 @@ class Model(NamedTuple):
     given: Function | None = None
     controls: tuple[Function, ...] = ()
     keeps_inputs: bool = False  # for a summary that reads them
+    keeps_nan: bool = False  # among the outputs, for the reader to examine
 
     def evaluate(self, values: Values) -> tuple[Outputs, NDArray[np.bool_] | None]:
         """Give the outputs of the draws that meet `given`, and which draws those are.
@@ -41,7 +42,15 @@ class Model(NamedTuple):
             Control(i): apply(control, "control", copied(values))[None]
             for i, control in enumerate(self.controls)
         }
-        return apply(self.function, self.name, values) | controls, met
+        outputs = apply(self.function, self.name, values) | controls
+        for key, x in outputs.items() if not self.keeps_nan else ():
+            if x.dtype.kind == "f" and (missing := np.isnan(x)).any():
+                name = "control" if key in controls else self.name
+                draw = [part[missing][:1].tolist()[0] for part in values]
+                raise ValueError(
+                    f"{name} returned NaN for the draw {_checks.show(draw)}."
+                )
+        return outputs, met
 
 
 def rows(values: Values, chosen: Any) -> Values:
@@ -92,9 +101,6 @@ def _checked(returned: Any, name: str, values: Values) -> NDArray[Any]:
         raise TypeError(
             f"{name} must return real numbers, or True or False; got {output.dtype}."
         )
-    if output.dtype.kind == "f" and (missing := np.isnan(output)).any():
-        draw = [part[missing][:1].tolist()[0] for part in values]
-        raise ValueError(f"{name} returned NaN for the draw {_checks.show(draw)}.")
     if name in ("event", "given") and output.dtype != bool:
         raise TypeError(
             f"{name} must return True or False for each draw, got {output.dtype} "

@@ -109,7 +109,7 @@ def _check_workers(run: Run, size: int) -> None:
             values = source.sample(stream(2, i), size)
             arrays = *values, *model.evaluate(copied(values))[0].values()
             numeric = (x.astype(float) for x in arrays if x.dtype.kind in "biuf")
-            return [(float(x.sum()), float(abs(x).sum())) for x in numeric]
+            return [(float(np.nansum(x)), float(np.nansum(abs(x)))) for x in numeric]
 
     # The middle ones are the likeliest to have run beside another.
     for i, there in list(enumerate(run.pool.in_order(task, range(WORKER_TRIALS))))[1:3]:

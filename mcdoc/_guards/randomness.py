@@ -88,7 +88,7 @@ def check_independence(sample: Sampler, draws: int, largest: int) -> None:
             "more than chance allows, so any interval would be too narrow. Is size= "
             "missing from one of its calls to rng, so that many draws share one "
             "value? If the draws are a chain, run it yourself and give its values to "
-            "mcdoc.summarise with correlated=True."
+            "mcdoc.Sample with correlated=True."
         )
 
 

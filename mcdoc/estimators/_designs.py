@@ -4,6 +4,7 @@ import math
 
 import numpy as np
 import scipy
+from numpy.typing import NDArray
 
 from mcdoc import _checks
 from mcdoc._checks import Floats
@@ -36,6 +37,10 @@ class Independent:
         """Average a chunk's values within each unit."""
         return values
 
+    def labels(self, size: int) -> NDArray[np.intp]:
+        """Number the unit of each draw in a chunk."""
+        return np.arange(size)
+
     def for_slopes(self, values: Floats) -> Floats:
         """Give what a control must explain in a pilot's chunk."""
         return self.units(values)
@@ -64,6 +69,9 @@ class Antithetic(Independent):
 
     def units(self, values: Floats) -> Floats:
         return antithetic_pairs(*np.split(values, 2))
+
+    def labels(self, size: int) -> NDArray[np.intp]:
+        return np.arange(size) % (size // 2)
 
 
 class Sobol(Independent):
@@ -95,6 +103,9 @@ class Sobol(Independent):
 
     def units(self, values: Floats) -> Floats:
         return values.mean(axis=0, keepdims=True)
+
+    def labels(self, size: int) -> NDArray[np.intp]:
+        return np.zeros(size, int)
 
     def for_slopes(self, values: Floats) -> Floats:
         return values  # a pilot has too few scrambles to regress on

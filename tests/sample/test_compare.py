@@ -8,12 +8,13 @@ import mcdoc
 
 
 def hits(k, n):
-    return np.arange(n) < k
+    return np.random.default_rng(n).permutation(n) < k
 
 
 def test_symmetric_numbers_get_students_and_welchs_intervals():
     rng = np.random.default_rng(1)
     a, b = (np.concatenate([x, -x]) for x in rng.normal(0, [[1], [2]], (2, 500)))
+    a, b = rng.permutation([a, b], axis=1)
     expected = stats.ttest_rel(a + 1, b).confidence_interval()
     assert mcdoc.compare(a + 1, b, paired=True).interval() == pytest.approx(
         tuple(expected)
@@ -98,21 +99,35 @@ def test_chains_are_refused(chain, paired):
         mcdoc.compare(chain(rng, 5000), chain(rng, 5000), paired=paired)
 
 
-@pytest.mark.parametrize("size", [3, 40, 400, 40_000])
-def test_independent_values_pass_in_the_orders_that_tables_have(size):
-    rng = np.random.default_rng(1)
-    for law in (stats.norm(), stats.cauchy(), stats.poisson(2), stats.bernoulli(0.1)):
-        a, noise = law.rvs((2, size), random_state=rng)
-        group = np.arange(size) * 10 // size
-        a, b = a + group, a + 2 * group + noise
-        within = np.lexsort((a, group))
-        for order in (slice(None), np.argsort(a), np.argsort(b - a), within):
-            for paired in (True, False):
-                result = mcdoc.compare(a[order], b[order], paired=paired)
-                assert result.estimate == pytest.approx(np.mean(a - b))
+@pytest.mark.parametrize("paired", [True, False])
+def test_a_sorted_table_needs_to_be_declared_independent(paired):
+    a, b = np.random.default_rng(1).normal(size=(2, 400))
+    shuffled, order = mcdoc.compare(a, b, paired=paired), np.argsort(a)
+    with pytest.raises(ValueError, match=r"cluster=.*chain=.*correlated=False"):
+        mcdoc.compare(a[order], b[order], paired=paired)
+    result = mcdoc.compare(a[order], b[order], paired=paired, correlated=False)
+    assert result.interval() == pytest.approx(shuffled.interval())
 
 
-def test_a_long_table_of_small_groups_passes():
+def test_clusters_give_the_t_tests_of_their_means():
     rng = np.random.default_rng(1)
-    a = np.repeat(np.arange(10_000) % 10, 10) + rng.normal(0, 0.1, 100_000)
-    assert mcdoc.compare(a + 1, a, paired=False).estimate == pytest.approx(1)
+    a, b = (np.concatenate([x, -x]) for x in rng.normal(size=(2, 15, 4)))
+    labels = np.repeat(range(30), 4)
+    result = mcdoc.compare(a.ravel(), b.ravel(), paired=True, cluster=labels)
+    expected = stats.ttest_rel(a.mean(1), b.mean(1)).confidence_interval()
+    assert result.interval() == pytest.approx(tuple(expected))
+    both = labels, labels[:80]
+    result = mcdoc.compare(a.ravel(), b[:20].ravel(), paired=False, cluster=both)
+    errors = stats.sem(a.mean(1)), stats.sem(b[:20].mean(1))
+    assert result.se == pytest.approx(np.hypot(*errors))
+
+
+def test_repeated_samples_of_each_question_name_no_false_winner():
+    rng, questions, wins = np.random.default_rng(1), np.repeat(range(200), 10), []
+    for _ in range(300):
+        a, b = rng.random((2, 2000)) < rng.beta(1, 1, (2, 200))[:, questions]
+        low, high = mcdoc.compare(a, b, paired=True, cluster=questions).interval()
+        wins.append(not low <= 0 <= high)
+    assert np.mean(wins) < 0.05 + 3 * mcdoc.standard_error(0.05, 300)
+    with pytest.raises(ValueError, match="cluster="):
+        mcdoc.compare(a, b, paired=True)

@@ -51,7 +51,7 @@ def test_numbers_give_a_mean(kind):
         (pd.Series(["1.5", "2"]), "no text"),
         ([3.2], "at least 2"),
         (3.2, "flat list"),
-        (np.ones((5, 2)), "flat list"),
+        (np.ones((5, 2)), "cluster= or chain="),
         (pd.DataFrame({"cost": [1, 2]}), r"one column, such as table\['cost'\]"),
     ],
 )
@@ -71,7 +71,7 @@ def test_what_is_not_a_column_of_numbers_is_refused(values, message):
     ],
 )
 def test_plainly_dependent_values_are_refused_and_both_ways_on_are_named(values):
-    with pytest.raises(ValueError, match=r"correlated=True.*correlated=False"):
+    with pytest.raises(ValueError, match=r"cluster=.*chain=.*correlated=False"):
         mcdoc.summarise(values)
     assert mcdoc.summarise(values, correlated=False).draws == len(values)
 
@@ -105,7 +105,8 @@ def test_effective_draws_follow_the_theory():
         mcdoc.summarise(chain(0.8, 50_000, seed), correlated=True).effective_draws
         for seed in range(20)
     ]
-    assert abs(np.mean(found) - 50_000 / 9) < 4 * np.std(found) / 20**0.5
+    # The median, since a rougher and larger error is used for about one run in six.
+    assert abs(np.median(found) - 50_000 / 9) < 4 * 1.25 * np.std(found) / 20**0.5
 
 
 @pytest.mark.parametrize("values", [[2.5] * 99, np.arange(99.0), [0] * 99])
@@ -117,7 +118,7 @@ def test_a_chain_that_is_stuck_or_still_drifting_gets_no_narrow_interval(values)
 @pytest.mark.parametrize("correlated", [None, True])
 def test_runs_that_shared_a_seed_are_refused(correlated):
     runs = [np.random.default_rng(1).normal(size=n).round(3) for n in (500, 300, 800)]
-    with pytest.raises(ValueError, match="start again after the first 500"):
+    with pytest.raises(ValueError, match=r"repeat themselves after [58]00"):
         mcdoc.summarise(np.concatenate(runs), correlated=correlated)
 
 

@@ -1,0 +1,96 @@
+"""Each input's share of an output's variance, as a table that says what is left."""
+
+from html import escape
+from typing import Any
+
+import numpy as np
+import pandas as pd
+from numpy.typing import NDArray
+
+from mcdoc import _printing
+from mcdoc._checks import Floats
+from mcdoc._summaries import Moments
+from mcdoc.methods.influence import Influenced, first_order_share
+from mcdoc.results.statistic import Statistic
+from mcdoc.results.structures import Structure
+
+FEWEST_DRAWS = 100
+# Inputs count as correlated if some pair is so many standard errors from 0, in at most
+# so many rows. Chance alone does that for about one pair in 10^6.
+CORRELATED, MOST_ROWS = 5, 50_000
+
+
+class Shares(pd.DataFrame):
+    """A DataFrame that prints the sentence in ``attrs["note"]`` below itself."""
+
+    @property
+    def _constructor(self) -> type["Shares"]:
+        return Shares
+
+    def __repr__(self) -> str:
+        return f"{super().__repr__()}\n{self.attrs.get('note', '')}".rstrip()
+
+    def _repr_html_(self) -> str:
+        return f"{self.to_html()}<p>{escape(self.attrs.get('note', ''))}</p>"
+
+
+def shares(inputs: dict[Any, NDArray[Any]], y: Floats, structure: Structure) -> Shares:
+    """Make the table."""
+    if len(y) < FEWEST_DRAWS or not (values := Moments.of(y)).sd:
+        raise ValueError(
+            f"sensitivity needs at least {FEWEST_DRAWS} draws of an output that "
+            f"varies; got {len(y):,}, from {y.min():g} to {y.max():g}."
+        )
+
+    def row(found: Influenced) -> list[float]:
+        result = Statistic.of("a share", found, values, structure)
+        low, high = (-np.inf, np.inf) if result._units.open_side else result.interval()
+        if result.se < 1e-12:  # as for a constant, or the only input of a straight line
+            low = high = result.estimate
+        return np.clip([result.estimate, low, high], 0, 1).tolist()
+
+    columns = {name: _as_numbers(x) for name, x in inputs.items()}
+    rows, left, terms = dict.fromkeys(columns, [0.0] * 3), 1.0, np.zeros(len(y))
+    for name in (name for name, x in columns.items() if np.ptp(x)):
+        share, influence = first_order_share(columns[name], y, structure.scrambles)
+        rows[name], left, terms = (
+            row((share, influence)),
+            left - share,
+            terms - influence,
+        )
+    table = Shares.from_dict(rows, "index", columns=["share", "low", "high"])
+    table = Shares(
+        table.rename_axis("input").sort_values("share", ascending=False, kind="stable")
+    )
+
+    if _are_correlated(columns):
+        left, note = (
+            np.nan,
+            "The inputs are correlated, so their shares overlap: do not add them.",
+        )
+    else:
+        left, low, high = row((left, terms))
+        note = f"Left to interactions: {_printing.headline(left, low, high, 0.95)}"
+    if structure.error(y, values)[1].open_side:
+        note += (
+            "\nA few extreme values make most of the variance, so no limit can be set."
+        )
+    table.attrs.update(interactions=left, note=note)
+    return table
+
+
+def _as_numbers(x: NDArray[Any]) -> Floats:
+    if x.dtype.kind in "biuf" and np.isfinite(x).all():
+        return x.astype(float, copy=False)
+    return pd.Series(x).factorize(sort=x.dtype.kind == "f")[0].astype(float)
+
+
+def _are_correlated(columns: dict[Any, Floats]) -> bool:
+    ranks = pd.DataFrame({k: x[:MOST_ROWS] for k, x in columns.items()}).rank()
+    ranks = ranks.loc[:, ranks.std() > 0]
+    if ranks.shape[1] < 2:
+        return False
+    z = ((ranks - ranks.mean()) / ranks.std()).to_numpy()
+    # Each pair has its own standard error, since rare flags meet by chance in ones.
+    scores = z.T @ z / np.sqrt(np.maximum(z.T**2 @ z**2, len(z)))
+    return bool(abs(np.triu(scores, 1)).max() > CORRELATED)

@@ -1,0 +1,159 @@
+"""Make draws and keep them all, inputs and outputs, for any question afterwards."""
+
+import inspect
+from collections import defaultdict
+from collections.abc import Mapping
+from typing import Any
+
+import numpy as np
+
+from mcdoc import _checks
+from mcdoc._checks import ModelError
+from mcdoc._engine.model import Function
+from mcdoc._engine.pool import Workers
+from mcdoc._engine.seeds import Rng, stream
+from mcdoc._guards.preflight import start_run
+from mcdoc.estimators._arguments import model_of
+from mcdoc.estimators._designs import SCRAMBLES, design_named
+from mcdoc.inputs.samplers import Inputs
+from mcdoc.results.structures import DesignUnits, Structure
+from mcdoc.sample.sample import UNNAMED, Columns, Sample
+
+MOST_VALUES = 10**8
+
+
+def simulate(
+    function: Function,
+    inputs: Inputs,
+    *,
+    draws: float,
+    design: str = "independent",
+    rng: Rng = None,
+    workers: Workers = 1,
+    chunk: int | None = None,
+    progress: bool = True,
+    check: bool = True,
+) -> Sample:
+    """Run a model, and keep every draw: one run then answers every question.
+
+    Parameters
+    ----------
+    function : callable
+        Takes one array for each input and returns a number or a boolean for each draw,
+        or a dict of such arrays. A draw whose output is NaN is kept, to be examined.
+    inputs
+        As for `probability`.
+    draws : int
+        The most draws to make, at least two. Inputs and outputs together may come to
+        10⁸ values, at 8 bytes each.
+    design : str
+        ``"independent"``, ``"antithetic"`` or ``"sobol"``, as for `expectation`.
+    rng, workers, chunk, progress, check
+        As for `probability`.
+
+    Returns
+    -------
+    Sample
+        The draws. A bare output is named ``"value"``.
+
+    Examples
+    --------
+    >>> import mcdoc
+    >>> from scipy import stats
+    >>> sides = {"width": stats.norm(3, 0.1), "height": stats.norm(2, 0.2)}
+    >>> def model(width, height):
+    ...     return width * height
+    >>> area = mcdoc.simulate(model, sides, draws=100_000, rng=1)
+    >>> print(f"{area.sd().estimate:.2f}", list(area.sensitivity().index))
+    0.63 ['height', 'width']
+    """
+    model = model_of("function", function, inputs)
+    model = model._replace(keeps_inputs=True, keeps_nan=True)
+    draws, placing = _checks.count("draws", draws, least=2), design_named(design)
+    source = placing.source(inputs)
+    known = () if source.own else source.sample(stream(0), 2)  # theirs may be slow
+    _check_size(draws, max(sum(x[0].size for x in known), 1) + 1)
+
+    parts: dict[Any, list[Any]] = defaultdict(
+        list
+    )  # by input's number or output's name
+    labels, units, slip = [], 0, ""
+    try:
+        with start_run(
+            model, source, draws, rng, workers, chunk, progress, check
+        ) as run:
+            draws, sizes = placing.cut(run.sizes, draws, SCRAMBLES)
+            for values, outputs in run.map(
+                lambda x: (x.inputs, x.outputs), draws, 0, sizes
+            ):
+                _check_size(draws, sum(x[0].size for x in values) + len(outputs))
+                for key, x in [
+                    *enumerate(values),
+                    *(((k,), x) for k, x in outputs.items()),
+                ]:
+                    parts[key].append(x)
+                if design != "independent":
+                    labels.append(units + placing.labels(len(values[0])))
+                    units = int(labels[-1].max()) + 1
+    except (
+        ModelError
+    ) as error:  # one check comes after the run, which is not to be lost
+        if not parts:
+            raise
+        slip = str(error)
+    if len({len(chunks) for chunks in parts.values()}) > 1:
+        raise ValueError("The function must return the same outputs every time.")
+
+    arrays = {key: np.concatenate(parts.pop(key)) for key in list(parts)}
+    kept = {
+        UNNAMED if k[0] is None else k[0]: x
+        for k, x in arrays.items()
+        if isinstance(k, tuple)
+    }
+    drawn = [x for key, x in arrays.items() if isinstance(key, int)]
+    structure = Structure()
+    if labels:
+        structure = DesignUnits(
+            np.concatenate(labels), placing.unit, placing.most_units
+        )
+    sample = object.__new__(Sample)
+    sample._hold(
+        kept,
+        _columns(_names(function, inputs, len(drawn)), drawn, kept),
+        structure,
+        run.seed,
+    )
+    sample._slip = slip
+    return sample
+
+
+def _check_size(draws: int, width: int) -> None:
+    if draws * width > MOST_VALUES:
+        raise ValueError(
+            f"simulate keeps at most {MOST_VALUES:,} values, and {draws:,} draws of "
+            f"{width:,} or more inputs and outputs are past that. Make fewer draws, or "
+            "use mcdoc.expectation or mcdoc.probability, which keep none."
+        )
+
+
+def _names(function: Function, inputs: Inputs, count: int) -> list[str]:
+    """Name the inputs as the dict or the function does, or else x1, x2 and so on."""
+    if isinstance(inputs, Mapping):
+        return list(inputs)
+    taken = (
+        inspect.signature(function).parameters.values()
+        if inspect.isfunction(function)
+        else ()
+    )
+    names = [x.name for x in taken if x.kind <= x.POSITIONAL_OR_KEYWORD][:count]
+    return names + [f"x{i + 1}" for i in range(len(names), count)]
+
+
+def _columns(names: list[str], arrays: list[Any], outputs: Columns) -> Columns:
+    """Give each number of an array input a column, and keep clear of the outputs."""
+    columns = {}
+    for name, x in zip(names, arrays, strict=True):
+        for place in np.ndindex(x.shape[1:]):
+            label = f"{name}{list(place)}" if place else name
+            columns[f"{label} (input)" if label in outputs else label] = x[:, *place]
+    return columns
