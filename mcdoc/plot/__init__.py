@@ -3,6 +3,7 @@
 The colours are safe for colour-blind readers, and no global setting is changed.
 """
 
+from mcdoc.plot.outcomes import exceedance, sensitivity
 from mcdoc.plot.planning import coverage, interval_length, standard_error
 from mcdoc.plot.rare import levels
 from mcdoc.plot.runs import error, running_estimate
@@ -12,12 +13,14 @@ from mcdoc.plot.studies import performance, zip_plot
 __all__ = [
     "coverage",
     "error",
+    "exceedance",
     "histogram",
     "interval_length",
     "levels",
     "needles",
     "performance",
     "running_estimate",
+    "sensitivity",
     "standard_error",
     "zip_plot",
 ]

@@ -8,7 +8,7 @@ from matplotlib.axes import Axes
 from matplotlib.lines import Line2D
 
 from mcdoc import _checks
-from mcdoc.plot.style import BLUE, GREY, RED, SERIES, dashed, frame, key
+from mcdoc.plot.style import BLUE, GREY, RED, SERIES, dashed, frame, key, plain_text
 from mcdoc.studies import _columns, measures
 
 MOST_ROWS = 12
@@ -184,7 +184,7 @@ def _dots(ax: Axes, rows: pd.DataFrame, nominal: float | None) -> list[Line2D]:
 def _scenario_labels(ax: Axes, scenarios: pd.DataFrame) -> None:
     """Name each row by its scenario, with the first at the top."""
     labels = [
-        _text(", ".join(f"{c} = {scenarios[c].iloc[i]}" for c in scenarios))
+        plain_text(", ".join(f"{c} = {scenarios[c].iloc[i]}" for c in scenarios))
         for i in range(len(scenarios))
     ]
     ax.set_yticks(range(len(labels)), labels)
@@ -226,18 +226,13 @@ def _factor_levels(ax: Axes, scenarios: pd.DataFrame) -> None:
         stairs = base + 0.35 * height * level / max(len(names) - 1, 1)
         ax.plot(x, stairs.repeat(2), color=GREY, lw=1, transform=where)
         shown = names if len(names) <= 6 else [*names[:3], "…", names[-1]]
-        label = _text(f"{name}: {', '.join(map(str, shown))}")
+        label = plain_text(f"{name}: {', '.join(map(str, shown))}")
         ax.text(count / 100, base + 0.48 * height, label, transform=where, size="small")
 
 
 def _by_method(rows: pd.DataFrame) -> list[tuple[str, str, pd.DataFrame]]:
     """Give each method's label, colour and rows."""
     return [
-        (_text(name), colour, rows[rows["method"] == name])
+        (plain_text(name), colour, rows[rows["method"] == name])
         for name, colour in zip(rows["method"].unique(), cycle(SERIES), strict=False)
     ]
-
-
-def _text(label: object) -> str:
-    """Keep a user's dollar signs from being read as TeX."""
-    return str(label).replace("$", r"\$")

@@ -57,3 +57,8 @@ def key(
     # Set last, since matplotlib 3.9 drops an entry whose label starts with "_".
     for text, handle in zip(legend.get_texts(), handles, strict=True):
         text.set_text(handle.get_label())
+
+
+def plain_text(label: object) -> str:
+    """Keep a user's dollar signs from being read as TeX."""
+    return str(label).replace("$", r"\$")
