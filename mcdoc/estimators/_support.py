@@ -12,7 +12,7 @@ from mcdoc._engine.model import Model, Values, rows
 from mcdoc._engine.seeds import stream
 from mcdoc.inputs.distributions import is_discrete, log_each, support
 from mcdoc.inputs.mixture import Mixture
-from mcdoc.inputs.normal_space import from_normals, is_univariate
+from mcdoc.inputs.quantiles import from_normals, is_univariate
 from mcdoc.inputs.samplers import draw_independent
 from mcdoc.results.weighted import Weighted
 
