@@ -12,6 +12,7 @@ from mcdoc.estimators.quantile import quantile
 from mcdoc.estimators.rare import rare_probability
 from mcdoc.estimators.stopping import expectation_within, probability_within
 from mcdoc.inputs.correlated import Correlated
+from mcdoc.inputs.laws import empirical, pert
 from mcdoc.inputs.mixture import Mixture
 from mcdoc.inputs.one_draw import sampler
 from mcdoc.intervals import Interval, coverage, interval
@@ -52,6 +53,7 @@ __all__ = [
     "draws_needed",
     "draws_to_compare",
     "draws_to_detect",
+    "empirical",
     "expectation",
     "expectation_within",
     "importance",
@@ -59,6 +61,7 @@ __all__ = [
     "interval_length",
     "methods",
     "performance",
+    "pert",
     "plot",
     "probability",
     "probability_within",

@@ -1,6 +1,6 @@
 """The arguments that the calls share, and which of them may go together."""
 
-from collections.abc import Mapping
+import inspect
 from functools import partial
 from typing import Any
 
@@ -8,7 +8,7 @@ from mcdoc import _checks
 from mcdoc._engine.model import Function, Model
 from mcdoc.estimators._averaging import Averaging
 from mcdoc.estimators._designs import design_named
-from mcdoc.inputs.samplers import Inputs
+from mcdoc.inputs.samplers import Inputs, names_of
 
 Controls = tuple[Function, float] | list[tuple[Function, float]] | None
 
@@ -31,17 +31,36 @@ def model_of(
     _checks.function(name, function, EXAMPLES[name])
     if given is not None:
         _checks.function("given", given, EXAMPLES["given"])
-    names = list(inputs) if isinstance(inputs, Mapping) else []
+    names = names_of(inputs)
 
-    def named(f: Function) -> Function:
-        return partial(_by_name, f, names) if names else f
+    def named(role: str, f: Function) -> Function:
+        if not names:
+            return f
+        _check_parameters(role, f, names)
+        return partial(_by_name, f, names)
 
-    return Model(
-        named(function), name, given and named(given), (*map(named, controls),)
-    )
+    controls = tuple(named("control", control) for control in controls)
+    return Model(named(name, function), name, given and named("given", given), controls)
 
 
-def _by_name(function: Function, names: list[str], *values: Any) -> Any:
+def _check_parameters(role: str, function: Function, names: tuple[str, ...]) -> None:
+    """Refuse a function that cannot be called with these names."""
+    try:
+        signature = inspect.signature(function, follow_wrapped=False)
+    except ValueError:  # compiled code may have none
+        return
+    try:
+        signature.bind_partial(**dict.fromkeys(names))  # a misspelt name comes first
+        signature.bind(**dict.fromkeys(names))
+    except TypeError as error:
+        raise TypeError(
+            f"The inputs {list(names)} are passed by name, but {role} takes "
+            f"({', '.join(signature.parameters)}): {error}. Make the names agree. A "
+            "last parameter **inputs takes any others, even such as 'unit cost'."
+        ) from None
+
+
+def _by_name(function: Function, names: tuple[str, ...], *values: Any) -> Any:
     return function(**dict(zip(names, values, strict=True)))
 
 

@@ -10,10 +10,17 @@ import scipy
 from mcdoc._checks import Floats, ModelError
 from mcdoc._engine.model import Model, Values, rows
 from mcdoc._engine.seeds import stream
-from mcdoc.inputs.distributions import is_discrete, log_each, support
+from mcdoc.inputs.distributions import (
+    LOG_SPIKE,
+    is_constant,
+    is_discrete,
+    is_univariate,
+    log_each,
+    support,
+)
+from mcdoc.inputs.joint import Joint
 from mcdoc.inputs.mixture import Mixture
-from mcdoc.inputs.quantiles import from_normals, is_univariate
-from mcdoc.inputs.samplers import draw_independent
+from mcdoc.inputs.quantiles import QuantileMap
 from mcdoc.results.weighted import Weighted
 
 POINTS = 2048
@@ -26,7 +33,8 @@ def check(model: Model, name: Any, f: Mixture, g: Mixture, run: Weighted) -> Non
     drawn from the proposal.
     """
     for targets, proposals in product(f.components, g.components):
-        for i, (target, proposal) in enumerate(zip(targets, proposals, strict=True)):
+        for i, (label, target) in enumerate(targets.items()):
+            proposal = proposals.laws[i]
             if not (is_univariate(target) and is_univariate(proposal)):
                 continue
             # A table of masses can have gaps between its ends.
@@ -35,21 +43,30 @@ def check(model: Model, name: Any, f: Mixture, g: Mixture, run: Weighted) -> Non
                 continue
             with np.errstate(all="ignore"):
                 values, logs = _sweep(targets, proposals, i, run.log_estimate)
-                beyond = (g.log_density(values) == -np.inf) & (logs > -20)
+                # No density, only another spike, can draw a constant.
+                spike = (
+                    f.log_density(values) - LOG_SPIKE / 2
+                    if is_constant(target)
+                    else -np.inf
+                )
+                beyond = (g.log_density(values) <= spike) & (logs > -20)
                 hits: Any = model.evaluate(rows(values, beyond))[0].get(name, [])
                 missed = np.exp(logs[beyond][hits]).sum()
             if missed > run.relative_se / 2:
                 raise ModelError(
-                    f"The proposal's support ends inside the event: its input {i + 1} "
-                    f"draws only from {np.min(c):g} to {np.max(d):g}, and the event "
-                    "also happens where it never draws. That part would be left out. "
-                    "Use a proposal with tails at least as wide as the target's."
+                    f"The proposal's support ends inside the event: its input "
+                    f"{label!r} draws only from {np.min(c):g} to {np.max(d):g}, and "
+                    "the event also happens where it never draws. That part would be "
+                    "left out. Use a proposal with tails at least as wide as the "
+                    "target's."
                 )
 
 
-def _sweep(targets: Any, proposals: Any, i: int, log_p: float) -> tuple[Values, Floats]:
+def _sweep(
+    targets: Joint, proposals: Joint, i: int, log_p: float
+) -> tuple[Values, Floats]:
     """Give points along input `i`, and the log of each one's mass over the estimate."""
-    values = list(draw_independent(proposals, rng := stream(0), POINTS))
+    values = list(Joint(proposals.laws)(rng := stream(0), POINTS))
     reach = min(math.sqrt(-2 * log_p) + 4, 37)  # the rest is too light to matter
     sweep, step = np.linspace(-reach, reach, POINTS, retstep=True)
     # With array parameters, each point moves one variable of the array.
@@ -57,9 +74,9 @@ def _sweep(targets: Any, proposals: Any, i: int, log_p: float) -> tuple[Values, 
     moved = (rng.integers(width, size=(POINTS, 1)) == np.arange(width)).reshape(z.shape)
     logs = scipy.stats.norm.logpdf(sweep) + math.log(step * width) - log_p
     for j, x in enumerate(values):
-        ratio = log_each(targets[j], x) - log_each(proposals[j], x)
+        ratio = log_each(targets.laws[j], x) - log_each(proposals.laws[j], x)
         ratio = np.where(moved, 0, ratio) if j == i else ratio
         logs += ratio.reshape(POINTS, -1).sum(axis=1)
-    moved &= np.isfinite(swept := from_normals(targets[i], z))
-    values[i] = np.where(moved, swept, values[i]).astype(values[i].dtype)
-    return tuple(values), logs
+    moved &= np.isfinite(swept := QuantileMap(targets.laws[i])(z))
+    values[i] = np.where(moved, swept, values[i])
+    return tuple(values), logs + targets.log_copula(tuple(values))

@@ -14,7 +14,7 @@ from mcdoc._summaries import Each, LogWeights
 from mcdoc.estimators import _support
 from mcdoc.estimators._arguments import model_of
 from mcdoc.estimators._averaging import returned
-from mcdoc.inputs.mixture import as_mixture, layout
+from mcdoc.inputs.mixture import target_and_proposal
 from mcdoc.inputs.samplers import Inputs
 from mcdoc.methods.importance import log_weights
 from mcdoc.results.weighted import Weighted
@@ -42,9 +42,10 @@ def importance(
     ----------
     event : callable
         As for `probability`.
-    target, proposal : distribution, list of distributions, or Mixture
-        The true law of the inputs, and the law to draw from. Distributions may be
-        univariate or multivariate, and those in a list are independent.
+    target, proposal : distribution, list, dict, Correlated or Mixture
+        The true law of the inputs, and the law to draw from. They are as the inputs of
+        `probability`, but not functions. Dicts are matched by name. Inputs that are
+        correlated must be continuous.
     draws, rng, workers, chunk, progress, check
         As for `probability`, with at least two draws. If the proposal is bounded,
         `check` also tries up to 2,048 points beyond each such input.
@@ -66,12 +67,7 @@ def importance(
     """
     model = model_of("event", event, target)._replace(keeps_inputs=True)
     draws = _checks.count("draws", draws, least=2)
-    f, g = as_mixture("target", target), as_mixture("proposal", proposal)
-    if (wanted := layout(f.components[0])) != (got := layout(g.components[0])):
-        raise ValueError(
-            f"proposal must describe the same variables as target, {wanted}; got {got}."
-            " A list holds independent inputs; for a mixture, use mcdoc.Mixture."
-        )
+    f, g = target_and_proposal(target, proposal)
 
     def weigh(chunk: Chunk) -> Each[LogWeights]:
         with np.errstate(invalid="ignore"):
@@ -82,7 +78,8 @@ def importance(
                 "A hit's weight is infinite or NaN. Some draws round to a point where "
                 "a density is infinite, as Beta(2, 0.1)'s do to 1: work with the "
                 "distance from that point, or count with mcdoc.probability. Otherwise, "
-                "check the parameters of target."
+                "check the parameters of target, and that the tails of its correlated "
+                "inputs do not round to 0."
             )
         return Each({name: LogWeights.of(x) for name, x in logs.items()})
 

@@ -39,10 +39,12 @@ def probability(
         Takes one array for each input and returns True or False for each draw. It
         sees a chunk of draws at a time, so a draw's answer must not depend on the
         others. For several events from the same draws, it may return a dict of them.
-    inputs : distribution, list, dict or callable
-        A SciPy distribution such as ``stats.norm()``; a list of independent ones, or a
-        dict to pass them by name; a `mcdoc.Correlated`; or a function ``(rng, size)``
-        that returns an array or a tuple of arrays. The first axis counts draws.
+    inputs : distribution, list, dict, Correlated or callable
+        A SciPy distribution such as ``stats.norm()``, `mcdoc.pert` or
+        `mcdoc.empirical`; a list of independent ones, or a dict to pass them by name; a
+        `mcdoc.Correlated`; or a function ``(rng, size)`` that returns an array or a
+        tuple of arrays. The first axis counts draws. A number in a list or a dict is a
+        constant, and comes as an array like the others.
     draws : int
         The number of draws. Memory does not grow with it. Beyond these, `check` calls
         each function up to 15 more times, on at most 120 + 9 √draws rows in all. A

@@ -41,8 +41,8 @@ class Searched(Estimate):
     regions : tuple
         The failure regions that were found, largest first. Each has its rough
         ``share`` of the probability, and its likeliest failing ``inputs``: one value
-        for each input, at the design point, the failure nearest the origin of standard
-        normal space.
+        for each input, in a dict if they have names. That is the design point, the
+        failure nearest the origin of standard normal space.
     levels : tuple
         Each level of the search, with the probability of a margin below it.
     draws : int
@@ -178,8 +178,8 @@ def rare_probability(
     margin : callable
         Takes one array for each input and returns a number for each draw, such as
         strength less load. It is negative for a failure, and smaller nearer to one.
-    inputs : distribution, list or dict
-        As for `probability`, but only univariate laws and multivariate normals.
+    inputs : distribution, list, dict or Correlated
+        As for `probability`, but each law must be univariate or a multivariate normal.
     draws : int
         The most evaluations of `margin` that the search may make, from 5,000 up. The
         trials of `check` are apart from these.

@@ -22,8 +22,8 @@ def is_law(law: Any) -> bool:
 
 
 def is_scipys(law: Any) -> bool:
-    """Say whether SciPy does the drawing, and not an object with its own ``rvs``."""
-    bases = "rv_frozen", "rv_generic", "multi_rv_frozen"
+    """Say whether SciPy or mcdoc does the drawing, and not the reader's own ``rvs``."""
+    bases = "rv_frozen", "rv_generic", "multi_rv_frozen", "Empirical"
     return not hasattr(law, "rvs") or is_a(law, *bases)
 
 
@@ -32,14 +32,13 @@ def is_a(law: Any, *kinds: str) -> bool:
     return any(cls.__name__ in kinds for cls in type(law).__mro__)
 
 
-def check(name: str, law: Any, also: str = "") -> None:
-    """Refuse anything but a SciPy distribution whose parameters are set."""
-    if not is_law(law):
-        raise TypeError(
-            f"{name} must be a SciPy distribution such as stats.norm(), a list of "
-            f"them{also}; got {_checks.show(law)}. For draws that you already have, "
-            "see mcdoc.summarise."
-        )
+def is_univariate(law: Any) -> bool:
+    """Say whether a law has a quantile function."""
+    return hasattr(law, "icdf") or is_a(law, "rv_frozen", "rv_generic", "Empirical")
+
+
+def check_frozen(name: str, law: Any) -> None:
+    """Refuse a family of distributions whose parameters are not set."""
     family = (law if isinstance(law, type) else type(law)).__name__.removesuffix("_gen")
     if isinstance(law, type) or getattr(scipy.stats, family, None) is law:
         raise TypeError(
@@ -84,6 +83,11 @@ def is_discrete(law: Any) -> bool:
     return is_a(law, "DiscreteDistribution")
 
 
+def sf(law: Any, x: Any) -> _checks.Floats:
+    """Give the chance of a draw above `x`, in either of SciPy's interfaces."""
+    return law.ccdf(x) if hasattr(law, "ccdf") else law.sf(x)
+
+
 def is_circular(law: Any) -> bool:
     """SciPy wraps these laws' draws into one turn, but not their other functions."""
     return is_a(getattr(law, "dist", law), "vonmises_gen", "wrapcauchy_gen")
@@ -107,6 +111,15 @@ def constants(law: Any) -> _checks.Floats | None:
         return None
     (drawn,) = draw(law, np.random.default_rng(0), 1)
     return np.where(np.less(*_ends(law)), np.nan, drawn)
+
+
+def is_constant(law: Any) -> bool:
+    """Say whether every draw is the same."""
+    if not is_univariate(law):
+        return False
+    if (fixed := constants(law)) is not None:
+        return not np.isnan(fixed).any()
+    return bool(np.equal(*_ends(law)).all())
 
 
 def log_density(laws: Sequence[Any], values: Sequence[NDArray[Any]]) -> _checks.Floats:

@@ -1,16 +1,17 @@
 """A mixture of distributions, to aim an importance sampler at several regions."""
 
 from collections.abc import Sequence
+from dataclasses import replace
 from typing import Any
 
 import numpy as np
+import scipy
 from numpy.typing import ArrayLike
-from scipy.special import logsumexp
 
 from mcdoc import _checks
 from mcdoc._engine.model import Values
 from mcdoc.inputs import distributions
-from mcdoc.inputs.samplers import Inputs, as_laws, draw_independent
+from mcdoc.inputs.joint import Joint, as_joint
 
 
 class Mixture:
@@ -19,8 +20,8 @@ class Mixture:
     Parameters
     ----------
     components : sequence
-        Each is a SciPy distribution, univariate or multivariate, or a list of
-        independent ones. All describe the same variables.
+        Each is a SciPy distribution, univariate or multivariate, a number, a list or a
+        dict of them, or a `Correlated`. All describe the same variables.
     weights : sequence of float, optional
         The chance of each component, adding to 1. The default is equal chances.
 
@@ -34,14 +35,19 @@ class Mixture:
     """
 
     def __init__(
-        self, components: Sequence[Inputs], weights: ArrayLike | None = None
+        self, components: Sequence[Any], weights: ArrayLike | None = None
     ) -> None:
         if not isinstance(components, list | tuple) or not components:
             raise TypeError(
                 "components must be a list of distributions, "
                 f"got {_checks.show(components)}."
             )
-        self.components = [as_laws("A component", part) for part in components]
+        parts = [
+            as_joint(f"components[{i}]", x, alone=True)
+            for i, x in enumerate(components)
+        ]
+        self.components = matched(parts, "The components")
+        self.names = self.components[0].names
         count = len(components)
         given = np.full(count, 1 / count) if weights is None else weights
         chances = _checks.proportions("weights", given)
@@ -51,18 +57,13 @@ class Mixture:
                 f"got {chances.tolist()}."
             )
         self.weights = chances / chances.sum()
-        if len(layouts := {layout(laws) for laws in self.components}) > 1:
-            raise ValueError(
-                "The components must describe the same variables, got "
-                f"{' and '.join(sorted(layouts))}."
-            )
 
     def __call__(self, rng: np.random.Generator, size: int) -> Values:
         """Make `size` independent draws."""
         counts = rng.multinomial(size, self.weights)
         parts = [
-            draw_independent(laws, rng, count)
-            for laws, count in zip(self.components, counts, strict=True)
+            joint(rng, count)
+            for joint, count in zip(self.components, counts, strict=True)
             if count
         ]
         order = rng.permutation(size) if len(parts) > 1 else slice(None)
@@ -70,22 +71,77 @@ class Mixture:
 
     def log_density(self, values: Values) -> _checks.Floats:
         """Compute the log of the whole mixture's density at each draw."""
-        logs = [distributions.log_density(laws, values) for laws in self.components]
+        logs = [joint.log_density(values) for joint in self.components]
         if len(logs) == 1:
             return logs[0]
-        return logsumexp(logs, b=self.weights[:, None], axis=0)
+        return scipy.special.logsumexp(logs, b=self.weights[:, None], axis=0)
 
 
-def as_mixture(name: str, law: Inputs) -> Mixture:
-    """Treat a single distribution, or a list of them, as a mixture of one."""
-    if isinstance(law, Mixture):
-        return law
-    return Mixture([as_laws(name, law, ", or a mcdoc.Mixture")])
+def target_and_proposal(target: Any, proposal: Any) -> tuple[Mixture, Mixture]:
+    """Write both as mixtures over the same variables, in the target's order."""
+    f, g = (
+        law
+        if isinstance(law, Mixture)
+        else Mixture([as_joint(name, law, ", or a mcdoc.Mixture")])
+        for name, law in [("target", target), ("proposal", proposal)]
+    )
+    parts = matched(f.components + g.components, "target and proposal")
+    count = len(f.components)
+    f, g = Mixture(parts[:count], f.weights), Mixture(parts[count:], g.weights)
+    for i, (name, _) in enumerate(parts[0].items()):
+        targets, proposals = ([x.laws[i] for x in m.components] for m in (f, g))
+        if all(map(distributions.is_constant, targets)):
+            x = distributions.draw(targets[0], np.random.default_rng(0), 1)
+            if not any(_has_atom(law, x) for law in proposals):
+                raise ValueError(
+                    f"Input {name!r} is the constant {x[0]} in target, which proposal "
+                    "would never draw. Give proposal the same constant."
+                )
+    return f, g
 
 
-def layout(laws: tuple[Any, ...]) -> str:
-    """Describe the variables that independent laws give: their kinds and shapes."""
-    values = draw_independent(laws, np.random.default_rng(0), 2)
-    kinds = ["discrete" if distributions.is_discrete(x) else "continuous" for x in laws]
-    shapes = [f"of shape {x.shape[1:]}" if x.ndim > 1 else "number" for x in values]
-    return f"[{', '.join(map(' '.join, zip(kinds, shapes, strict=True)))}]"
+def matched(parts: list[Joint], what: str) -> list[Joint]:
+    """Put joint laws in the first one's order, and refuse them if they then differ."""
+    names, parts = parts[0].names, list(parts)
+    for i, joint in enumerate(parts):
+        if names and {*joint.names} == {*names}:
+            laws = dict(joint.items())
+            parts[i] = replace(joint, laws=tuple(map(laws.get, names)), names=names)
+    # Beside a density, a constant must be a spike, and not a mass of 1.
+    dense = {
+        name
+        for x in parts
+        for name, law in x.items()
+        if not distributions.is_discrete(law)
+    }
+    for i, joint in enumerate(parts):
+        spiked = (_spike(law) if name in dense else law for name, law in joint.items())
+        parts[i] = replace(joint, laws=tuple(spiked))
+    if len(layouts := dict.fromkeys(map(_layout, parts))) > 1:
+        raise ValueError(
+            f"{what} must describe the same variables, got {' and '.join(layouts)}. A "
+            "list holds independent inputs; for a mixture, use mcdoc.Mixture."
+        )
+    return parts
+
+
+def _spike(law: Any) -> Any:
+    if distributions.is_discrete(law) and distributions.is_constant(law):
+        return scipy.stats.norm(np.asarray(law.support()[0], float), 0)
+    return law
+
+
+def _has_atom(law: Any, x: Any) -> bool:
+    """Say whether a law can draw exactly `x`."""
+    has_atoms = distributions.is_discrete(law) or distributions.is_constant(law)
+    return has_atoms and bool((distributions.log_each(law, x) > -np.inf).all())
+
+
+def _layout(joint: Joint) -> str:
+    """Describe the variables of a joint law: their names, kinds and shapes."""
+    values, words = joint(np.random.default_rng(0), 2), []
+    for (name, law), x in zip(joint.items(), values, strict=True):
+        kind = "discrete" if distributions.is_discrete(law) else "continuous"
+        shape = f"of shape {x.shape[1:]}" if x.ndim > 1 else "number"
+        words.append(f"{name!r}: " * bool(joint.names) + f"{kind} {shape}")
+    return f"[{', '.join(words)}]"

@@ -1,47 +1,111 @@
-"""Map standard normals to a univariate law, by SciPy's quantiles."""
+"""Map standard normals to a univariate law, by its quantile function."""
 
 import math
+from collections.abc import Callable
 from functools import partial
 from typing import Any
 
 import numpy as np
+import scipy
+from numpy.typing import NDArray
 from scipy.special import ndtr
 
 from mcdoc._checks import Floats
-from mcdoc.inputs import distributions
+from mcdoc.inputs import distributions, tables
+from mcdoc.inputs.laws import Empirical
 
+ROWS_FOR_A_TABLE = 512  # about as many quantiles as it takes to fit one
 FAR = 6  # SDs, or 1e-9 of tail, beyond which some of SciPy's quantiles are wrong
 TOLERANCE = 1e-3  # the relative error allowed in the tail that a quantile leaves
 LEAST_TAIL = 1e-300  # that is asked for; any less would soon underflow
 LEAST_DISCRETE_TAIL = 1e-14  # for less, SciPy's search for 1 - tail may never end
 
 
-def is_univariate(law: Any) -> bool:
-    """Say whether a law has a quantile function."""
-    return hasattr(law, "icdf") or distributions.is_a(law, "rv_frozen", "rv_generic")
+class QuantileMap:
+    """A map from standard normals to a univariate law, with a row for each draw.
+
+    Many rows are read from a table. A few are left to SciPy, if it has a formula. That
+    depends on the size of each call alone, so the draws are the same on any worker.
+    """
+
+    @np.errstate(all="ignore")
+    def __init__(self, law: Any) -> None:
+        (example,) = distributions.draw(law, np.random.default_rng(0), 1)
+        self.law, self.shape, self.dtype = law, example.shape, example.dtype
+        self.fixed = distributions.constants(law)
+        self.normal = None  # its mean and SD, since it needs no quantiles
+        self.table: Callable[[Floats], Floats] | None = None
+        self.inverse: tables.Quantiles | None = None
+        if isinstance(law, Empirical):
+            return
+        self.ends = [np.ravel(end) for end in law.support()]
+        is_normal = distributions.is_a(getattr(law, "dist", law), "norm_gen", "Normal")
+        if is_normal and self.fixed is None:
+            sd = law.std() if hasattr(law, "std") else law.standard_deviation()
+            self.normal = law.mean(), sd
+        elif distributions.is_discrete(law):
+            self.table = tables.Steps(law, example)
+        elif _has_no_formula(law) and not self.shape and self.fixed is None:
+            self.inverse = tables.by_density(law)
+            self.table = tables.Polynomials(self.inverse, 1) if self.inverse else None
+        self.fewest_rows = 0 if self.table else ROWS_FOR_A_TABLE
+
+    @np.errstate(all="ignore")
+    def __call__(self, z: Floats) -> NDArray[Any]:
+        if self.normal:
+            return self.normal[0] + self.normal[1] * z
+        if isinstance(self.law, Empirical):
+            return self.law.ppf(ndtr(z))
+        columns = z.reshape(len(z), math.prod(self.shape))
+        if len(z) < self.fewest_rows:
+            x = self._exact(columns, np.full(columns.shape, True))
+        else:
+            self.table = self.table or tables.Polynomials(self._exact, columns.shape[1])
+            x = self.table(columns).clip(*self.ends)  # which rounding could pass
+            for quantiles in self.inverse, self._exact:
+                if quantiles and (missing := np.isnan(x)).any():
+                    x[missing] = quantiles(columns, missing)[missing]
+        if np.isnan(x).any():
+            raise ValueError(
+                f"SciPy gave NaN as a quantile of {self.law}. Check its "
+                "parameters, or use plain independent draws."
+            )
+        if distributions.is_circular(self.law):
+            x = (x - (low := distributions.support(self.law)[0])) % math.tau + low
+        return x.reshape(z.shape).astype(self.dtype, copy=False)
+
+    def _exact(self, columns: Floats, wanted: NDArray[np.bool_]) -> Floats:
+        """Give the `wanted` quantiles, as far out as SciPy knows the law's tails."""
+        # A column has its own parameters, so its wanted values are packed at its top.
+        j, i = wanted.T.nonzero()
+        places = np.arange(len(j)) - j.searchsorted(j), j
+        packed = np.zeros((places[0].max(initial=0) + 1, columns.shape[1]))
+        packed[places] = columns[i, j]
+        x = _quantiles(self.law, z := packed.reshape(len(packed), *self.shape))
+        for side in (-1, 1):
+            if (rows := (side * packed > FAR).any(axis=1)).any():
+                x[rows] = _far_out(self.law, side, z[rows], x[rows])
+        if self.fixed is not None:
+            x = np.where(np.isnan(self.fixed), x, self.fixed)
+        found = np.empty(columns.shape)
+        found[i, j] = x.reshape(packed.shape)[places]
+        return found
 
 
-@np.errstate(all="ignore")
-def from_normals(law: Any, z: Floats) -> Floats:
-    """Map standard normals to a univariate law, as far out as SciPy knows its tails."""
-    x = _quantiles(law, z)
-    for side in (-1, 1):
-        if (rows := (side * z > FAR).any(axis=tuple(range(1, z.ndim)))).any():
-            x[rows] = _far_out(law, side, z[rows], x[rows])
-    if distributions.is_circular(law):
-        x = (x - (low := distributions.support(law)[0])) % math.tau + low
-    if (fixed := distributions.constants(law)) is not None:
-        x = np.where(np.isnan(fixed), x, fixed)
-    if np.isnan(x).any():
-        raise ValueError(f"SciPy gave NaN as a quantile of {law}. Use plain draws.")
-    return x
+def _has_no_formula(law: Any) -> bool:
+    """Say whether SciPy finds each quantile of a continuous law by a search."""
+    if hasattr(law, "icdf"):
+        return not (hasattr(law, "_overrides") and law._overrides("_icdf_formula"))
+    family = type(getattr(law, "dist", law))
+    loops = family.__name__ == "norminvgauss_gen"  # it has a search of its own
+    return loops or family._ppf is scipy.stats.rv_continuous._ppf
 
 
 def _quantiles(law: Any, z: Floats) -> Floats:
     lower, upper = (law.icdf, law.iccdf) if hasattr(law, "icdf") else (law.ppf, law.isf)
     least = LEAST_DISCRETE_TAIL if distributions.is_discrete(law) else LEAST_TAIL
     tail = np.maximum(ndtr(-abs(z)), least)
-    if np.ndim(law.support()[0]):  # array parameters must stay with their columns
+    if z.ndim > 1:  # array parameters must stay with their columns
         return np.where(z < 0, lower(tail), upper(tail))
     return np.piecewise(tail, [z < 0], [lower, upper])
 
@@ -75,7 +139,7 @@ def _far_out(law: Any, side: int, z: Floats, x: Floats) -> Floats:
 def _beyond(law: Any, side: int, x: Floats) -> Floats:
     """The chance of a draw beyond `x`; 0 if it does not fall as the density says."""
     discrete = distributions.is_discrete(law)
-    chance = law.cdf if side < 0 else law.ccdf if hasattr(law, "ccdf") else law.sf
+    chance = law.cdf if side < 0 else partial(distributions.sf, law)
     tail = chance(edge := x - (discrete and side < 0))
     # Step over the next mass, or 1% of the tail. The noise of 1 - cdf will not match.
     mass = law.pmf(x + side) if discrete else tail / 100

@@ -1,5 +1,8 @@
 """Inputs by name, and with rank correlations. Tolerances are 4 SE."""
 
+import pickle
+from itertools import combinations
+
 import numpy as np
 import pytest
 from scipy import stats
@@ -42,11 +45,87 @@ def test_a_design_keeps_the_correlation(design):
     assert abs(run.estimate - RHO) < 4 * run.se < 0.05
 
 
-def test_a_search_keeps_it_and_importance_does_not_drop_it():
+def test_a_search_keeps_it():
     run = mcdoc.rare_probability(lambda a, b: 8 - a - b, PAIR, draws=20_000, rng=1)
     assert abs(run.estimate - Z.sf(8 / np.sqrt(2 + 2 * RHO))) < 4 * run.se
-    with pytest.raises(TypeError, match="target must be a SciPy distribution"):
-        mcdoc.importance(lambda a, b: a > b, PAIR, PAIR, draws=99)
+
+
+@pytest.mark.parametrize("r", [0, 0.3])
+def test_importance_weighs_by_the_copula(r):
+    target = mcdoc.Correlated({"a": stats.lognorm(1), "b": Z}, {("a", "b"): 0.6})
+    shifted = {"b": stats.Normal(mu=4), "a": stats.lognorm(1, scale=np.exp(4))}
+    proposal = mcdoc.Correlated(shifted, {("b", "a"): r})
+    run = mcdoc.importance(
+        lambda a, b: np.log(a) + b > 8, target, proposal, draws=20_000, rng=1
+    )
+    assert abs(run.estimate - Z.sf(8 / np.sqrt(2 + 2 * RHO))) < 4 * run.se
+    assert run.relative_se < 0.03
+
+
+def test_the_density_is_scipys_for_normals_and_nil_outside_the_support():
+    x = np.array([[0.3, -9, 12], [1, -8, 7]])
+    exact = stats.multivariate_normal(cov=[[1, RHO], [RHO, 1]]).logpdf(x.T)
+    assert mcdoc.Mixture([PAIR]).log_density(tuple(x)) == pytest.approx(exact)
+    bounded = mcdoc.Correlated({"a": stats.uniform(), "b": Z}, {("a", "b"): 0.6})
+    assert list(np.isneginf(bounded.joint.log_density(tuple(x)))) == [0, 1, 1]
+
+
+@pytest.mark.parametrize(
+    ("law", "r", "reason"),
+    [(stats.poisson(3), 0.5, "'a' is correlated, and is discrete"), (Z, 1, "fix one")],
+)
+def test_a_copula_with_no_density_is_not_weighed(law, r, reason):
+    inputs = mcdoc.Correlated({"a": law, "b": Z}, {("a", "b"): r})
+    with pytest.raises(ValueError, match=reason):
+        mcdoc.importance(lambda a, b: a > b, inputs, inputs, draws=99)
+
+
+def test_inputs_with_no_correlation_may_be_of_any_kind():
+    others = {"shares": stats.dirichlet([1, 2]), "k": 3}
+    inputs = mcdoc.Correlated(others | dict(PAIR), {("a", "b"): 1, ("a", "k"): 0})
+    shares, k, a, b = inputs(np.random.default_rng(1), 9)
+    assert shares.shape == (9, 2)
+    assert (k == 3).all()
+    assert a == pytest.approx(b, abs=1e-6)
+
+
+@pytest.mark.parametrize(
+    "law", [3, stats.norm(3, 0), mcdoc.pert(3, 3, 3), mcdoc.empirical([3, 3])]
+)
+def test_a_constant_has_no_correlation(law):
+    with pytest.raises(ValueError, match="'k' is a constant"):
+        mcdoc.Correlated({"a": Z, "k": law}, {("a", "k"): 0.5})
+
+
+def test_ranks_at_the_edge_of_the_possible_are_nearly_met():
+    # These have an eigenvalue of 0, and 2 sin(πr/6) has one below it.
+    inputs = mcdoc.Correlated(
+        dict.fromkeys("abc", Z), dict.fromkeys(combinations("abc", 2), -0.5)
+    )
+    found = stats.spearmanr(inputs(np.random.default_rng(1), 40_000), axis=1).statistic
+    assert found[np.triu_indices(3, 1)] == pytest.approx(-0.5, abs=0.02 + 4 / 200)
+
+
+def test_a_clash_is_named_without_bystanders_and_its_cure_works():
+    laws = dict.fromkeys("uvabcw", Z)
+    pairs = {("a", "b"): 0.9, ("b", "c"): 0.9, ("u", "a"): 0.2, ("v", "w"): 0.7}
+    cure = r"\['a', 'b', 'c'\].*\('a', 'c'\) a correlation from 0.62 to 1\b.*left out"
+    with pytest.raises(ValueError, match=cure):
+        mcdoc.Correlated(laws, pairs)
+    assert len(mcdoc.Correlated(laws, pairs | {("u", "a"): 0, ("a", "c"): 0.62})) == 6
+
+
+def test_it_cannot_be_changed_and_is_the_same_after_use_or_pickling():
+    laws, pairs = {"a": stats.gamma(2), "b": mcdoc.pert(1, 2, 5)}, {("a", "b"): 0.6}
+    inputs = mcdoc.Correlated(laws, pairs)
+    before, drawn = pickle.dumps(inputs), inputs(np.random.default_rng(1), 600)
+    laws["a"], pairs["a", "b"] = Z, 0
+    with pytest.raises(TypeError):
+        inputs["a"] = Z
+    assert not hasattr(inputs, "update")
+    assert len(pickle.dumps(inputs)) == len(before)
+    for same in inputs, pickle.loads(before), mcdoc.Correlated(inputs, {}):
+        np.testing.assert_array_equal(same(np.random.default_rng(1), 600), drawn)
 
 
 @pytest.mark.parametrize(

@@ -13,7 +13,7 @@ from scipy.stats._distr_params import distcont, distdiscrete
 
 import mcdoc
 from mcdoc._engine.pool import PortableTask
-from mcdoc.inputs import distributions
+from mcdoc.inputs import distributions, tables
 from mcdoc.inputs.normal_space import NormalSpace
 
 Z = stats.Normal()
@@ -244,7 +244,7 @@ MENDED |= {"geom", "logser", "planck", "poisson", "Binomial"}
 @pytest.mark.slow
 @pytest.mark.filterwarnings("ignore")  # SciPy's own, about its far tails
 @pytest.mark.parametrize("name", LAWS)
-def test_every_law_is_drawn_mapped_weighed_and_sent_as_scipy_has_it(name):
+def test_every_law_is_drawn_mapped_weighed_and_sent_as_scipy_has_it(name, monkeypatch):
     if SCIPY_1_16 and name in {*SLOW_FAR_OUT, "new logser"}:
         pytest.skip("SciPy 1.16 is too slow at this law's quantiles")
     try:
@@ -253,7 +253,8 @@ def test_every_law_is_drawn_mapped_weighed_and_sent_as_scipy_has_it(name):
         pytest.skip("make_distribution does not take this family")
     old, discrete = hasattr(law, "rvs"), distributions.is_discrete(law)
     family = name.removeprefix("new ")
-    slow = family in SLOW
+    if slow := family in SLOW:  # so is its density, of which a table needs thousands
+        monkeypatch.setattr(tables, "by_density", lambda law: None)
     size, space = 4 if slow else 200, NormalSpace(law, "")
 
     def ours(_):

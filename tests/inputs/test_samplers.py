@@ -93,7 +93,7 @@ def fixed_seed(rng, size):
         ([stats.norm(), stats.poisson], r"stats.poisson\(...\)"),
         (stats.multivariate_normal, "frozen"),
         (stats.Normal, r"stats.Normal\(...\)"),
-        (np.ones(5), "must be a SciPy distribution.*mcdoc.summarise"),
+        (np.ones(5), "must be a SciPy distribution.*mcdoc.Sample"),
         ([], "must be a SciPy distribution"),
     ],
 )

@@ -34,15 +34,25 @@ class Region:
     """A way to fail: its rough share of the probability, and its likeliest inputs."""
 
     share: float
-    inputs: tuple[Any, ...] = field(hash=False)
+    inputs: tuple[Any, ...] | dict[str, Any] = field(hash=False)
+
+    def _items(self) -> list[tuple[str, Any]]:
+        if isinstance(self.inputs, dict):
+            return [(f"{name}=", x) for name, x in self.inputs.items()]
+        return [("", x) for x in self.inputs]
 
     def __eq__(self, other: object) -> bool:
         if not isinstance(other, Region) or self.share != other.share:
             return False
-        return all(map(np.array_equal, self.inputs, other.inputs))
+        pairs = zip(self._items(), other._items(), strict=False)
+        return all(a == b and np.array_equal(x, y) for (a, x), (b, y) in pairs)
 
     def __str__(self) -> str:
-        numbers = [f"{x:.6g}" for x in np.concatenate(self.inputs, axis=None)]
+        numbers = [
+            f"{'' if i else label}{x:.6g}"
+            for label, values in self._items()
+            for i, x in enumerate(np.ravel(values))
+        ]
         shown = numbers if len(numbers) <= 6 else [*numbers[:5], "..."]
         share = f"{self.share:.0%}" if self.share > 0.01 else "under 1%"
         return f"{share} fail near ({', '.join(shown)})"
@@ -62,8 +72,11 @@ def regions_of(
     totals = np.bincount(scipy.cluster.vq.vq(z, np.array(distinct))[0], weights)
     shares = totals / totals.sum()
     inputs = [x if x.ndim > 1 else x.tolist() for x in margin.space(np.array(distinct))]
+    points: list[Any] = list(zip(*inputs, strict=True))
+    if names := margin.space.names:
+        points = [dict(zip(names, point, strict=True)) for point in points]
     return tuple(
-        Region(float(shares[i]), tuple(x[i] for x in inputs))
+        Region(float(shares[i]), points[i])
         for i in np.argsort(-shares)
         if shares[i] > SMALLEST_SHARE
     )

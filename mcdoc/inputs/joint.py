@@ -1,0 +1,124 @@
+"""The joint law of some inputs: a distribution, a list, a dict or a `Correlated`."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass
+from numbers import Number
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+
+from mcdoc import _checks
+from mcdoc._engine.model import Values
+from mcdoc.inputs import distributions
+from mcdoc.inputs.copula import Copula
+from mcdoc.inputs.laws import empirical
+
+
+@dataclass(frozen=True)
+class Joint:
+    """Laws that are independent, but for those that a copula joins by their names."""
+
+    laws: tuple[Any, ...]
+    names: tuple[str, ...] = ()
+    copula: Copula | None = None
+
+    def __call__(self, rng: np.random.Generator, size: int) -> Values:
+        """Draw from the copula and then from each other law, with one generator."""
+        joined = self.copula.draw(rng, size) if self.copula else {}
+        return tuple(
+            joined[name]
+            if name in joined
+            else checked(distributions.draw(law, rng, size), size)
+            for name, law in self.items()
+        )
+
+    def items(self) -> list[tuple[Any, Any]]:
+        """Pair each law with its name, or else with its place, counted from 1."""
+        return list(
+            zip(self.names or range(1, len(self.laws) + 1), self.laws, strict=True)
+        )
+
+    def log_density(self, values: Values) -> _checks.Floats:
+        """Give the log of the joint density, or mass, at each draw."""
+        return distributions.log_density(self.laws, values) + self.log_copula(values)
+
+    def log_copula(self, values: Values) -> Any:
+        """Give what the correlations add to that."""
+        if not self.copula:
+            return 0
+        return self.copula.log_density(dict(zip(self.names, values, strict=True)))
+
+
+def as_joint(name: str, inputs: Any, also: str = "", alone: bool = False) -> Joint:
+    """Check the argument `name`, which may `also` be of some other kinds.
+
+    Numbers are far likelier to be data than constants, so they need a name or a law
+    beside them, unless they may stand `alone`.
+    """
+    if isinstance(joint := getattr(inputs, "joint", inputs), Joint):
+        return joint
+    if isinstance(inputs, Mapping) and inputs:
+        if not all(isinstance(key, str) for key in inputs):
+            raise TypeError(
+                f"The keys of {name} must be the names of your function's arguments, "
+                f"as text; got {_checks.show(list(inputs))}."
+            )
+        laws = (_as_law(f"{name}[{key!r}]", law) for key, law in inputs.items())
+        return Joint(tuple(laws), tuple(inputs))
+    parts = inputs if isinstance(inputs, list | tuple) else [inputs]
+    if not (parts and (alone or any(map(distributions.is_law, parts)))):
+        raise TypeError(
+            f"{name} must be a SciPy distribution such as stats.norm(), a list or a "
+            f"dict of them{also}; got {_checks.show(inputs)}. To draw from a column of "
+            "data, use mcdoc.empirical(column). For results that you already have, see "
+            "mcdoc.Sample."
+        )
+    place = "{}[{}]" if parts is inputs else "{}"
+    return Joint(tuple(_as_law(place.format(name, i), x) for i, x in enumerate(parts)))
+
+
+def _is_number(value: Any) -> bool:
+    """Say whether this is one number or boolean, of any type."""
+    is_array = isinstance(value, np.ndarray | np.generic)
+    return isinstance(value[()] if is_array else value, Number | np.bool_)
+
+
+def _as_law(name: str, law: Any) -> Any:
+    """Check one input. A constant becomes the law of a column with one value."""
+    if len(getattr(law, "xk", ())) == 1:  # SciPy's table of one value
+        law = law.xk[0]
+    if _is_number(law):
+        if law != law or np.iscomplexobj(law):
+            raise ValueError(f"{name} must be a real number, got {law}. Is it missing?")
+        return empirical([law])
+    if not distributions.is_law(law):
+        cure = "To draw from a column of data, use mcdoc.empirical(column)."
+        if isinstance(law, str):
+            cure = "That is text: convert it with float(), or keep it in your function."
+        raise TypeError(
+            f"{name} must be a SciPy distribution such as stats.norm(), or a number; "
+            f"got {_checks.show(law)}. {cure}"
+        )
+    distributions.check_frozen(name, law)
+    return law
+
+
+def checked(drawn: Any, size: int, may_pad: bool = False) -> NDArray[Any]:
+    """Refuse draws of the wrong shape, or with a value missing."""
+    array = np.asarray(drawn)
+    if array.shape[:1] != (size,):
+        raise ValueError(
+            f"inputs must give one row for each draw: asked for {size}, it gave shape "
+            f"{array.shape}. Pass size= on, and return several variables as a tuple."
+        )
+    needs_numbers = array.dtype.kind in "fc" and not (may_pad and array.ndim > 1)
+    if np.ma.is_masked(drawn) or (needs_numbers and np.isnan(array).any()):
+        raise ValueError(
+            "inputs gave NaN or a masked value, which would pass for a miss. Check the "
+            "parameters of the distribution, or the arithmetic in your sampler. For a "
+            "result such as 'never', return np.inf."
+        )
+    if array.dtype == object and any(x is None or np.any(x != x) for x in array.flat):
+        raise ValueError("inputs gave None or NaN as a draw. Is a return missing?")
+    return array

@@ -1,0 +1,116 @@
+"""Two laws that SciPy has no name for: a three-point estimate, and a column of data."""
+
+from dataclasses import dataclass
+from typing import Any
+
+import numpy as np
+import scipy
+from numpy.typing import ArrayLike, NDArray
+
+from mcdoc import _checks
+
+
+def pert(low: float, mode: float, high: float) -> Any:
+    """Make the PERT law of a three-point estimate.
+
+    It is the beta law from `low` to `high` with that `mode`, and with the mean
+    (low + 4 mode + high) / 6.
+
+    Parameters
+    ----------
+    low, mode, high : float
+        The least, the likeliest and the greatest value. The mode may be at an end. If
+        all three are equal, the input is a constant.
+
+    Returns
+    -------
+    distribution
+        A SciPy distribution.
+
+    Examples
+    --------
+    >>> import mcdoc
+    >>> days = mcdoc.pert(10, 12, 20)
+    >>> print(f"{days.mean():.1f} days on average, and {days.ppf(0.8):.1f} at P80")
+    13.0 days on average, and 14.5 at P80
+    """
+    low, mode, high = map(_checks.number, ("low", "mode", "high"), (low, mode, high))
+    if not low <= mode <= high:
+        raise ValueError(
+            "pert takes the least, the likeliest and the greatest value, in that "
+            f"order; got low={low:.12g}, mode={mode:.12g} and high={high:.12g}."
+        )
+    if low == high:
+        return scipy.stats.rv_discrete(values=([low], [1]))
+    place = (mode - low) / (high - low)
+    return scipy.stats.beta(1 + 4 * place, 5 - 4 * place, loc=low, scale=high - low)
+
+
+@dataclass(frozen=True, eq=False)
+class Empirical:
+    """Equal chances for some sorted values, with methods named as SciPy's are.
+
+    SciPy's ``rv_discrete`` compares every draw with every value, which is too slow.
+    """
+
+    values: NDArray[Any]
+
+    def rvs(self, size: Any = None, random_state: Any = None) -> Any:
+        """Draw with replacement. For a single value, that takes no random number."""
+        rng = np.random.default_rng(random_state)
+        return self.values[rng.integers(len(self.values), size=size)]
+
+    def ppf(self, q: ArrayLike) -> Any:
+        """Give the least value that has a share `q` of the values at or below it."""
+        rank = np.ceil(np.multiply(q, len(self.values))).astype(np.intp)
+        return self.values.take(rank - 1, mode="clip")
+
+    @np.errstate(divide="ignore")
+    def logpmf(self, x: ArrayLike) -> Any:
+        """Give the log of the share of the values that equal `x`."""
+        ties = self.values.searchsorted(x, "right") - self.values.searchsorted(x)
+        return np.log(ties / len(self.values))
+
+    def support(self) -> tuple[Any, Any]:
+        """Give the least value and the greatest."""
+        return self.values[0], self.values[-1]
+
+    def mean(self) -> float:
+        """Give the exact mean, as a control needs."""
+        return float(self.values.mean())
+
+
+def empirical(column: ArrayLike) -> Empirical:
+    """Make an input that draws from a column of data, with replacement.
+
+    No draw lies between or beyond the values, so it says nothing of a tail that the
+    data did not reach. An interval takes the column as exact: it leaves out the
+    sampling error of the data.
+
+    Parameters
+    ----------
+    column : list, array or Series
+        Numbers or booleans, with none missing. Integers stay integers.
+
+    Returns
+    -------
+    distribution
+        A law with SciPy's ``rvs``, ``ppf``, ``logpmf``, ``support`` and ``mean``.
+
+    Examples
+    --------
+    >>> import mcdoc
+    >>> inputs = {"sold": mcdoc.empirical([3, 5, 5, 8, 14]), "stock": 7}
+    >>> run = mcdoc.probability(
+    ...     lambda sold, stock: sold > stock, inputs, draws=10**5, rng=1
+    ... )
+    >>> print(f"{run.estimate:.1f}")
+    0.4
+    """
+    floats, given = _checks.sample("column", column), np.asarray(column)
+    given = np.array(given.tolist()) if given.dtype == object else given
+    if given.dtype.kind in "iu" and given.max() < 2**63:
+        given = given.astype(np.int64)  # a narrow or unsigned type would soon overflow
+    values = np.sort(given if given.dtype.kind in "biu" else floats)
+    values.flags.writeable = False
+    return Empirical(values)

@@ -1,0 +1,113 @@
+"""A table gives SciPy's own quantiles, and leaves few of them to SciPy."""
+
+import numpy as np
+import pytest
+from scipy import stats
+
+from mcdoc.inputs.quantiles import ROWS_FOR_A_TABLE, QuantileMap
+from mcdoc.inputs.tables import by_density
+
+Z = np.sort(np.random.default_rng(1).uniform(-5.5, 5.5, 3000))
+TWO_PEAKS = stats.Mixture([stats.Normal(), stats.Normal(mu=9)])
+WIDE = stats.geom(1e-5)  # too wide for a table to hold
+
+
+def mapped(law):
+    """Map the normals, and give the chance that a draw is left to SciPy."""
+    quantiles = QuantileMap(law)
+    z = np.broadcast_to(Z, (*quantiles.shape[::-1], len(Z))).T
+    x = quantiles(z)
+    missed = np.isnan(quantiles.table(z.reshape(len(z), -1))).mean(axis=1)
+    return z, x, np.average(missed, weights=stats.norm.pdf(Z))
+
+
+@pytest.mark.parametrize(
+    "law",
+    [
+        stats.beta(1.5, 4.5, 10, 8),
+        stats.triang(0.3),  # a kink
+        stats.gamma(0.05),  # a pole
+        stats.beta(0.1, 0.1),  # one at which the values round to 1
+        stats.rv_histogram(([1, 0, 3], [0, 1, 2, 4]), density=False)(),  # a gap
+        stats.cauchy(),
+        stats.pareto(0.3),
+        stats.lognorm(3, scale=1e-200),
+        stats.uniform(1e9, 1),
+        stats.gamma([[0.1, 2], [30, 1]], scale=[1, 5]),
+        stats.triang([0.1, 0.5, 1]),
+    ],
+)
+def test_a_continuous_draw_is_the_quantile_of_a_normal_next_to_its_own(law):
+    z, x, missed = mapped(law)
+    low, high = (
+        np.where(y < 0, law.ppf(stats.norm.cdf(y)), law.isf(stats.norm.sf(y)))
+        for y in (z - 2e-8, z + 2e-8)
+    )
+    rounding = 8 * np.spacing(abs(x))
+    assert ((low - rounding <= x) & (x <= high + rounding)).all()
+    assert ((law.support()[0] <= x) & (x <= law.support()[1])).all()
+    assert missed < 0.02
+
+
+@pytest.mark.parametrize(
+    "law",
+    [
+        stats.poisson(3, loc=-2),
+        stats.poisson(1e6),
+        stats.bernoulli(1e-5),
+        stats.binom([5, 1000], [1, 0.01]),
+        WIDE,
+        stats.rv_discrete(values=([-1.5, 0, 0.25, 1e6], [0.2, 0, 0.7, 0.1])),
+        stats.rv_discrete(values=([1, 9], [0.2, 0.8]))(loc=3),
+        stats.Binomial(n=30, p=0.2),
+    ],
+)
+def test_a_discrete_draw_is_scipys(law):
+    z, x, missed = mapped(law)
+    exact = (law.ppf if hasattr(law, "ppf") else law.icdf)(stats.norm.cdf(z[::7]))
+    np.testing.assert_array_equal(x[::7], exact)
+    assert missed < (0.9 if law is WIDE else 1e-5)
+
+
+@pytest.mark.parametrize(
+    "law",
+    [
+        TWO_PEAKS,
+        stats.exponnorm(1.5),
+        stats.foldcauchy(4.7),
+        stats.argus(1),
+        stats.vonmises(4),
+    ],
+)
+def test_a_law_with_no_formula_for_its_quantiles_is_mapped_by_its_density(law):
+    quantiles = QuantileMap(law)
+    x = quantiles(z := np.linspace(-4.5, 4.5, 60))
+    assert law.cdf(x) == pytest.approx(stats.norm.cdf(z), abs=5e-9)
+
+
+def test_a_density_that_hides_some_mass_from_the_grid_is_not_trusted():
+    class Spiked(stats.rv_continuous):
+        def _pdf(self, x):
+            return 0.99 * stats.norm._pdf(x) + 1e5 * stats.norm._pdf(1e7 * (x - 1))
+
+        def _rvs(self, size, random_state):
+            return random_state.normal(size=size)
+
+    assert by_density(Spiked()()) is None
+
+
+def test_a_density_that_takes_no_arrays_is_left_to_scipy():
+    class Ramp(stats.rv_continuous):
+        def _pdf(self, x):
+            return 2 * x if x > 0 else 0
+
+    x = QuantileMap(Ramp(a=0, b=1)())(z := np.array([-1.0, 2]))
+    assert x**2 == pytest.approx(stats.norm.cdf(z))
+
+
+def test_few_rows_fit_no_table_and_do_not_use_one_that_is_there():
+    quantiles, few = QuantileMap(stats.gamma(2)), Z[: ROWS_FOR_A_TABLE - 1]
+    before = quantiles(few)
+    assert quantiles.table is None
+    quantiles(Z)
+    np.testing.assert_array_equal(quantiles(few), before)
