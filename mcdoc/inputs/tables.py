@@ -24,7 +24,7 @@ ERROR = 1e-8  # in SDs, so at most 4e-9 in probability
 MASS_ERROR = 1e-9  # allowed in a sum of masses, or the integral of a density
 # These were tuned for speed on SciPy's families, at 10^5 draws. Most need no split.
 CELLS, DEGREE, PARTS, SPLITS = 80, 5, 4, 2
-WORTH_A_SPLIT = 3e-4  # the chance of a cell
+WORTH_A_SPLIT = 3e-6  # the chance of a cell; each later call to SciPy has a fixed cost
 GRIDS = 257, 1025, 4097  # points at which to try integrating a density
 MOST_MASSES, MOST_ENTRIES = 2**16, 2**20  # for one variable, and for all
 
