@@ -2,7 +2,6 @@
 
 import inspect
 from collections import defaultdict
-from collections.abc import Mapping
 from typing import Any
 
 import numpy as np
@@ -15,7 +14,7 @@ from mcdoc._engine.seeds import Rng, stream
 from mcdoc._guards.preflight import start_run
 from mcdoc.estimators._arguments import model_of
 from mcdoc.estimators._designs import SCRAMBLES, design_named
-from mcdoc.inputs.samplers import Inputs
+from mcdoc.inputs.samplers import Inputs, names_of
 from mcdoc.results.structures import DesignUnits, Structure
 from mcdoc.sample.sample import UNNAMED, Columns, Sample
 
@@ -138,8 +137,8 @@ def _check_size(draws: int, width: int) -> None:
 
 def _names(function: Function, inputs: Inputs, count: int) -> list[str]:
     """Name the inputs as the dict or the function does, or else x1, x2 and so on."""
-    if isinstance(inputs, Mapping):
-        return list(inputs)
+    if given := names_of(inputs):
+        return list(given)
     taken = (
         inspect.signature(function).parameters.values()
         if inspect.isfunction(function)
