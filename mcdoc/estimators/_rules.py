@@ -30,6 +30,8 @@ from mcdoc.results.proportion import Proportion, Stopped
 RESERVE = 0.05
 AIM = 0.995  # a stage is sized for this share of the error, so that another is rare
 FIRST_LOOK = 4096  # fewer would too often miss a one-in-a-thousand value altogether
+EARLIEST_LOOK = 5  # fewer values too often lie close together by chance
+SHORT_RUN = 256  # up to these draws, the preflight's trials stay at their smallest
 
 _limits, _stage_size = lru_cache(4096)(clopper_pearson), lru_cache(4096)(two_stage_size)
 
@@ -61,7 +63,8 @@ def run_until(
         while made < most and (not stage or (run.model.given and met < goal)):
             size = min(math.ceil((goal - met) * (made + 1) / (met + 1)), most - made)
             if check and made + size > 4 * checked:  # a longer run needs keener trials
-                preflight(run, checked := made + size)
+                preflight(run, made + size)
+                checked = max(made + size, SHORT_RUN // 4)
             tallies, size = averaging.tally(run, size, next(stages))
             stage, made = stage + tallies, made + size
             met += max((tally.plain.size for tally in tallies.values()), default=0)

@@ -84,6 +84,7 @@ def expectation_within(
     abs_error: float | None = None,
     rel_error: float | None = None,
     level: float = 0.95,
+    min_draws: float = _rules.FIRST_LOOK,
     max_draws: float = 10**9,
     design: str = "independent",
     control: Controls = None,
@@ -97,8 +98,8 @@ def expectation_within(
     """Draw until the estimate of a mean is as precise as you ask.
 
     The promise is approximate: no rule can know of values that are too rare to have
-    come up. It first looks after 4,096 draws, and never stops while its numbers are all
-    equal or a few extreme ones make most of their variance.
+    come up. It never stops while its numbers are all equal, or a few extreme ones make
+    most of their variance.
 
     Parameters
     ----------
@@ -111,6 +112,10 @@ def expectation_within(
         The same as a share of the mean: 0.01 means 1%. Give one of the two.
     level : float
         The chance of being that close.
+    min_draws : int
+        The draws before the first look, at least 5. For a slow simulator whose runs are
+        about normal, take 10; if they are skewed, 30 or more. So few will miss any rare
+        value. Pass ``check=False`` too, or the trials add some 40 runs.
     max_draws : int
         Stop here regardless. The result then says that it fell short.
     design, control, given
@@ -136,8 +141,9 @@ def expectation_within(
     model = model_of("function", function, inputs, given, *controls)
     target = _checks.Target.of(abs_error, rel_error, level)
     most = _checks.count("max_draws", max_draws, least=2)
+    first = _checks.count("min_draws", min_draws, least=_rules.EARLIEST_LOOK)
     source = averaging.design.source(inputs)
     with start_run(model, source, None, rng, workers, chunk, progress, check) as run:
-        averaging = averaging.fitted(run, min(8 * _rules.FIRST_LOOK, most))
-        new_rule = partial(_rules.NarrowInterval, target, averaging)
+        averaging = averaging.fitted(run, min(8 * first, most))
+        new_rule = partial(_rules.NarrowInterval, target, averaging, first)
         return _rules.run_until(new_rule, run, averaging, most, check)

@@ -74,3 +74,16 @@ def test_every_named_output_meets_the_target_at_the_runs_level():
     low, high = runs["wide"].interval()
     assert (low, high) == runs["wide"].interval(0.99) and 0.09 < high - low <= 0.1
     assert "99% interval" in str(runs["narrow"])
+
+
+@pytest.mark.parametrize(("check", "most_extra"), [(False, 0), (True, 40)])
+def test_a_slow_simulator_stops_after_tens_of_runs(check, most_extra):
+    calls = []
+    runs = mcdoc.sampler(lambda rng: calls.append(1) or rng.normal(10))
+    result = mcdoc.expectation_within(
+        lambda x: x, runs, abs_error=0.3, min_draws=10, rng=1, check=check
+    )
+    assert result.reached and 10 <= result.draws < 100
+    assert 0 <= len(calls) - result.draws <= most_extra
+    with pytest.raises(ValueError, match="min_draws must be a whole number from 5"):
+        mcdoc.expectation_within(abs, runs, abs_error=0.3, min_draws=2)
