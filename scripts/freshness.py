@@ -17,6 +17,7 @@ SHARED_CODE = (
     "scripts/matplotlibrc",
     "scripts/website/backend.py",
     "scripts/website/examples.py",
+    "scripts/website/fresh_process.py",
     "scripts/website/notebooks.py",
 )
 

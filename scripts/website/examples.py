@@ -3,7 +3,6 @@
 import ast
 import re
 import shutil
-import subprocess
 import sys
 import textwrap
 from collections.abc import Iterator
@@ -13,8 +12,8 @@ from tempfile import TemporaryDirectory
 from mkdocs.exceptions import PluginError
 
 from scripts import runtimes
-from scripts.freshness import digest, environment
-from scripts.website import r_examples
+from scripts.freshness import digest
+from scripts.website import fresh_process, r_examples
 from scripts.website.figures import link
 
 FENCE = re.compile(
@@ -59,19 +58,9 @@ def run(code: str, page: str, cache: Path) -> None:
         folder = Path(temporary, "example")
         folder.mkdir()
         (folder / "example.py").write_text(code, "utf-8")
-        done = subprocess.run(
-            [sys.executable, "-u", "example.py"],
-            cwd=folder,
-            env=environment(),
-            stdin=subprocess.DEVNULL,
-            stdout=subprocess.PIPE,
-            stderr=subprocess.STDOUT,
-            encoding="utf-8",
-            timeout=300,
-        )
-        if done.returncode:
-            raise PluginError(f"An example in {page} failed:\n\n{code}\n{done.stdout}")
-        (folder / "output.txt").write_text(done.stdout, "utf-8")
+        if not fresh_process.run(folder / "example.py", folder / "output.txt"):
+            printed = (folder / "output.txt").read_text("utf-8")
+            raise PluginError(f"An example in {page} failed:\n\n{code}\n{printed}")
         shutil.move(folder, kept)
 
 
