@@ -22,6 +22,17 @@ def make(out: Outputs) -> None:
     table = [dict(zip(names, row, strict=True)) for row in rows]
     out.table("table", table, [",", ".6f", ".6f", ".6f"])
 
+    span = "{:.3f} to {:.3f}".format
+    ranges = [
+        {
+            "m": m,
+            "Interval for the mean": span(*mcdoc.summarise(q[:m]).interval()),
+            "Range of outcomes": span(*np.quantile(q[:m], [0.025, 0.975])),
+        }
+        for m in (100, 10_000, 10**6)
+    ]
+    out.table("ranges", ranges, [",", "", ""])
+
     _, axes = plt.subplots(3, sharex=True, figsize=(5.3, 5.6))
     for ax, m in zip(axes, (100, 10_000, 10**6), strict=True):
         bins = np.linspace(0, 2.2, 34)
