@@ -11,13 +11,14 @@ from mcdoc.estimators._averaging import Tally
 from mcdoc.estimators._rules import RESERVE, SizedStages
 from mcdoc.methods.proportions import z_value
 from mcdoc.methods.stopping import hits_needed
-from mcdoc.plot.style import BLUE, RED, dashed, frame, key
+from mcdoc.plot.style import BLUE, ORANGE, RED, dashed, frame, key
 from scripts.outputs import Outputs
 
 ERROR, FIRST_LOOK, RUNS = 0.01, 30, 2000
 
 
 def make(out: Outputs) -> None:
+    looks(out)
     rng = out.rng("stages")
     grid = np.array(
         [0.5, 0.6, 0.7, 0.8, 0.85, 0.9, 0.93, 0.95, 0.97, 0.98, 0.99, 0.995]
@@ -56,6 +57,30 @@ def make(out: Outputs) -> None:
         bare_hits=hits_needed(0.1, 0.05),
         hits=hits_needed(0.1, (1 - RESERVE) * 0.05),
         reserve=RESERVE,
+    )
+
+
+def looks(out: Outputs) -> None:
+    """Draw both intervals for the difference of two equal rates, over one run."""
+    a, b = out.rng("looks").random((2, 3000)) < 0.7
+    cases = np.arange(50, 3001, 50)
+    leads = [mcdoc.compare(a[:n], b[:n], paired=True) for n in cases]
+    fixed, anytime = (
+        np.transpose([x.interval(anytime=kind) for x in leads])
+        for kind in (False, True)
+    )
+    ax = frame(None, "Cases so far", "Difference in accuracy")
+    ax.fill_between(cases, *anytime, color=ORANGE, alpha=0.3, lw=0, label="Anytime")
+    ax.fill_between(cases, *fixed, color=BLUE, alpha=0.3, lw=0, label="Fixed")
+    ax.plot(cases, [x.estimate for x in leads], color=BLUE, label="Estimate")
+    ax.axhline(0, **dashed())
+    ax.set(xlim=(0, cases[-1]), ylim=(-0.25, 0.25))
+    key(ax)
+    out.figure("looks", ax)
+    out.values(
+        looked=len(cases),
+        wrong=[np.sum(low * high > 0) for low, high in (fixed, anytime)],
+        wider=(np.diff(anytime, axis=0) / np.diff(fixed, axis=0))[0, cases == 1000][0],
     )
 
 
