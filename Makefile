@@ -31,6 +31,7 @@ benchmark: $(INSTALLED)
 
 coverage: $(INSTALLED)
 	$(BIN)/python -m scripts.benchmark.coverage
+	$(BIN)/python -m scripts.benchmark.grid
 	$(BIN)/python -m scripts.benchmark.plans
 
 clean:

@@ -8,6 +8,7 @@ import argparse
 import json
 from collections.abc import Callable, Iterator
 from functools import partial
+from itertools import product
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -139,6 +140,75 @@ def stopped() -> Iterator[Case]:
     yield Case("Asian call, Sobol and control, to 0.002", run, CALL.exact, 500)
 
 
+def early() -> Iterator[Case]:
+    """`expectation_within`, with an early first look."""
+    laws = {"Normal": Z, "Exponential": X, "Lognormal, sigma 1": stats.lognorm(1)}
+    for (name, law), first in product(laws.items(), (10, 30)):
+        options = {"abs_error": 0.3 * law.std(), "min_draws": first, "check": False}
+        run = partial(mcdoc.expectation_within, np.positive, law, **options)
+        yield Case(f"{name}, from {first}", run, law.mean())
+
+
+def every_look(laws: list[Any], step: int, cluster: int, rng: int) -> dict[str, Any]:
+    """Give the limits that all the looks share. Half a cluster's rows are alike."""
+    generator, size = np.random.default_rng(rng), 40 * step
+    labels = np.arange(size) // cluster
+    u = generator.random((len(laws), size))
+    u = np.where(generator.random(u.shape) < 0.5, u[:, labels * cluster], u)
+    columns, limits = [law.ppf(x) for law, x in zip(laws, u, strict=True)], []
+    call: Any = partial(mcdoc.compare, paired=True) if laws[1:] else mcdoc.summarise
+    for n in range(step, size + 1, step):
+        how = {"cluster": labels[:n]} if cluster > 1 else {"correlated": False}
+        limits.append(call(*(x[:n] for x in columns), **how).interval(anytime=True))
+    low, high = np.transpose(limits)
+    return {"": (low.max(), high.min())}
+
+
+def anytime() -> Iterator[Case]:
+    """`interval(anytime=True)`."""
+    rate = stats.bernoulli
+    for name, laws, step, cluster in [
+        ("Exponential mean, every 10", [X], 10, 1),
+        ("Lognormal mean, sigma 1, every 50", [stats.lognorm(1)], 50, 1),
+        ("Lognormal mean, sigma 2, every 50", [stats.lognorm(2)], 50, 1),
+        ("Paired rates of 0.7, every 50", [rate(0.7)] * 2, 50, 1),
+        ("Paired rates of 0.7, every 5 clusters of 10", [rate(0.7)] * 2, 50, 10),
+        ("A rate of 0.05, every 5 clusters of 10", [rate(0.05)], 50, 10),
+    ]:
+        truth = laws[0].mean() - sum(law.mean() for law in laws[1:])
+        yield Case(name, partial(every_look, laws, step, cluster), {"": truth}, 500)
+
+
+def share_limits(model: Any, inputs: Any, design: str, rng: int) -> dict[str, Any]:
+    """Give the limits of the first input's share."""
+    options: dict[str, Any] = {"draws": 2048, "design": design, "check": False}
+    table = mcdoc.simulate(model, inputs, rng=rng, **options).sensitivity()
+    return {"": table.loc["a", ["low", "high"]]}
+
+
+def shares() -> Iterator[Case]:
+    """`Sample.sensitivity`."""
+    angle, lognormal = stats.uniform(-np.pi, 2 * np.pi), stats.lognorm(1)
+
+    def ishigami(a: Any, b: Any, c: Any) -> Any:
+        return np.sin(a) + 7 * np.sin(b) ** 2 + 0.1 * c**4 * np.sin(a)
+
+    own = (1 + 0.1 * np.pi**4 / 5) ** 2 / 2
+    for name, model, inputs, truth in [
+        (
+            "Ishigami's first input",
+            ishigami,
+            [angle] * 3,
+            own / (own + 49 / 8 + 0.08 * np.pi**8 / 225),
+        ),
+        ("A sum of two exponentials", lambda a, b: a + b, [X, X], 0.5),
+        ("A sum of two lognormals, sigma 1", lambda a, b: a + b, [lognormal] * 2, 0.5),
+    ]:
+        for design in ("independent", "antithetic", "sobol"):
+            run = partial(share_limits, model, inputs, design)
+            yield Case(f"{name}; {design}", run, {"": truth}, 500, (0, 1))
+
+
 def weighted() -> Iterator[Case]:
     """`importance`."""
     for centre, sd in [(3, 1), (3, 3), (1, 1), (3, 0.5), (3, 0.2), (6, 1)]:
@@ -177,11 +247,31 @@ def rare() -> Iterator[Case]:
         yield Case(label, run, exact, 50 if (name, draws) in slow else 100, (0, 1))
 
 
+def autoregression(rho: float, shape: Any, rng: np.random.Generator) -> Any:
+    """Give standard normal AR(1) chains, with their steps along the first axis."""
+    steps = rng.normal(size=shape)
+    steps[1:] *= np.sqrt(1 - rho**2)
+    return signal.lfilter([1], [1, -rho], steps, axis=0)
+
+
 def chain(rho: float, size: int, function: Callable[[Any], Any], rng: int) -> Any:
     """Summarise a function of a standard normal AR(1) chain."""
-    steps = np.random.default_rng(rng).normal(size=size)
-    steps[1:] *= np.sqrt(1 - rho**2)
-    values = function(signal.lfilter([1], [1, -rho], steps))
+    values = function(autoregression(rho, size, np.random.default_rng(rng)))
+    return mcdoc.summarise(values, correlated=True)
+
+
+def four_chains(rho: float, apart: float, rng: int) -> Any:
+    """Summarise AR(1) chains, each stuck about a level of its own."""
+    generator = np.random.default_rng(rng)
+    values = autoregression(rho, (1000, 4), generator) + generator.normal(0, apart, 4)
+    return mcdoc.summarise(values.ravel(), chain=np.tile(range(4), 1000))
+
+
+def hidden_chain(rho: float, weight: float, season: float, rng: int) -> Any:
+    """Summarise a slow chain under white noise, and perhaps under a season."""
+    generator, steps = np.random.default_rng(rng), np.arange(9600)
+    noise = generator.normal(size=len(steps)) + season * np.sin(np.pi * steps / 3)
+    values = weight * autoregression(rho, len(steps), generator) + noise
     return mcdoc.summarise(values, correlated=True)
 
 
@@ -198,6 +288,13 @@ def own_draws() -> Iterator[Case]:
         yield Case(f"AR(1) at {rho}, {size:,} values", run, 0, 2000)
     run = partial(chain, 0.95, 10_000, lambda z: z > 2)
     yield Case("AR(1) at 0.95, share of 10,000 above 2", run, Z.sf(2), 2000)
+    yield Case("AR(1) at 0.95, under a season", partial(hidden_chain, 0.95, 1, 3), 0)
+    for rho, weight in [(0.995, 0.1), (0.999, 0.05)]:
+        run = partial(hidden_chain, rho, weight, 0)
+        yield Case(f"{weight} of an AR(1) at {rho}, in noise", run, 0)
+    for apart in (0.1, 1):
+        run = partial(four_chains, 0.8, apart)
+        yield Case(f"Four labelled chains, whose levels have an SD of {apart}", run, 0)
     rate = stats.bernoulli
     for name, a, b, size in [
         ("Rates of 0.71 and 0.73", rate(0.71), rate(0.73), 200),
@@ -267,7 +364,18 @@ def studies() -> Iterator[Case]:
 
 GROUPS = {
     group.__name__: group
-    for group in (means, designs, stopped, weighted, rare, own_draws, studies)
+    for group in (
+        means,
+        designs,
+        stopped,
+        early,
+        anytime,
+        shares,
+        weighted,
+        rare,
+        own_draws,
+        studies,
+    )
 }
 
 
@@ -283,7 +391,12 @@ def measure(case: Case) -> list[dict[str, Any]]:
         covered = int(np.sum((limits[:, 0] <= truth) & (truth <= limits[:, 1])))
         left_open = int(np.isin(limits, case.ends).any(axis=1).sum())
         rows.append(
-            {"case": name, "runs": case.runs, "covered": covered, "open": left_open}
+            {
+                "case": name or case.name,
+                "runs": case.runs,
+                "covered": covered,
+                "open": left_open,
+            }
         )
         print(rows[-1], flush=True)
     return rows

@@ -4,7 +4,7 @@ import json
 
 import mcdoc
 from mcdoc.studies.measures import TITLES
-from scripts.benchmark import plans
+from scripts.benchmark import grid, plans
 from scripts.benchmark.coverage import RESULTS
 from scripts.outputs import Outputs
 
@@ -22,6 +22,12 @@ def make(out: Outputs) -> None:
             for case in cases
         ]
         out.table(group, rows, ["", ".1%", ".0%", ","])
+    for group, cases in json.loads(grid.RESULTS.read_text("utf-8")).items():
+        rows = [
+            {"Case": name} | {k: _cell(*counts) for k, counts in found.items()}
+            for name, found in cases.items()
+        ]
+        out.table(f"grid_{group}", rows, [""] * len(rows[0]))
     rows = [
         {
             "Pilot": case["case"],
@@ -32,4 +38,9 @@ def make(out: Outputs) -> None:
         for case in json.loads(plans.RESULTS.read_text("utf-8"))
     ]
     out.table("plans", rows, ["", ".1%", ".0%", ".1f"])
-    out.values(pilots=plans.PILOTS)
+    out.values(pilots=plans.PILOTS, grid_runs=grid.RUNS)
+
+
+def _cell(covered: int, left_open: int) -> str:
+    share = f"{left_open / grid.RUNS:.0%}"
+    return f"{covered / grid.RUNS:.1%}" + ("" if share == "0%" else f" ({share})")
