@@ -100,7 +100,14 @@ class Clusters(Structure):
         sums = Moments.of(np.bincount(self.labels, x - moments.mean))
         if number < 2 or se < 1e-9 * moments.se:  # all agree, so they give no guide
             return moments.sd, Units(1)
-        return se, _units(number, sums, sums.size)
+        # A few sums often miss their own skewness. The rows show it, for that part of
+        # the variance which a cluster shares.
+        units, shared = (
+            _units(number, sums, sums.size),
+            1 - min(moments.se / se, 1) ** 2,
+        )
+        skewness = max(units.skewness, shared**1.5 * moments.skewness, key=abs)
+        return se, units._replace(skewness=skewness)
 
 
 class DesignUnits(Structure):

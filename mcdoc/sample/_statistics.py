@@ -15,8 +15,8 @@ from mcdoc.results.proportion import Proportion
 from mcdoc.results.statistic import Spread, Statistic
 from mcdoc.results.structures import Structure
 
-# With fewer independent draws in its tail, a shortfall's outer limit covers under 90%.
-FEWEST_IN_A_TAIL = 8
+# Fewer independent draws in a shortfall's tail say too little of how long it is.
+FEWEST_IN_A_TAIL = 5
 # A divisor must be so many of its margins from 0, or the delta method falls short.
 CLEAR_OF_ZERO = 2
 

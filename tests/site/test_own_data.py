@@ -357,3 +357,23 @@ def test_batch_means_cover_a_chain_of_any_length_and_scale():
         [batch_means(chain) for chain in signal.lfilter([1], [1, -0.7], steps)]
     )
     assert is_near(np.mean(abs(means) <= stats.t.isf(0.025, 19) * errors), 0.95, 400)
+
+
+@pytest.mark.parametrize("tab", ["NumPy", "R"])
+def test_a_ratio_of_ones_own_columns(run, tab):
+    a, b = [3, 0, 14, 5, 2], [1, 2, 7, 4, 1]
+    code = with_data(
+        example("beyond-probabilities", "ratios", tab), tab, claims=a, premiums=b
+    )
+    found = mcdoc.Sample({"a": a, "b": b}).ratio("a", "b")
+    assert run(code, tab)[:2] == pytest.approx([1.6, found.se], abs=0.005)
+
+
+@pytest.mark.parametrize("tab", ["NumPy", "R"])
+def test_clusters_of_ones_own_with_text_labels(run, tab):
+    scores = np.array([[1, 5, 9], [3, 6, 14], [2, 4, 10]])
+    labels = list("abc") * 3
+    code = example("dependent-draws", "clusters", tab)
+    code = with_data(code, tab, question=labels, right=scores.ravel())
+    expected = stats.sem(scores, axis=None), stats.sem(scores.mean(axis=0))
+    assert run(code, tab) == pytest.approx(expected, abs=0.001)
