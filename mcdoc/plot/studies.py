@@ -64,7 +64,7 @@ def zip_plot(
         raise ValueError("There is no interval to draw: name se, or low and high.")
     b, t = rows["estimate"], rows["truth"]
     lower, upper = _columns.limits(rows, 1 - level)
-    covers = measures.covers(lower, upper, t).to_numpy()
+    covers = np.asarray(measures.covers(lower, upper, t.to_numpy()))
     distance = (t - b) / (upper.where(t > b, lower) - b)
     rank = np.lexsort([distance.fillna(0).to_numpy(), ~covers]).argsort()
     height = 100 * (rank + 0.5) / len(rows)

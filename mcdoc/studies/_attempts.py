@@ -1,24 +1,30 @@
 """Work out, from the rows alone, which data sets each method was tried on."""
 
-from collections.abc import Hashable, Iterator
-from typing import Any, NamedTuple
+from collections.abc import Hashable
+from typing import NamedTuple
 
 import numpy as np
 import pandas as pd
 
 from mcdoc.studies import _columns
-from mcdoc.studies._columns import numbered
-from mcdoc.studies.measures import Column
+from mcdoc.studies._columns import Column, numbered
+from mcdoc.studies.measures import Values
 
 LEAST_PER_LEVEL = 5  # with fewer rows to each value, a column is a result or an index
 NAME_THEM = "List the scenario's columns in by=, and name the method's in method=."
 
 
 class Attempts(NamedTuple):
-    """One method in one scenario. A data set with no usable fit has failed."""
+    """One method, with an entry in each array for every data set of every scenario."""
 
-    rows: pd.DataFrame  # the usable fits, indexed by data set
-    tried: "pd.Index[int]"
+    scenario: Values
+    tried: Values
+    worked: Values  # a data set that was tried and has no usable fit has failed
+    fits: dict[str, Values]  # the columns that it reports, with NaN unless it worked
+
+    def take(self, rows: Values) -> dict[str, Values]:
+        """Pick some data sets from each column."""
+        return {k: x[rows] for k, x in (self.fits | {"worked": self.worked}).items()}
 
 
 def spread_failures(
@@ -48,7 +54,7 @@ def labelled(
     method: str | None,
     replicate: str | None,
 ) -> pd.DataFrame:
-    """Add each row's method, data set and group, which is its method in a scenario."""
+    """Add each row's scenario, method, data set and group (a method in a scenario)."""
     worked = fits[_columns.outcome(fits)].notna()
     labels = {"method": method, "replicate": replicate}
     for role, name in labels.items():
@@ -58,11 +64,12 @@ def labelled(
                 "read_csv took a name such as 'None' for a gap, see keep_default_na=."
             )
     fits = fits.assign(method=table[method] if method else "all")
-    scenario = [table[name] for name in by]
-    fits["group"] = numbered([*scenario, fits["method"]])
+    scenario = [_columns.sortable(table[name]) for name in by]
+    fits["scenario"] = numbered(scenario, sort=True) if by else 0
+    fits["group"] = numbered([fits["scenario"], fits["method"]])
     if replicate is None:  # each method's first row is then the first data set
         position = fits.groupby("group").cumcount()
-        dataset = [*scenario, fits["method"].isna(), position]
+        dataset = [fits["scenario"], fits["method"].isna(), position]
         return fits.assign(dataset=numbered(dataset))
     keys = [name for name in labels.values() if name]
     _columns.refuse_repeats(table, [*by, *keys], NAME_THEM)
@@ -85,27 +92,35 @@ def refuse_pooling(columns: pd.DataFrame, group: Column) -> None:
             )
 
 
-def by_scenario(
-    fits: pd.DataFrame, keys: list[Column]
-) -> Iterator[tuple[Any, "pd.Index[int]", dict[Hashable, Attempts | None]]]:
-    """Yield each scenario's values, its rows, and each method's attempts, if any."""
-    whole = {name: fits[fits["method"] == name] for name in methods(fits)}
-    unreported = {name: _unreported(rows) for name, rows in whole.items()}
-    size = fits["dataset"].max() + 1
-    counts = {k: np.bincount(x["dataset"], minlength=size) for k, x in whole.items()}
-    keys = [_columns.sortable(key) for key in keys]
-    groups = fits.groupby(keys, dropna=False, observed=True) if keys else [((), fits)]
-    for values, scenario in groups:
-        method, dataset = scenario["method"], scenario["dataset"]
-        found: dict[Hashable, Attempts | None] = dict.fromkeys(whole)
-        for name in methods(scenario) if method.notna().any() else whole:
-            own = method == name
-            # Where methods share data sets, one with no row for a method has failed.
-            lost = (counts[name][dataset] == 0) & dataset.duplicated().any()
-            rows = scenario[own].drop(columns=unreported[name]).set_index("dataset")
-            tried = dataset[own | method.isna() | lost].unique()
-            found[name] = Attempts(_columns.usable(rows), pd.Index(tried))
-        yield values, scenario.index, found
+def by_method(fits: pd.DataFrame) -> dict[Hashable, Attempts]:
+    """Line the methods up by data set, and find which each was tried on."""
+    scenario, dataset = fits["scenario"].to_numpy(), fits["dataset"].to_numpy()
+    place = numbered([fits["scenario"], fits["dataset"]], sort=True).to_numpy()
+    counts = np.bincount(place)
+    scenarios = np.empty_like(counts)
+    scenarios[place] = scenario
+
+    def in_scenario_of(rows: Values) -> Values:
+        return np.isin(scenario, scenario[rows])
+
+    numbers = fits.drop(columns=["scenario", "method", "group", "dataset"]).set_axis(
+        place
+    )
+    unnamed = fits["method"].isna().to_numpy()  # a failure of every method
+    shared, all_unnamed = in_scenario_of(counts[place] > 1), ~in_scenario_of(~unnamed)
+    found = {}
+    for name in methods(fits):
+        own = fits["method"].isin([name]).to_numpy()
+        # Where methods share data sets, one with no row for a method has failed.
+        lost = shared & ~np.isin(dataset, dataset[own])
+        due = (own | unnamed | lost) & (in_scenario_of(own) | all_unnamed)
+        rows = numbers[own]
+        rows = _columns.usable(rows.drop(columns=_unreported(rows)))
+        every = np.arange(len(counts))
+        tried, worked = np.isin(every, place[due]), np.isin(every, rows.index)
+        columns = {str(k): x.to_numpy() for k, x in rows.reindex(every).items()}
+        found[name] = Attempts(scenarios, tried, worked, columns)
+    return found
 
 
 def methods(fits: pd.DataFrame) -> list[Hashable]:

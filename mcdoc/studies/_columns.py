@@ -3,13 +3,15 @@
 import logging
 from collections.abc import Mapping, Sequence
 from itertools import permutations
+from typing import Any, TypeAlias
 
 import numpy as np
 import pandas as pd
 
 from mcdoc import _checks
 from mcdoc.methods.proportions import z_value
-from mcdoc.studies.measures import Column
+
+Column: TypeAlias = "pd.Series[Any]"
 
 # Even a poor standard error is within this factor of the spread of the estimates.
 SE_FACTOR = 5
@@ -105,6 +107,8 @@ def check_defaults(
     if names["low"] == "low":
         refuse_constant(fits, ["low", "high"])
     numbers = unread.select_dtypes("number").astype(float).dropna(axis=1, how="all")
+    if numbers.empty:
+        return
     estimate, errors = fits["estimate"], fits["d"]
     if names["low"] and names["high"] and "low" not in fits:
         ranks = numbers.rank().corrwith(estimate.rank())
@@ -160,7 +164,7 @@ def usable(rows: pd.DataFrame) -> pd.DataFrame:
     return rows[finite & rows.filter(["low", "high"]).notna().all(axis=1)]
 
 
-def limits(rows: pd.DataFrame, alpha: float) -> tuple[Column, Column]:
+def limits(rows: pd.DataFrame | Mapping[str, Any], alpha: float) -> tuple[Any, Any]:
     """Take the limits that are given, or else the estimate give or take z errors."""
     if "low" in rows:
         return rows["low"], rows["high"]
@@ -200,9 +204,9 @@ def refuse_repeats(table: pd.DataFrame, keys: Sequence[str], remedy: str) -> Non
         )
 
 
-def numbered(keys: list[Column]) -> "pd.Series[int]":
+def numbered(keys: list[Column], sort: bool = False) -> "pd.Series[int]":
     """Number the combinations of some columns' values, of which a gap is one."""
-    return keys[0].groupby(keys, dropna=False, observed=True, sort=False).ngroup()
+    return keys[0].groupby(keys, dropna=False, observed=True, sort=sort).ngroup()
 
 
 def _rank(label: object) -> tuple[int, object]:

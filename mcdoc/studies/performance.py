@@ -4,32 +4,18 @@ import logging
 from collections.abc import Hashable, Sequence
 from itertools import takewhile
 from types import EllipsisType
-from typing import NamedTuple
 
 import numpy as np
 import pandas as pd
 
 from mcdoc import _checks
-from mcdoc.methods.differences import tango_interval
-from mcdoc.methods.means import hall_interval
-from mcdoc.methods.proportions import clopper_pearson
-from mcdoc.studies import _attempts, _columns, measures
-from mcdoc.studies._attempts import Attempts
-from mcdoc.studies.measures import Column, Measure
+from mcdoc.studies import _attempts, _columns
+from mcdoc.studies._summary import Figures, summarise
+from mcdoc.studies.measures import TITLES
 
 log = logging.getLogger("mcdoc")
 
-
-class _Row(NamedTuple):
-    value: float
-    mcse: float
-    low: float
-    high: float
-    used: int
-    failed: int
-
-
-COLUMNS = ["method", "measure", *_Row._fields, "null"]
+COLUMNS = ["method", "measure", *Figures._fields, "used", "failed", "null"]
 
 
 def performance(
@@ -154,121 +140,38 @@ def performance(
             )
         _checks.choice("reference", reference, _attempts.methods(fits), "the methods ")
 
-    rows = []
-    for values, index, methods in _attempts.by_scenario(fits, [table[c] for c in by]):
-        for name, own in methods.items():
-            if own is None or own.rows.empty:
-                where = dict(zip(by, values, strict=True)) | {"method": name}
-                _name_failure(table.loc[index], where)
-            if own is not None:
-                found = _summarise(own, methods.get(reference), alpha)
-                tested = _tested(own.rows)
-                rows += [(*values, name, k, *row, tested) for k, row in found.items()]
-    return pd.DataFrame(rows, columns=[*by, *COLUMNS])
+    return _summary(table, fits, by, reference, alpha)
 
 
-@np.errstate(divide="ignore", invalid="ignore")  # too few rows give NaN
-def _summarise(own: Attempts, other: Attempts | None, alpha: float) -> dict[str, _Row]:
-    """Give every measure that the columns allow, in the order of their titles."""
-    rows, tried = own.rows, len(own.tried)
-    found = {
-        name: _hall(name, measure, tried, alpha)
-        for name, measure in _averages(rows).items()
-    }
-    for name, hits in _hits(rows, alpha).items():
-        share = hits.mean()
-        mcse = np.sqrt(share * (1 - share) / np.float64(len(hits)))
-        found[name] = _exact(share, mcse, len(rows), tried, alpha)
-    if "coverage" in found:
-        low, high = (x - rows["truth"] for x in _columns.limits(rows, alpha))
-        share, terms = measures.bias_eliminated_coverage(rows["d"], low, high)
-        row = _exact(share, measures.mcse(terms), len(rows), tried, alpha)
-        found["bias_eliminated_coverage"] = row
-    if other is not None:
-        found |= _comparisons(own, other, alpha)
-    return {name: found[name] for name in measures.TITLES if name in found}
+def _summary(
+    table: pd.DataFrame,
+    fits: pd.DataFrame,
+    by: list[str],
+    reference: Hashable,
+    alpha: float,
+) -> pd.DataFrame:
+    """Put the methods' measures in order, under the values of their scenarios."""
+    methods = _attempts.by_method(fits)
+    _, firsts = np.unique(fits["scenario"], return_index=True)
+    scenarios = _labels(table[by].iloc[firsts])
+    parts = []
+    for i, (name, own) in enumerate(methods.items()):
+        parts.append(summarise(own, methods.get(reference), alpha).assign(method=i))
+        for s in np.setdiff1d(scenarios.index, own.scenario[own.worked]):
+            where = {c: scenarios[c][s] for c in by} | {"method": name}
+            _name_failure(table[fits["scenario"] == s], where)
+    rows = pd.concat(parts)
+    rows["title"] = pd.Categorical(rows["measure"], list(TITLES))
+    rows = rows.sort_values(["scenario", "method", "title"], ignore_index=True)
+    rows["method"] = pd.Series(list(methods)).take(rows["method"]).array
+    labels = scenarios.take(rows["scenario"]).reset_index(drop=True)
+    return pd.concat([labels, rows[COLUMNS]], axis=1)
 
 
-def _averages(rows: pd.DataFrame) -> dict[str, Measure]:
-    """Compute the measures that are means, or functions of means."""
-    if "estimate" not in rows:
-        return {}
-    d = rows["d"]
-    found = {
-        "bias": measures.mean(d),
-        "empirical_se": measures.empirical_se(d),
-        "mse": measures.mean(d**2),
-    }
-    if (rows["truth"] != 0).all():
-        found["relative_bias"] = measures.mean(d / rows["truth"])
-    if "se" in rows:
-        found["model_se"] = measures.model_se(rows["se"])
-        found["relative_se_error"] = measures.relative_se_error(d, rows["se"])
-    return found
-
-
-def _hits(rows: pd.DataFrame, alpha: float) -> dict[str, Column]:
-    """Say which intervals cover the truth, and which tests reject."""
-    found = {}
-    if "estimate" in rows and ("low" in rows or "se" in rows):
-        low, high = _columns.limits(rows, alpha)
-        found["coverage"] = measures.covers(low, high, rows["truth"])
-        found["power"] = ~measures.covers(low, high, rows["null"])
-    if "p" in rows:
-        found["power"] = rows["p"] <= alpha
-    return found
-
-
-def _comparisons(own: Attempts, other: Attempts, alpha: float) -> dict[str, _Row]:
-    """Compare a method with the reference, on the data sets that both were given."""
-    tried = own.tried.intersection(other.tried)
-    both = own.rows.index.intersection(other.rows.index)
-    found = {}
-    if "estimate" in own.rows and "estimate" in other.rows:
-        d, e = own.rows.loc[both, "d"], other.rows.loc[both, "d"]
-        for name, measure in [
-            ("relative_precision", measures.relative_precision(d, e)),
-            ("mse_difference", measures.mean(d**2 - e**2)),
-        ]:
-            found[name] = _hall(name, measure, len(tried), alpha)
-    ours, theirs = _hits(own.rows, alpha), _hits(other.rows, alpha)
-    for name in ours.keys() & theirs.keys():
-        a, b = (hits[name].astype(float).reindex(tried) for hits in (ours, theirs))
-        found[f"{name}_difference"] = _paired(a, b, alpha)
-    if own is other:  # a method is level with itself, whatever failed
-        return {k: _Row(0, 0, 0, 0, *r[4:]) if r.used else r for k, r in found.items()}
-    return found
-
-
-def _hall(name: str, measure: Measure, tried: int, alpha: float) -> _Row:
-    """Move the interval for the mean of the influence values onto the measure."""
-    value, influence = measure
-    low, high = value + np.array(hall_interval(influence, alpha)) - influence.mean()
-    low, used = np.maximum(low, measures.LEAST.get(name, -np.inf)), len(influence)
-    return _Row(value, measures.mcse(influence), low, high, used, tried - used)
-
-
-def _exact(share: float, mcse: float, used: int, tried: int, alpha: float) -> _Row:
-    """Count the failures as misses for the lower limit, and as hits for the upper."""
-    hits, failed = round(share * used) if used else 0, tried - used
-    low, _ = clopper_pearson(hits, tried, alpha)
-    _, high = clopper_pearson(hits + failed, tried, alpha)
-    return _Row(share, mcse, float(low), float(high), used, failed)
-
-
-def _paired(a: Column, b: Column, alpha: float) -> _Row:
-    """Count the failures against `a` for the lower limit, and for it for the upper."""
-    n, gaps = len(a), (a - b).dropna()
-    worst, best = a.fillna(0) - b.fillna(1), a.fillna(1) - b.fillna(0)
-    low, _ = tango_interval((worst > 0).sum(), (worst < 0).sum(), n, alpha)
-    _, high = tango_interval((best > 0).sum(), (best < 0).sum(), n, alpha)
-    return _Row(gaps.mean(), measures.mcse(gaps), low, high, len(gaps), n - len(gaps))
-
-
-def _tested(rows: pd.DataFrame) -> float:
-    """Give the null that the intervals were tested against, if there is just one."""
-    nulls = rows["null"].unique()
-    return nulls[0] if len(nulls) == 1 and "p" not in rows else np.nan
+def _labels(scenarios: pd.DataFrame) -> pd.DataFrame:
+    """Give factors plain types, whichever program saved them."""
+    plain = scenarios.astype(object).where(scenarios.notna(), np.nan)
+    return plain.infer_objects().reset_index(drop=True)
 
 
 def _scenario_columns(

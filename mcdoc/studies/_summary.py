@@ -1,0 +1,190 @@
+"""Give one method's measures in every scenario, each with its error and its limits."""
+
+from collections.abc import Iterator
+from functools import lru_cache
+from typing import NamedTuple
+
+import numpy as np
+import pandas as pd
+
+from mcdoc.methods.differences import tango_interval
+from mcdoc.methods.means import hall_limits
+from mcdoc.methods.proportions import clopper_pearson
+from mcdoc.studies import _columns, measures
+from mcdoc.studies._attempts import Attempts
+from mcdoc.studies.measures import Measure, Values, average
+
+Fits = dict[str, Values]  # by the name of the column
+
+
+class Figures(NamedTuple):
+    """One measure, with an entry for each scenario."""
+
+    value: Values
+    mcse: Values
+    low: Values
+    high: Values
+
+
+# These search for a root, and many scenarios have the same counts.
+_clopper_pearson, _tango = (
+    lru_cache(4096)(clopper_pearson),
+    lru_cache(4096)(tango_interval),
+)
+
+
+@np.errstate(divide="ignore", invalid="ignore")  # too few rows give NaN
+def summarise(own: Attempts, other: Attempts | None, alpha: float) -> pd.DataFrame:
+    """Give a row for each scenario and each measure that the columns allow."""
+    parts = []
+    for scenarios, rows, used in _same_size(own):
+        found = _measures(own.take(rows[:used]), used, len(rows), alpha)
+        parts += _rows(found, scenarios, used, len(rows))
+    if other is not None:
+        for scenarios, rows, used in _same_size(own, other):
+            found = _comparisons(own.take(rows), other.take(rows), used, alpha)
+            if own is other and used:  # a method is level with itself, whatever failed
+                found = dict.fromkeys(found, Figures(*np.zeros((4, len(scenarios)))))
+            parts += _rows(found, scenarios, used, len(rows))
+    table = pd.DataFrame({k: np.concatenate([x[k] for x in parts]) for k in parts[0]})
+    if "truth" in own.fits:
+        at_zero = table["scenario"].isin(own.scenario[own.fits["truth"] == 0])
+        table = table[~(at_zero & (table["measure"] == "relative_bias"))]
+    return table.assign(null=table["scenario"].map(_nulls(own)))
+
+
+def _same_size(*methods: Attempts) -> Iterator[tuple[Values, Values, int]]:
+    """Gather the scenarios with the same counts of fits, to be computed at once.
+
+    Yield their numbers; a column for each, of the data sets that all `methods` were
+    tried on; and how many of those, from the top, they all worked on.
+    """
+    scenario = methods[0].scenario
+    tried = np.all([x.tried for x in methods], axis=0)
+    worked = np.all([x.worked for x in methods], axis=0)
+    order = np.flatnonzero(tried)[np.lexsort([~worked[tried], scenario[tried]])]
+    counts = pd.DataFrame({"tried": tried, "used": worked}).groupby(scenario).sum()
+    counts["start"] = counts["tried"].cumsum() - counts["tried"]
+    for method in methods:
+        counts = counts[counts.index.isin(scenario[method.tried])]
+    for (size, used), alike in counts.groupby(["tried", "used"]):
+        rows = order[np.add.outer(alike["start"].to_numpy(), np.arange(size))]
+        yield alike.index.to_numpy(), rows.T, used
+
+
+def _rows(
+    found: dict[str, Figures], scenarios: Values, used: int, tried: int
+) -> list[Fits]:
+    """Label each measure's figures."""
+    return [
+        {"scenario": scenarios, "measure": np.full(len(scenarios), name)}
+        | figures._asdict()
+        | {
+            "used": np.full(len(scenarios), used),
+            "failed": np.full(len(scenarios), tried - used),
+        }
+        for name, figures in found.items()
+    ]
+
+
+def _nulls(own: Attempts) -> "pd.Series[float]":
+    """Give the null that a scenario's intervals were tested against, if just one."""
+    nulls = pd.Series(own.fits["null"]).groupby(own.scenario)
+    return nulls.min().where((nulls.min() == nulls.max()) & ("p" not in own.fits))
+
+
+def _measures(fits: Fits, used: int, tried: int, alpha: float) -> dict[str, Figures]:
+    """Measure one method, from the fits that worked."""
+    found = {name: _hall(name, x, alpha) for name, x in _averages(fits).items()}
+    for name, hits in _hits(fits, alpha).items():
+        share = average(hits)
+        mcse = np.sqrt(share * (1 - share) / used)
+        found[name] = _exact(share, mcse, used, tried, alpha)
+    if "coverage" in found:
+        low, high = (x - fits["truth"] for x in _columns.limits(fits, alpha))
+        share, terms = measures.bias_eliminated_coverage(fits["d"], low, high)
+        figures = _exact(share, measures.mcse(terms), used, tried, alpha)
+        found["bias_eliminated_coverage"] = figures
+    return found
+
+
+def _averages(fits: Fits) -> dict[str, Measure]:
+    """Compute the measures that are means, or functions of means."""
+    if "estimate" not in fits:
+        return {}
+    d = fits["d"]
+    found = {
+        "bias": measures.mean(d),
+        "relative_bias": measures.mean(d / fits["truth"]),
+        "empirical_se": measures.empirical_se(d),
+        "mse": measures.mean(d**2),
+    }
+    if "se" in fits:
+        found["model_se"] = measures.model_se(fits["se"])
+        found["relative_se_error"] = measures.relative_se_error(d, fits["se"])
+    return found
+
+
+def _hits(fits: Fits, alpha: float) -> dict[str, Values]:
+    """Say which intervals cover the truth, and which tests reject."""
+    found = {}
+    if "estimate" in fits and ("low" in fits or "se" in fits):
+        low, high = _columns.limits(fits, alpha)
+        found["coverage"] = measures.covers(low, high, fits["truth"])
+        found["power"] = ~measures.covers(low, high, fits["null"])
+    if "p" in fits:
+        found["power"] = fits["p"] <= alpha
+    return found
+
+
+def _comparisons(own: Fits, other: Fits, used: int, alpha: float) -> dict[str, Figures]:
+    """Compare a method with the reference. Both worked on the first `used` rows."""
+    averages = {}
+    if "estimate" in own and "estimate" in other:
+        d, e = own["d"][:used], other["d"][:used]
+        averages["relative_precision"] = measures.relative_precision(d, e)
+        averages["mse_difference"] = measures.mean(d**2 - e**2)
+    found = {name: _hall(name, x, alpha) for name, x in averages.items()}
+    ours, theirs = _hits(own, alpha), _hits(other, alpha)
+    for name in ours.keys() & theirs.keys():
+        a = np.where(own["worked"], ours[name], np.nan)
+        b = np.where(other["worked"], theirs[name], np.nan)
+        found[f"{name}_difference"] = _paired(a, b, used, alpha)
+    return found
+
+
+def _hall(name: str, measure: Measure, alpha: float) -> Figures:
+    """Move the interval for the mean of the influence values onto the measure."""
+    value, influence = measure
+    mcse, n = measures.mcse(influence), len(influence)
+    each = zip(value, mcse, *measures.shape(influence), strict=True)
+    limits = np.transpose(
+        [hall_limits(x, se, n, *shape, alpha) for x, se, *shape in each]
+    )
+    low, high = np.where(np.isfinite(average(influence)), limits, np.nan)
+    return Figures(
+        value, mcse, np.maximum(low, measures.LEAST.get(name, -np.inf)), high
+    )
+
+
+def _exact(share: Values, mcse: Values, used: int, tried: int, alpha: float) -> Figures:
+    """Count the failures as misses for the lower limit, and as hits for the upper."""
+    hits, failed = np.nan_to_num(share * used).round().tolist(), tried - used
+    low = [_clopper_pearson(k, tried, alpha)[0] for k in hits]
+    high = [_clopper_pearson(k + failed, tried, alpha)[1] for k in hits]
+    return Figures(share, mcse, np.array(low, float), np.array(high, float))
+
+
+def _paired(a: Values, b: Values, used: int, alpha: float) -> Figures:
+    """Count the failures against `a` for the lower limit, and for it for the upper."""
+
+    def limits(gaps: Values) -> Values:
+        each = zip((gaps > 0).sum(0).tolist(), (gaps < 0).sum(0).tolist(), strict=True)
+        return np.array(
+            [_tango(*k, len(a), alpha) if len(a) else (-1, 1) for k in each]
+        )
+
+    low = limits(np.nan_to_num(a, nan=0) - np.nan_to_num(b, nan=1))[:, 0]
+    high = limits(np.nan_to_num(a, nan=1) - np.nan_to_num(b, nan=0))[:, 1]
+    gaps = (a - b)[:used]
+    return Figures(average(gaps), measures.mcse(gaps), low, high)
