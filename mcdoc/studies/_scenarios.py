@@ -4,7 +4,7 @@ import hashlib
 import json
 import math
 from collections import Counter
-from collections.abc import Iterable, Mapping
+from collections.abc import Collection, Iterable, Mapping
 from dataclasses import dataclass, field
 from itertools import islice, product
 from typing import Any
@@ -44,6 +44,20 @@ class Scenario:
         # Stores hold these keys, so this recipe is part of their format.
         text = json.dumps({k: whole(v) for k, v in values.items()}, sort_keys=True)
         return cls(values, int.from_bytes(hashlib.sha256(text.encode()).digest()[:16]))
+
+    def without(self, names: Collection[str]) -> "Scenario":
+        """Leave some factors out. Scenarios that are then equal can share streams."""
+        kept = {k: v for k, v in self.values.items() if k not in names}
+        return self if len(kept) == len(self.values) else Scenario.of(kept)
+
+
+def common_factors(common: Any, grid: list[Scenario]) -> frozenset[str]:
+    """Check the names of the factors that are to leave the random numbers alone."""
+    names = list(common) if _is_list(common) else [] if common is None else [common]
+    factors = list(dict.fromkeys(name for s in grid for name in s.values))
+    for name in names:
+        _checks.choice("common", name, factors, "the scenarios' names ")
+    return frozenset(names)
 
 
 def expand(scenarios: Any, repeats: int) -> list[Scenario]:

@@ -4,7 +4,7 @@ import json
 import os
 import re
 import sqlite3
-from collections.abc import Iterator
+from collections.abc import Collection, Iterator
 from contextlib import closing, contextmanager
 from dataclasses import dataclass
 from pathlib import Path
@@ -15,11 +15,11 @@ from mcdoc.studies._records import Record, Records
 from mcdoc.studies._scenarios import Scenario
 
 APPLICATION_ID = int.from_bytes(b"mcdc")
-FORMAT = 2
+FORMAT = 3  # the newest that can be read
 
 SCHEMA = (
     f"PRAGMA application_id = {APPLICATION_ID}",
-    f"PRAGMA user_version = {FORMAT}",
+    "PRAGMA user_version = 2",
     "CREATE TABLE study (seed TEXT NOT NULL, fingerprint TEXT)",
     "CREATE TABLE scenarios (scenario TEXT PRIMARY KEY, parameters TEXT NOT NULL)",
     """CREATE TABLE replicates (
@@ -37,8 +37,12 @@ MIGRATION = (
     "UPDATE scenarios SET parameters = standard(parameters)",
     "UPDATE replicates SET outputs = standard(outputs) "
     "WHERE outputs != standard(outputs)",
-    f"PRAGMA user_version = {FORMAT}",
+    "PRAGMA user_version = 2",
 )
+
+# A release that knows nothing of common factors would resume with other random numbers.
+# So a store that has some is in format 3, which such a release refuses.
+WITH_COMMON = ("ALTER TABLE study ADD COLUMN common TEXT", "PRAGMA user_version = 3")
 
 # One statement for a whole batch: `executemany` would queue for the GIL after each row.
 BATCH = """WITH batch (scenario, replicate, outputs, error) AS (
@@ -60,11 +64,12 @@ Row = tuple[str, int, str, str | None]  # as in the table of replicates
 
 @dataclass(frozen=True)
 class Store:
-    """An open store, and the seed that its replicates came from."""
+    """An open store, and the seed and common factors that gave its random numbers."""
 
     db: sqlite3.Connection
     path: Path
     seed: int
+    common: frozenset[str]
 
     def read(self) -> tuple[Records, Fingerprint]:
         """Read all that is stored, as it stood at one moment."""
@@ -134,7 +139,7 @@ def encode(scenario: Scenario, index: int, record: Record) -> Row:
 
 @contextmanager
 def open_store(
-    store: str | os.PathLike[str], seed: int | None = None
+    store: str | os.PathLike[str], seed: int | None = None, common: Collection[str] = ()
 ) -> Iterator[Store]:
     """Open a store, or start one if given a seed. Any other file is left untouched."""
     path = Path(store).expanduser().absolute()
@@ -149,7 +154,7 @@ def open_store(
         )
         with closing(db):
             if seed is not None and _is_new(db, path):
-                _start(db, seed)
+                _start(db, seed, common)
             if _pragma(db, "application_id") != APPLICATION_ID:
                 raise ValueError(foreign)
             if (version := _pragma(db, "user_version")) > FORMAT:
@@ -157,8 +162,9 @@ def open_store(
                     f"{path} has store format {version}, and this mcdoc reads up to "
                     f"{FORMAT}. It is unchanged; upgrade mcdoc to open it."
                 )
-            [(stored,)] = db.execute("SELECT seed FROM study").fetchall()
-            yield Store(db, path, int(stored))
+            query = f"SELECT seed, {'common' if version == 3 else 'NULL'} FROM study"
+            [(stored, names)] = db.execute(query).fetchall()
+            yield Store(db, path, int(stored), frozenset(json.loads(names or "[]")))
     except sqlite3.DatabaseError as error:
         if error.sqlite_errorcode == sqlite3.SQLITE_NOTADB:
             raise ValueError(foreign) from None
@@ -179,13 +185,17 @@ def _is_new(db: sqlite3.Connection, path: Path) -> bool:
     return not _pragma(db, "page_count") and path.read_bytes()[:1] in (b"", b"S")
 
 
-def _start(db: sqlite3.Connection, seed: int) -> None:
+def _start(db: sqlite3.Connection, seed: int, common: Collection[str]) -> None:
     with db:
         db.execute("BEGIN IMMEDIATE")
         if not _pragma(db, "application_id"):  # another run may have got here first
             for statement in SCHEMA:
                 db.execute(statement)
             db.execute("INSERT INTO study (seed) VALUES (?)", [str(seed)])
+            if common:
+                for statement in WITH_COMMON:
+                    db.execute(statement)
+                db.execute("UPDATE study SET common = ?", [json.dumps(sorted(common))])
 
 
 def _pragma(db: sqlite3.Connection, name: str) -> int:

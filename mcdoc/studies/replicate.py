@@ -1,14 +1,14 @@
 """Run one replicate of a study. A job is a replicate's number among all of them."""
 
 import inspect
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Iterable, Mapping
 from dataclasses import dataclass
 from typing import Any
 
 from mcdoc import _checks
 from mcdoc._engine.seeds import Rng, seed_from, stream, was_used
 from mcdoc.studies._records import Record, as_rows
-from mcdoc.studies._scenarios import Scenario, whole
+from mcdoc.studies._scenarios import Scenario, common_factors, whole
 
 Model = Callable[..., Any]
 EXAMPLE = "lambda rng, n: {'estimate': rng.normal(size=n).mean()}"
@@ -22,6 +22,7 @@ class Runner:
     grid: list[Scenario]
     seed: int
     timings: frozenset[str]
+    common: frozenset[str] = frozenset()
 
     def locate(self, job: int) -> tuple[Scenario, int]:
         """Give a job's scenario and index. Taking turns keeps the time left honest."""
@@ -36,7 +37,7 @@ class Runner:
     def run(self, job: int) -> Record:
         """Call the model. At the start, a bad return is a slip; later, a failed fit."""
         scenario, index = self.locate(job)
-        rng = stream(self.seed, scenario.key, index)
+        rng = stream(self.seed, scenario.without(self.common).key, index)
         try:
             returned = self.model(rng, **scenario.values)
         except Exception as error:
@@ -50,7 +51,12 @@ class Runner:
 
 
 def replay(
-    replicate: Model, scenario: Mapping[str, Any], index: int, *, rng: Rng
+    replicate: Model,
+    scenario: Mapping[str, Any],
+    index: int,
+    *,
+    rng: Rng,
+    common: str | Iterable[str] = (),
 ) -> Any:
     """Run one replicate of a study again, and let its exception through.
 
@@ -64,6 +70,8 @@ def replay(
         The number in the table's ``replicate`` column.
     rng : int
         The study's seed, which is also in the table's ``attrs["seed"]``.
+    common : str or sequence of str
+        What was given to `study`, if anything. Without it, the numbers are others.
 
     Returns
     -------
@@ -93,7 +101,10 @@ def replay(
         )
     check_signature(replicate, checked)
     index = _checks.count("index", index, least=0)
-    return replicate(stream(seed_from(rng), checked.key, index), **checked.values)
+    # A row taken from the study's table knows which of its factors were common.
+    known = getattr(scenario, "attrs", {}).get("common", ())
+    key = checked.without(common_factors(common, [checked]) or known).key
+    return replicate(stream(seed_from(rng), key, index), **checked.values)
 
 
 def check_signature(model: Model, scenario: Scenario) -> None:

@@ -15,8 +15,8 @@ from mcdoc._engine.seeds import Rng, seed_from
 from mcdoc.studies._checkpoint import Checkpoint
 from mcdoc.studies._preflight import replay_stored, run_trials, trial_count
 from mcdoc.studies._records import CRASHED, Result
-from mcdoc.studies._scenarios import MAX_REPLICATES, expand
-from mcdoc.studies._store import open_store
+from mcdoc.studies._scenarios import MAX_REPLICATES, Scenario, common_factors, expand
+from mcdoc.studies._store import Store, open_store
 from mcdoc.studies._workers import RestartingPool
 from mcdoc.studies.replicate import EXAMPLE, Model, Runner, check_signature
 from mcdoc.studies.table import tidy
@@ -30,6 +30,7 @@ def study(
     *,
     repeats: int,
     rng: Rng,
+    common: str | Iterable[str] = (),
     store: str | os.PathLike[str] | None = None,
     timings: str | Iterable[str] = (),
     same_model: bool = False,
@@ -55,9 +56,12 @@ def study(
         The number of replicates in each scenario; at most 10⁷ in all.
     rng : int, numpy.random.Generator or None
         The seed. None takes the store's seed, or else a new one.
+    common : str or sequence of str
+        Factors that leave the random numbers alone, such as the plan. Scenarios that
+        differ only in these get the same ones, so their differences are paired.
     store : path, optional
         An SQLite file that keeps results as they come. The same call resumes or
-        extends it, and refuses it if the seed or the model has changed.
+        extends it, and refuses it if the seed, `common` or the model has changed.
     timings : str or sequence of str
         Outputs that may differ between two runs of one replicate, such as its time.
     same_model : bool
@@ -76,7 +80,8 @@ def study(
     -------
     pandas.DataFrame
         The scenario's columns, ``replicate`` (from 0), the outputs and ``error``.
-        Its ``attrs`` hold the ``seed``, the ``factors``, and how many ``failed``.
+        Its ``attrs`` hold the ``seed``, the ``factors``, how many ``failed``, and
+        any ``common`` factors.
 
     Examples
     --------
@@ -92,19 +97,22 @@ def study(
     grid = expand(scenarios, repeats)
     for scenario in grid:
         check_signature(replicate, scenario)
-    seed = seed_from(rng)
+    seed, common = seed_from(rng), common_factors(common, grid)
     timings = frozenset([timings] if isinstance(timings, str) else timings)
     trials = trial_count(len(grid), repeats) if check else 0
 
     with ExitStack() as stack:
         pool = stack.enter_context(RestartingPool(workers))
-        file = None if store is None else stack.enter_context(open_store(store, seed))
-        if file and rng is not None and seed != file.seed:
-            raise ValueError(
-                f"{file.path} was started with the seed {file.seed}, got {seed}. It is "
-                f"unchanged. Use rng={file.seed}, or a store with another name."
-            )
-        runner = Runner(replicate, grid, file.seed if file else seed, timings)
+        file = (
+            None
+            if store is None
+            else stack.enter_context(open_store(store, seed, common))
+        )
+        if file:
+            _check_streams(file, file.seed if rng is None else seed, common, grid)
+            seed, common = file.seed, file.common
+        _warn_if_unpaired(grid, common)
+        runner = Runner(replicate, grid, seed, timings, common)
         saved = Checkpoint(file, runner, same_model) if file else None
         if saved and saved.worked:
             if check:
@@ -129,10 +137,38 @@ def study(
             bar.update()
 
     asked = {s: {i: done[i] for i in range(repeats)} for s, done in records.items()}
-    table = tidy(asked, runner.seed)
+    table = tidy(asked, runner.seed, common)
     if failed := table.attrs["failed"]:
         log.warning(
             f"{failed:,} of {repeats * len(grid):,} replicates failed; see the "
             f"error column. The commonest: {table['error'].mode()[0]}"
         )
     return table
+
+
+def _check_streams(
+    file: Store, seed: int, common: frozenset[str], grid: list[Scenario]
+) -> None:
+    """Refuse a call that would give a store's scenarios other random numbers."""
+    if seed != file.seed:
+        raise ValueError(
+            f"{file.path} was started with the seed {file.seed}, got {seed}. It is "
+            f"unchanged. Use rng={file.seed}, or a store with another name."
+        )
+    stored = file.common & {name for s in grid for name in s.values}
+    if common != stored:
+        raise ValueError(
+            f"{file.path} was started with common={sorted(file.common)}, got "
+            f"{sorted(common)}, which gives other random numbers. It is unchanged. "
+            f"Use common={sorted(stored)}, or a store with another name."
+        )
+
+
+def _warn_if_unpaired(grid: list[Scenario], common: frozenset[str]) -> None:
+    """Plans that each have settings of their own share nothing until all are named."""
+    plans = {tuple(s.values.get(name) for name in common) for s in grid}
+    if len(plans) > 1 and len({s.without(common) for s in grid}) == len(grid):
+        log.warning(
+            f"No two scenarios differ only in {sorted(common)}, so none share random "
+            "numbers. List in common= every factor that is part of the plan."
+        )

@@ -1,6 +1,7 @@
 """Lay a study's records out as one table, with a row for each replicate and method."""
 
 import os
+from collections.abc import Collection
 from typing import Any
 
 import pandas as pd
@@ -38,10 +39,10 @@ def read_study(store: str | os.PathLike[str]) -> pd.DataFrame:
     True
     """
     with open_store(store) as file:
-        return tidy(file.read()[0], file.seed)
+        return tidy(file.read()[0], file.seed, file.common)
 
 
-def tidy(records: Records, seed: int) -> pd.DataFrame:
+def tidy(records: Records, seed: int, common: Collection[str] = ()) -> pd.DataFrame:
     """Make the table. A replicate that raised gets a row for each method."""
     worked = [[r.rows for r in done.values() if r.rows] for done in records.values()]
     everywhere = [rows for some in worked for rows in some]
@@ -60,6 +61,8 @@ def tidy(records: Records, seed: int) -> pd.DataFrame:
     columns = {name: _column([row.get(name) for row in rows]) for name in names}
     table = pd.DataFrame(columns).astype({"error": "string"})
     table.attrs.update(seed=seed, failed=failed, factors=factors)
+    if common:
+        table.attrs["common"] = [name for name in factors if name in common]
     return table
 
 
