@@ -135,4 +135,6 @@ def _unreported(rows: pd.DataFrame) -> list[str]:
     never = [str(name) for name, filled in reported.items() if not filled]
     if "low" in never or "high" in never:
         never += ["low", "high"]
+    if "estimate" in never and "hit" in rows:
+        never += ["hit"]
     return never if reported.filter(["estimate", "p"]).any() else []

@@ -7,6 +7,7 @@ from typing import Any, TypeAlias
 
 import numpy as np
 import pandas as pd
+from pandas.api.types import infer_dtype
 
 from mcdoc import _checks
 from mcdoc.methods.proportions import z_value
@@ -80,8 +81,10 @@ def fits(
         wrong = flags.notna() & ~flags.isin([0, 1])
         _refuse(wrong, f"{named['reject']!r} is not True or False: for p-values use p=")
         found["p"] = 1 - flags  # 0 rejects at any level, and 1 at none
-    if "estimate" in found:
+    if "estimate" in found and "truth" in found:
         found["d"] = found["estimate"] - found["truth"]
+    elif "estimate" in found and infer_dtype(table[named["estimate"]]) == "boolean":
+        found["hit"] = found["estimate"]  # its mean is a share, with exact limits
 
     for role in values.keys() & named.keys():
         unknown = np.isfinite(found[outcome(found)]) & ~np.isfinite(found[role])
@@ -102,7 +105,7 @@ def check_defaults(
     unread: pd.DataFrame, fits: pd.DataFrame, names: Mapping[str, str | None]
 ) -> None:
     """Ask if a default name found a factor, or missed a column whose values fit it."""
-    if "estimate" not in fits:
+    if "d" not in fits:
         return
     if names["low"] == "low":
         refuse_constant(fits, ["low", "high"])

@@ -90,7 +90,8 @@ def _rows(
 def _nulls(own: Attempts) -> "pd.Series[float]":
     """Give the null that a scenario's intervals were tested against, if just one."""
     nulls = pd.Series(own.fits["null"]).groupby(own.scenario)
-    return nulls.min().where((nulls.min() == nulls.max()) & ("p" not in own.fits))
+    by_intervals = "truth" in own.fits and "p" not in own.fits
+    return nulls.min().where((nulls.min() == nulls.max()) & by_intervals)
 
 
 def _measures(fits: Fits, used: int, tried: int, alpha: float) -> dict[str, Figures]:
@@ -110,8 +111,10 @@ def _measures(fits: Fits, used: int, tried: int, alpha: float) -> dict[str, Figu
 
 def _averages(fits: Fits) -> dict[str, Measure]:
     """Compute the measures that are means, or functions of means."""
-    if "estimate" not in fits:
+    if "estimate" not in fits or "hit" in fits:
         return {}
+    if "truth" not in fits:
+        return {"mean": measures.mean(fits["estimate"])}
     d = fits["d"]
     found = {
         "bias": measures.mean(d),
@@ -126,8 +129,8 @@ def _averages(fits: Fits) -> dict[str, Measure]:
 
 
 def _hits(fits: Fits, alpha: float) -> dict[str, Values]:
-    """Say which intervals cover the truth, and which tests reject."""
-    found = {}
+    """Say which intervals cover the truth, and which tests reject, and which flags hold."""
+    found = {"mean": fits["hit"] == 1} if "hit" in fits else {}
     if "estimate" in fits and ("low" in fits or "se" in fits):
         low, high = _columns.limits(fits, alpha)
         found["coverage"] = measures.covers(low, high, fits["truth"])
@@ -140,10 +143,14 @@ def _hits(fits: Fits, alpha: float) -> dict[str, Values]:
 def _comparisons(own: Fits, other: Fits, used: int, alpha: float) -> dict[str, Figures]:
     """Compare a method with the reference. Both worked on the first `used` rows."""
     averages = {}
-    if "estimate" in own and "estimate" in other:
-        d, e = own["d"][:used], other["d"][:used]
-        averages["relative_precision"] = measures.relative_precision(d, e)
-        averages["mse_difference"] = measures.mean(d**2 - e**2)
+    if "estimate" in own and "estimate" in other and "hit" not in own:
+        if "truth" in own:
+            d, e = own["d"][:used], other["d"][:used]
+            averages["relative_precision"] = measures.relative_precision(d, e)
+            averages["mse_difference"] = measures.mean(d**2 - e**2)
+        else:
+            gaps = (own["estimate"] - other["estimate"])[:used]
+            averages["mean_difference"] = measures.mean(gaps)
     found = {name: _hall(name, x, alpha) for name, x in averages.items()}
     ours, theirs = _hits(own, alpha), _hits(other, alpha)
     for name in ours.keys() & theirs.keys():

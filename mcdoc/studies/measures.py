@@ -24,6 +24,7 @@ Measure = tuple[Values, Values]  # the value, and its influence values
 
 # Each measure's name in a summary, and its title in a table or figure.
 TITLES = {
+    "mean": "Mean",
     "bias": "Bias",
     "relative_bias": "Relative bias",
     "empirical_se": "Empirical SE",
@@ -34,6 +35,7 @@ TITLES = {
     "coverage": "Coverage",
     "bias_eliminated_coverage": "Bias-eliminated coverage",
     "power": "Power",
+    "mean_difference": "Mean difference",
     "mse_difference": "MSE difference",
     "coverage_difference": "Coverage difference",
     "power_difference": "Power difference",

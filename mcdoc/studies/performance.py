@@ -22,7 +22,7 @@ def performance(
     table: pd.DataFrame,
     *,
     truth: float | str | None = None,
-    estimate: str = "estimate",
+    estimate: str | EllipsisType = ...,
     se: str | None = "se",
     low: str | None = "low",
     high: str | None = "high",
@@ -45,10 +45,14 @@ def performance(
     table : pandas.DataFrame
         One row for each replicate and method: from `study`, R, Stata or anywhere.
     truth : float or str, optional
-        The true value, or the column that holds it. Without it, there is power alone.
-    estimate, se : str
-        The columns of estimates and their standard errors. With no standard errors,
-        the measures that need them are left out.
+        The true value, or the column that holds it. Without it, the measures are the
+        ``mean`` of the column `estimate`, and the power of any test.
+    estimate : str
+        The column of estimates, or of any outcome to average. By default it is
+        ``estimate``, which is left unread if there is a test and no `truth`.
+    se : str
+        The column of standard errors. With none, the measures that need them are left
+        out.
     low, high : str
         The columns of interval limits. Without them, an interval is the estimate give
         or take z standard errors.
@@ -62,13 +66,14 @@ def performance(
         one in this column. Use 1 for a ratio.
     method, replicate : str
         The columns that name the method and the data set. Under their default names,
-        they may be absent.
+        they may be absent. To compare the levels of a factor, name it as `method`.
     by : str or sequence of str, optional
         The columns that define a scenario. By default, the factors that vary in a
-        table from `study`. A file does not record those, so name them for its table.
+        table from `study`, less any that `method` fixes. A file does not record those,
+        so name them for its table.
     reference : optional
         The method that the others are compared with, on the same data sets. It adds
-        ``relative_precision``, and the differences in MSE, coverage and power.
+        ``relative_precision``, and the differences in mean, MSE, coverage and power.
     level : float
         The level for z, for tests, and for the Monte Carlo intervals.
 
@@ -77,9 +82,10 @@ def performance(
     pandas.DataFrame
         The `by` columns, then ``method``, ``measure``, ``value``, ``mcse``, ``low``,
         ``high``, ``used``, ``failed`` and ``null``, which is blank if a column
-        decides. For coverage, power and their differences, ``low`` and ``high`` count
-        the failures in the worst way and in the best. For the other measures they
-        allow for skewness, and are open where the replicates cannot set them.
+        decides. For coverage, power, a mean of True and False, and their differences,
+        ``low`` and ``high`` count the failures in the worst way and in the best. For
+        the other measures they allow for skewness, and are open where the replicates
+        cannot set them.
 
     References
     ----------
@@ -101,15 +107,20 @@ def performance(
     first = list(takewhile(lambda name: name != replicate, table.columns))
     by = _scenario_columns(table, by, known, method)
     # A factor may be named like a limit or a p-value, and is never one.
-    not_results = list({*by, *known} - {truth, null, estimate, se})
-    names = {"estimate": estimate, "se": se, "low": low, "high": high}
+    named = "estimate" if estimate is ... else estimate
+    not_results = list({*by, *known} - {truth, null, named, se})
     test = _test_column(table.drop(columns=not_results), p, reject)
-    if truth is None and not test:
-        raise TypeError(
-            "Give truth, as a number or a column. Or, for size and power alone, name "
-            "a column of p-values in p=, or of True and False in reject=."
-        )
-    names = (dict.fromkeys(names) if truth is None else names) | test
+    names = {"estimate": named, "se": se, "low": low, "high": high} | test
+    if truth is None:
+        names |= dict.fromkeys(["se", "low", "high"])
+        if estimate is ... and test:
+            names["estimate"] = None
+        elif estimate is ... and named not in table:
+            raise TypeError(
+                "Name the column to average in estimate=, with truth= if it has one. "
+                "Or, for size and power alone, name a column of p-values in p=, or of "
+                "True and False in reject=."
+            )
     outcome = names["estimate"] or reject or names["p"]
     table = _attempts.spread_failures(table, by, known or first, outcome)
     if {*table} - {*names.values()}:  # a failed fit would have kept its labels
@@ -137,6 +148,10 @@ def performance(
             raise ValueError(
                 "reference needs the replicate column, to pair the methods. Name the "
                 "column that numbers the data sets in replicate=."
+            )
+        if method is None and reference != "all":
+            raise ValueError(
+                f"Name the column that holds reference={reference!r} in method=."
             )
         _checks.choice("reference", reference, _attempts.methods(fits), "the methods ")
 
@@ -181,7 +196,11 @@ def _scenario_columns(
     method: str | None,
 ) -> list[str]:
     if by is None:
-        by = [name for name in factors if table[name].nunique(dropna=False) > 1]
+        # A plan's own settings vary only between plans, which must stay together.
+        plan = [method] if method in factors else []
+        levels = len(table[plan].drop_duplicates()) if plan else 1
+        others = [name for name in factors if name not in plan]
+        by = [c for c in others if len(table[[*plan, c]].drop_duplicates()) > levels]
     by = [name for name in ([by] if isinstance(by, str) else by) if name != method]
     for name in by:
         _columns.column(table, "by", name)
