@@ -67,7 +67,8 @@ def _same_size(*methods: Attempts) -> Iterator[tuple[Values, Values, int]]:
     counts["start"] = counts["tried"].cumsum() - counts["tried"]
     for method in methods:
         counts = counts[counts.index.isin(scenario[method.tried])]
-    for (size, used), alike in counts.groupby(["tried", "used"]):
+    for _, alike in counts.groupby(["tried", "used"]):
+        size, used, _ = alike.to_numpy()[0].tolist()
         rows = order[np.add.outer(alike["start"].to_numpy(), np.arange(size))]
         yield alike.index.to_numpy(), rows.T, used
 
@@ -129,7 +130,7 @@ def _averages(fits: Fits) -> dict[str, Measure]:
 
 
 def _hits(fits: Fits, alpha: float) -> dict[str, Values]:
-    """Say which intervals cover the truth, and which tests reject, and which flags hold."""
+    """Say which flags are True, which intervals cover, and which tests reject."""
     found = {"mean": fits["hit"] == 1} if "hit" in fits else {}
     if "estimate" in fits and ("low" in fits or "se" in fits):
         low, high = _columns.limits(fits, alpha)
@@ -164,10 +165,8 @@ def _hall(name: str, measure: Measure, alpha: float) -> Figures:
     """Move the interval for the mean of the influence values onto the measure."""
     value, influence = measure
     mcse, n = measures.mcse(influence), len(influence)
-    each = zip(value, mcse, *measures.shape(influence), strict=True)
-    limits = np.transpose(
-        [hall_limits(x, se, n, *shape, alpha) for x, se, *shape in each]
-    )
+    each = np.vectorize(hall_limits, otypes=[float, float])
+    limits = each(value, mcse, n, *measures.shape(influence), alpha)
     low, high = np.where(np.isfinite(average(influence)), limits, np.nan)
     return Figures(
         value, mcse, np.maximum(low, measures.LEAST.get(name, -np.inf)), high

@@ -173,7 +173,8 @@ def test_tables_as_other_programs_save_them(table, tmp_path):
         (lambda t: t.assign(p=5), {"p": "p"}, "not from 0 to 1"),
         (None, {"reject": "se"}, "not True or False.*use p="),
         (None, {"reject": "se", "p": "se"}, "not both"),
-        (None, {"truth": None}, "Give truth"),
+        (lambda t: t[["se"]], {"truth": None}, "column to average in estimate="),
+        (lambda t: t[:9].drop(columns="method"), {"reference": "a"}, "in method="),
         (
             lambda t: t.set_axis(["i", "dgm", "estimate", "se"], axis=1),
             {},
@@ -361,3 +362,15 @@ def test_labels_may_mix_numbers_text_and_tuples(without):
     assert list(shown["method"]) == [2, 10, "cv"] * 5 and "Failed" not in shown
     assert list(shown["layers"][:12:3]) == layers[:4]
     assert len(mcdoc.plot.performance(found, "bias").get_yticks()) == 5
+
+
+def test_a_scenario_has_the_same_figures_alone_as_among_others(table):
+    rng = np.random.default_rng(2)
+    parts = [table.assign(n=n, estimate=rng.gamma(n + 1, size=400)) for n in range(4)]
+    parts[1].loc[:9, "estimate"] = parts[2].loc[390:, "se"] = np.nan
+    options = {"truth": "n", "by": "n", "reference": "a"}
+    alone = [mcdoc.performance(part, **options) for part in parts]
+    pd.testing.assert_frame_equal(
+        mcdoc.performance(pd.concat(parts), **options),
+        pd.concat(alone, ignore_index=True),
+    )
