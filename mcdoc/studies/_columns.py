@@ -184,6 +184,21 @@ def sortable(labels: Column) -> Column:
     return labels.astype(pd.CategoricalDtype(categories))
 
 
+def levels(labels: Column) -> list[str]:
+    """Write out a column's values as they first appear, or as its categories run."""
+    found = labels.drop_duplicates()
+    if isinstance(found.dtype, pd.CategoricalDtype) and found.dtype.ordered:
+        found = found.sort_values()
+    return [text(x) for x in found]
+
+
+def text(label: Any) -> str:
+    """Write a label as it was typed: 0.8, whether it is kept in 32 bits or in 64."""
+    if pd.isna(label):
+        return ""
+    return f"{label:z.7g}" if isinstance(label, float | np.floating) else str(label)
+
+
 def factors_of(summary: pd.DataFrame) -> list[str]:
     """Check for a summary, and name the columns that define its scenarios."""
     if not (isinstance(summary, pd.DataFrame) and {"method", "measure"} <= {*summary}):

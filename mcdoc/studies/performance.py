@@ -155,7 +155,12 @@ def performance(
             )
         _checks.choice("reference", reference, _attempts.methods(fits), "the methods ")
 
-    return _summary(table, fits, by, reference, alpha)
+    summary = _summary(table, fits, by, reference, alpha)
+    # The rows are sorted, so `report` is told the order that the table had.
+    labels = {name: table[name] for name in by} | {"method": fits["method"]}
+    summary.attrs["order"] = {k: _columns.levels(x) for k, x in labels.items()}
+    summary.attrs["method"] = method
+    return summary
 
 
 def _summary(
@@ -178,8 +183,8 @@ def _summary(
     rows = pd.concat(parts)
     rows["title"] = pd.Categorical(rows["measure"], list(TITLES))
     rows = rows.sort_values(["scenario", "method", "title"], ignore_index=True)
-    rows["method"] = pd.Series(list(methods)).take(rows["method"]).array
-    labels = scenarios.take(rows["scenario"]).reset_index(drop=True)
+    rows["method"] = pd.Series(list(methods)).take(rows["method"].to_numpy()).array
+    labels = scenarios.take(rows["scenario"].to_numpy()).reset_index(drop=True)
     return pd.concat([labels, rows[COLUMNS]], axis=1)
 
 

@@ -27,7 +27,7 @@ def test_estimates_that_are_all_equal_leave_the_limits_open():
     assert list(found.loc["bias"]) == [-np.inf, np.inf]
     for measure in ("mse", "empirical_se", "model_se"):
         assert list(found.loc[measure]) == [0, np.inf]
-    assert mcdoc.report(mcdoc.performance(fits, truth=0.1))["MSE"].item() == "0"
+    assert mcdoc.report(mcdoc.performance(fits, truth=0.1))["MSE"].item() == "0†"
 
 
 def test_no_limit_passes_what_its_measure_can_be():
