@@ -126,6 +126,7 @@ guides/speed/#use-many-machines: Dask, cluster, HPC, Slurm, distributed
 guides/studies/: study, simulation study, scenarios, parameter grid
 guides/studies/#keep-the-results: resume, checkpoint, save results
 guides/studies/#when-fits-fail: non-convergence, failed fits, missing results
+guides/studies/#which-plan-is-best: compare configurations, same seed for each scenario
 guides/studies/#the-measures: performance measures, type I error, empirical standard error, rsimsum
 
 guides/own-results/: existing results, CSV, summarize, A/B test
