@@ -27,10 +27,8 @@ class Figures(NamedTuple):
 
 
 # These search for a root, and many scenarios have the same counts.
-_clopper_pearson, _tango = (
-    lru_cache(4096)(clopper_pearson),
-    lru_cache(4096)(tango_interval),
-)
+_clopper_pearson = lru_cache(4096)(clopper_pearson)
+_tango = lru_cache(4096)(tango_interval)
 
 
 @np.errstate(divide="ignore", invalid="ignore")  # too few rows give NaN
@@ -77,15 +75,9 @@ def _rows(
     found: dict[str, Figures], scenarios: Values, used: int, tried: int
 ) -> list[Fits]:
     """Label each measure's figures."""
-    return [
-        {"scenario": scenarios, "measure": np.full(len(scenarios), name)}
-        | figures._asdict()
-        | {
-            "used": np.full(len(scenarios), used),
-            "failed": np.full(len(scenarios), tried - used),
-        }
-        for name, figures in found.items()
-    ]
+    labels = {"scenario": scenarios, "used": used, "failed": tried - used}
+    parts = [labels | {"measure": name} | x._asdict() for name, x in found.items()]
+    return [{k: np.full(len(scenarios), x) for k, x in part.items()} for part in parts]
 
 
 def _nulls(own: Attempts) -> "pd.Series[float]":
@@ -168,9 +160,8 @@ def _hall(name: str, measure: Measure, alpha: float) -> Figures:
     each = np.vectorize(hall_limits, otypes=[float, float])
     limits = each(value, mcse, n, *measures.shape(influence), alpha)
     low, high = np.where(np.isfinite(average(influence)), limits, np.nan)
-    return Figures(
-        value, mcse, np.maximum(low, measures.LEAST.get(name, -np.inf)), high
-    )
+    least = measures.LEAST.get(name, -np.inf)
+    return Figures(value, mcse, np.maximum(low, least), high)
 
 
 def _exact(share: Values, mcse: Values, used: int, tried: int, alpha: float) -> Figures:
