@@ -3,6 +3,7 @@
 from typing import Any
 
 import numpy as np
+from scipy import stats
 
 import mcdoc
 from mcdoc.methods.proportions import METHODS
@@ -10,17 +11,25 @@ from mcdoc.plot.style import BLUE, RED, dashed, frame, key
 from scripts.outputs import Outputs
 
 EXPLORER_SIZES = (10, 20, 50, 100, 250, 1000)
+STEP = 1e-10  # above the limits' rounding errors, and too small to show in a coverage
 
 
-def curve(fine: np.ndarray, n: int, method: str) -> dict[str, Any]:
-    """Give the explorer a curve on an even grid, plus the deepest dip on a fine one."""
-    even = np.arange(1, 251) / 500
-    deepest = fine[mcdoc.coverage(fine, n, method=method).argmin()]
-    p = np.union1d(even, [deepest])
+def curve(n: int, method: str) -> dict[str, Any]:
+    """Give a method's exact average and least coverage, and points to draw it by."""
+    k = np.arange(n + 1)
+    low, high = np.clip(mcdoc.interval(k, n, method=method), 0, 1)
+    # A count's chance, integrated over its own interval, is a beta probability.
+    beta = stats.beta(k + 1, n - k + 1)
+    average = np.mean(beta.cdf(high) - beta.cdf(low))
+    # Coverage has no dip between two jumps, so it is least just outside an interval.
+    outside = np.concatenate([low - STEP, high + STEP])
+    outside = outside[(outside > 0) & (outside <= 0.5)]  # the other half is the same
+    deepest = outside[mcdoc.coverage(outside, n, method=method).argmin()]
+    p = np.union1d(np.arange(1, 251) / 500, [deepest])
     coverage = mcdoc.coverage(p, n, method=method)
     return {
         "points": np.column_stack([p.round(5), coverage.round(4)]).tolist(),
-        "average": coverage[np.isin(p, even)].mean(),
+        "average": average,
         "least": coverage.min(),
     }
 
@@ -50,9 +59,7 @@ def make(out: Outputs) -> None:
     key(ax)
     out.figure("by_n", ax)
 
-    # The grid is finest near 0, where the deepest dips are.
-    fine = np.concatenate([np.geomspace(1e-5, 0.05, 800), p[50:]])
-    curves = {n: {m: curve(fine, n, m) for m in METHODS} for n in EXPLORER_SIZES}
+    curves = {n: {m: curve(n, m) for m in METHODS} for n in EXPLORER_SIZES}
     for n, by_method in curves.items():
         out.data(f"coverage-{n}", by_method)
 
@@ -67,7 +74,7 @@ def make(out: Outputs) -> None:
                 "Least coverage": curves[100][method]["least"],
             }
         )
-    out.table("methods", rows, ["", ".4f", ".4f", ".1%"])
+    out.table("methods", rows, ["", ".4f", ".4f", ".2%"])
 
     exact, wilson = (
         mcdoc.interval_length(0.3, 10_000, method=m)

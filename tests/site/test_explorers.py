@@ -6,8 +6,10 @@ import re
 import numpy as np
 import pytest
 from playwright.sync_api import expect
+from scipy import stats
 
 import mcdoc
+from scripts.freshness import ROOT
 
 
 def numbers(locator):
@@ -106,21 +108,32 @@ def test_numbers_are_read_as_people_write_them(visit, address):
 
 def test_the_coverage_explorer_shows_what_mcdoc_computes(visit):
     page = visit("notes/intervals/")
-    page.get_by_label("blaker").press("Space")
-    page.select_option("[name=n]", "20")
-    curve = mcdoc.coverage([i / 500 for i in range(1, 251)], 20, method="blaker")
-    expect(page.locator("#coverage .readout")).to_contain_text(
-        f"blaker: average {curve.mean():.1%}"
-    )
+    page.get_by_label("clopper-pearson").press("Space")
+    readout = page.locator("#coverage .readout")
+    expect(readout).to_contain_text("least 95.08%")
+    expect(readout).to_contain_text("wald: average 90.06%")  # 0.900587, by mpmath
     expect(page.locator("#coverage .thin")).to_have_count(3)
 
     page.get_by_label("wilson", exact=True).check()
     page.select_option("[name=n]", "100")
-    for method, least in [("wilson", "83.9%"), ("wald", "0.1%")]:
+    for method, least in [("wilson", "83.79%"), ("wald", "0.00%")]:
         line = page.locator("#coverage .key", has_text=f"{method}:")
         expect(line).to_contain_text(f"least {least}")
         row = page.locator("tr", has=page.get_by_role("cell", name=method, exact=True))
         expect(row.first).to_contain_text(least)
+
+
+@pytest.mark.parametrize("n", [10, 50])
+def test_the_least_and_average_coverage_are_those_of_a_very_fine_grid(n):
+    curves = json.loads((ROOT / f"site/data/edges/coverage-{n}.data.json").read_bytes())
+    k, p = np.arange(n + 1)[:, None], np.arange(0.5, 40_000) / 40_000
+    chances = stats.binom.pmf(k, n, p)
+    for method, curve in curves.items():
+        low, high = mcdoc.interval(k, n, method=method)
+        coverage = (chances * ((low <= p) & (p <= high))).sum(axis=0)
+        assert curve["average"] == pytest.approx(coverage.mean(), abs=2e-5)
+        # The slope is at most n, and the grid comes within a step of each dip.
+        assert -1e-8 <= coverage.min() - curve["least"] <= n / 40_000
 
 
 @pytest.mark.parametrize(

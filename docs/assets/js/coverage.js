@@ -6,7 +6,7 @@ import { Problem, watch } from "./forms.js";
 
 const MOST = 4; // more sawtooth curves than this cannot be told apart
 const form = document.getElementById("coverage");
-const percent = (share) => `${(100 * share).toFixed(1)}%`;
+const percent = (share) => `${(100 * share).toFixed(2)}%`;
 
 async function load(n) {
   try {
