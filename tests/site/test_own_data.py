@@ -232,10 +232,12 @@ def test_a_slope_from_five_rows_leaves_out_the_resamples_that_have_none(run, tab
 
 
 @pytest.mark.parametrize("tab", ["SciPy", slow("R with boot")])
-def test_bca_refuses_a_median_that_no_one_value_moves(run, tab):
-    code = bootstrap(tab, [2, 2, *[3] * 12, 4, 4, 5]).replace("mean", "median")
+def test_bca_refuses_a_median_whose_middle_values_are_equal(run, tab):
     with pytest.raises(ValueError, match="enough for BCa"):
-        run(code, tab)
+        run(example("bootstrap", "with-scipy", tab).replace("mean", "median"), tab)
+    untied = bootstrap(tab, [2, 3, 3, 4, 5, 6, 7, 8, 9, 12, 15, 31])
+    *_, low, high = run(untied.replace("mean", "median"), tab)
+    assert low < 6.5 < high
 
 
 @pytest.mark.slow
@@ -324,6 +326,19 @@ def test_metropolis_samples_two_variables_at_once(run, tab):
     printed = run(f"{example('dependent-draws', 'metropolis', tab)}\n{call}", tab)
     # The chain is worth over 1,000 draws.
     assert printed[-4:] == pytest.approx([1, 0, 0, 1], abs=4 * np.sqrt(2 / 1000))
+
+
+@pytest.mark.parametrize("tab", ["NumPy", slow("R")])
+def test_metropolis_stays_put_where_the_density_is_undefined(run, tab):
+    call = (
+        "cat('', mean(metropolis(function(x) 2 * log(x) - x, 1, 4, 10000)))"
+        if is_r(tab)
+        else "print(metropolis(lambda x: 2 * np.log(x) - x, 1, 4, 10_000,"
+        " np.random.default_rng(1)).mean())"
+    )
+    printed = run(f"{example('dependent-draws', 'metropolis', tab)}\n{call}", tab)
+    # This gamma has mean 3 and variance 3, and the chain is worth over 1,000 draws.
+    assert printed[-1] == pytest.approx(3, abs=4 * np.sqrt(3 / 1000))
 
 
 def test_rejection_takes_any_envelope_that_is_high_enough():
