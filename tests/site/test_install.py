@@ -45,6 +45,13 @@ def test_without_javascript_the_command_still_names_the_wheel(visit):
     assert page.request.get(link.evaluate("a => a.href")).body().startswith(b"PK")
 
 
+def test_windows_has_its_own_way_into_an_environment(visit):
+    page = visit("guides/start/")
+    page.locator(".tabbed-labels").get_by_text("Windows").click()
+    expect(page.get_by_text(r"env\Scripts\activate")).to_be_visible()
+    expect(page.get_by_text("env/bin/activate")).to_be_hidden()
+
+
 def test_the_built_command_says_as_much_as_the_build_knows(monkeypatch):
     monkeypatch.setenv("SITE_URL", "https://example.org/notes")
     wheel = f"https://example.org/notes/downloads/{package.WHEEL}"
