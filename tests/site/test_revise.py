@@ -63,6 +63,13 @@ def test_a_double_tap_does_one_thing_and_no_button_moves(visit):
         expect(deck.locator(".answer")).to_be_empty()
 
 
+def test_a_card_and_its_buttons_are_on_a_small_phones_first_screen(visit):
+    page = visit("revise/cards/", viewport={"width": 320, "height": 550})
+    expect(page.locator(".question")).not_to_be_empty()
+    for part in [".question", "[name=reveal]", "[name=knew]", "[name=missed]"]:
+        expect(page.locator(part)).to_be_in_viewport(ratio=1)
+
+
 def test_only_the_solutions_that_were_opened_print(visit):
     page = visit("revise/exercises/")
     page.locator(".solution > summary").nth(1).click()
