@@ -98,7 +98,7 @@ def on_page_content(html: str, page: Page, **_: object) -> str:
     html = html.replace(
         '<details class="solution"', '<details class="solution" data-search-exclude'
     )
-    # Code is left out of the search index, which every page has to load.
+    # An excerpt is made of sentences, so code is left out of the search index.
     return re.sub(
         r"<pre>(.*?)<code>", r'<pre data-search-exclude>\1<code tabindex="0">', html
     )

@@ -1,6 +1,27 @@
 # Like the index of a book: the words that people use, by the place that teaches them.
 # Search finds a section by its heading, bold terms and text without any entry here.
 # List what those leave out, and list a term to settle which of two places comes first.
+# Question words and "Monte Carlo" count only where the whole of a term is typed.
+
+# Single words, in lower case, that search takes as one, whatever their endings.
+synonyms:
+  - break, fail, pitfall, drawback, weakness, disadvantage, caveat, assumption
+  - estimate, answer
+  - each, every
+  - bias, biased
+  - quantile, percentile, centile
+  - mean, average, avg
+  - standard, std
+  - zero, 0
+  - probability, chance, prob
+  - accuracy, accurate
+  - converge, settle, stabilise
+  - compute, calculate
+  - reduce, smaller, shrink, decrease
+  - core, cpu, processor
+  - fast, faster, quicker
+  - choose, pick, select
+  - spreadsheet, excel, xlsx
 
 notes/estimating/: Monte Carlo, Monte Carlo method, Monte Carlo simulation, introduction, basics, tutorial
 notes/estimating/#the-four-steps: algorithm, indicator function, indicator variable, empirical probability,
@@ -9,26 +30,28 @@ notes/estimating/#buffons-needle: estimate pi
 
 notes/why-it-converges/: convergence, why it works
 notes/why-it-converges/#the-theorem: LLN, WLLN, weak law of large numbers, strong law, consistency,
-  consistent estimator, convergence in probability, proof, Bernoulli
+  consistent estimator, convergence in probability, proof, Bernoulli, sample mean converges
 notes/why-it-converges/#how-far-off-is-it: SE, unbiased, Chebyshev's inequality, Monte Carlo error,
   Monte Carlo standard error, MCSE, simulation error, variance of the estimate, accuracy, uncertainty
 notes/why-it-converges/#the-square-root-rate: CLT, central limit theorem, normal approximation,
-  rate of convergence, convergence rate, square root law, sqrt n, asymptotic normality
-notes/why-it-converges/#where-it-breaks: Cauchy, heavy tails, fat tails, infinite variance, does not converge
+  rate of convergence, convergence rate, square root law, sqrt n, slow convergence, error decreases slowly, asymptotic normality
+notes/why-it-converges/#where-it-breaks: Cauchy, heavy tails, fat tails, infinite variance, does not converge, mean does not converge,
+  mean does not settle down
 
 notes/convergence-table/#one-run-to-a-billion: check a simulation, validate, verify, z-score
 notes/convergence-table/#common-mistakes: significant digits, significant figures, decimal places
 notes/convergence-table/#the-exact-value: analytic solution, closed form, CDF, PDF, erf, change of variables
 
-notes/rare-events/: rare event, small probability, low probability, tail probability
+notes/rare-events/: rare event, small probability, one in a million, unlikely event, low probability, tail probability
 notes/rare-events/#absolute-and-relative-error: relative error, absolute error, coefficient of variation, percentage error
 notes/rare-events/#what-no-hits-tells-you: rule of three, rule of 3, zero failures, no failures, zero events, zero hits,
-  zero successes, upper bound, one-sided bound, success run, reliability demonstration
+  zero successes, upper bound, one-sided bound, success run, reliability demonstration, estimate is zero,
+  probability is zero, event never happens
 
 notes/beyond-probabilities/#mean-variance-and-quantile: mean, expected value, expectation, variance,
   standard deviation, quantile, percentile, median, value at risk
 notes/beyond-probabilities/#how-good-are-they: standard error of the mean, SEM, confidence interval for a mean,
-  confidence interval for a quantile, order statistics
+  confidence interval for a quantile, error bars on a quantile, order statistics
 notes/beyond-probabilities/#the-whole-density: histogram, hist, density estimate
 
 notes/how-many/: how many simulations are enough, how many runs, how many samples, how many trials, how many draws,
@@ -45,7 +68,7 @@ notes/how-many/#the-usual-advice-and-its-limits: rule of thumb, is 1000 enough, 
   diminishing returns, justify to a reviewer
 
 notes/intervals/: interval, confidence interval, 95% confidence interval, CI, binomial confidence interval, confidence interval for a proportion
-notes/intervals/#how-wald-fails: negative lower limit, interval below zero
+notes/intervals/#how-wald-fails: negative lower limit, interval below zero, confidence interval above 1, interval outside 0 and 1
 notes/intervals/#the-repairs: Wilson score interval, exact binomial interval, Clopper-Pearson, log odds, logit,
   credible interval, binom.test, prop.test
 notes/intervals/#true-coverage: coverage, coverage probability, nominal coverage, undercoverage
@@ -53,18 +76,20 @@ notes/intervals/#which-to-use-when: which interval, best interval, Blaker, mid-p
 
 notes/seeds/#what-a-generator-is: RNG, PRNG, random number generator, pseudorandom, linear congruential generator
 notes/seeds/#setting-the-seed: seed, random seed, set.seed, default_rng, random state, reproducible, reproducibility,
-  different results each run
+  different results each run, different estimate each time, answer changes every time, results change between runs,
+  same random numbers again, same results, repeatable
 notes/seeds/#many-workers: parallel random numbers, independent streams, spawn
 
 notes/random-variables/: random variate generation, generate random variables, simulate from a distribution,
   sample from a distribution, custom distribution
 notes/random-variables/#the-inverse-transform: inverse transform sampling, inversion method, inverse CDF,
-  quantile function, probability integral transform
-notes/random-variables/#a-discrete-distribution: categorical distribution, weighted choice
+  quantile function, probability integral transform, generate from a uniform,
+  exponential random variable
+notes/random-variables/#a-discrete-distribution: categorical distribution, weighted choice, unequal probabilities, loaded dice
 notes/random-variables/#rejection-sampling: accept-reject, acceptance-rejection, rejection method, acceptance rate, envelope
 notes/random-variables/#correlated-normals: Cholesky, multivariate normal, covariance matrix, mvrnorm
 
-notes/integrals/: integral, integration, Monte Carlo integration, numerical integration, area under a curve
+notes/integrals/: integral, integration, Monte Carlo integration, numerical integration, compute an integral, area under a curve
 notes/integrals/#an-infinite-range: improper integral
 notes/integrals/#against-a-grid: quadrature, curse of dimensionality, midpoint rule, trapezoid rule, high dimensions
 notes/integrals/#where-it-breaks: volume of a ball, hypersphere, singularity
@@ -74,7 +99,7 @@ notes/fewer-draws/#antithetic-pairs: antithetic variates, antithetic variables, 
 notes/fewer-draws/#control-variates: control variate, control variable, regression estimator
 notes/fewer-draws/#sobol-points: quasi-Monte Carlo, QMC, RQMC, randomised quasi-Monte Carlo, quasi-random,
   low-discrepancy sequence, Sobol sequence, Halton, Latin hypercube, stratified sampling
-notes/fewer-draws/#common-random-numbers: CRN, same random numbers
+notes/fewer-draws/#common-random-numbers: CRN, same random numbers for both models
 notes/fewer-draws/#with-mcdoc: Asian option, option pricing
 
 notes/dependent-draws/: Markov chain, correlated samples, dependent samples, time series, AR(1), trace plot
@@ -84,25 +109,30 @@ notes/dependent-draws/#batch-means: batching, blocking, steady-state simulation
 notes/dependent-draws/#metropolis: MCMC, Markov chain Monte Carlo, Metropolis-Hastings, random walk Metropolis,
   detailed balance, posterior sampling
 notes/dependent-draws/#burn-in: burn-in, burnin, warm-up, warmup
-notes/dependent-draws/#where-it-breaks: R-hat, Rhat, Gelman-Rubin, multimodal, mixing, MCMC diagnostics, thinning, ArviZ
+notes/dependent-draws/#where-it-breaks: R-hat, Rhat, Gelman-Rubin, multimodal, mixing, MCMC diagnostics,
+  MCMC convergence, chain converged, stuck chain, Metropolis fails, thinning, ArviZ
 
-notes/comparing-estimators/#three-measures: bias, MSE, RMSE, mean squared error, bias-variance trade-off
+notes/comparing-estimators/#three-measures: bias, biased estimator, MSE, RMSE, mean squared error, bias-variance trade-off
 notes/comparing-estimators/#dividing-by-n-or-by-n-1: Bessel's correction, ddof, sample variance
 
 notes/bootstrap/: bootstrap, resampling
 notes/bootstrap/#by-hand: sampling with replacement, bootstrap confidence interval, bootstrap standard error
 notes/bootstrap/#with-scipy: BCa, boot, boot.ci
 notes/bootstrap/#a-regression-slope: bootstrap regression, regression coefficient, case resampling, pairs bootstrap
-notes/bootstrap/#two-kinds-of-error: how many resamples, how many bootstrap samples
+notes/bootstrap/#where-it-breaks: bootstrap a small sample, bootstrap assumptions, bootstrap the maximum
+notes/bootstrap/#two-kinds-of-error: how many resamples, how many bootstrap samples,
+  how many bootstrap replicates
 
 notes/permutation-tests/: randomisation test, hypothesis test, significance test, Monte Carlo test, nonparametric test
 notes/permutation-tests/#shuffle-the-labels: p-value, null hypothesis, null distribution
+notes/permutation-tests/#why-add-one: p-value is zero, smallest p-value, plus one correction
 notes/permutation-tests/#a-correlation: correlation test, permutation test for regression, test of independence
+notes/permutation-tests/#where-it-breaks: permutation test assumptions, exchangeable
 notes/permutation-tests/#the-p-value-has-an-error-of-its-own: how many permutations, how many shuffles
 
 revise/sheet/: cheat sheet, formula sheet, summary of the notes
 revise/mistakes/: pitfalls, common mistakes, gotchas
-revise/cards/: flashcards, flash cards, quiz, Anki
+revise/cards/: flashcards, flash cards, quiz, test me, test myself, Anki
 revise/exercises/: exam, exam questions, practice problems, past papers, worked solutions
 revise/notation/#notation: symbols, glossary
 revise/notation/#r-to-python: R code, R equivalents, R versus Python, translate R to NumPy, rnorm, runif, rpois
@@ -120,11 +150,11 @@ guides/importance/: importance sampling, failure probability, probability of fai
 guides/importance/#how-the-search-works: subset simulation, design point, limit state
 guides/importance/#a-shaft-in-a-bore: tolerance analysis, tolerance stack-up
 guides/speed/: speed up, slow, vectorise
-guides/speed/#use-every-core: parallel, multiprocessing, multicore, threads
+guides/speed/#use-every-core: parallel, multiprocessing, multicore, multiple cores, threads
 guides/speed/#write-one-draw-as-a-loop: Numba, JIT, compile
 guides/speed/#use-many-machines: Dask, cluster, HPC, Slurm, distributed
 guides/studies/: study, simulation study, scenarios, parameter grid
-guides/studies/#keep-the-results: resume, checkpoint, save results
+guides/studies/#keep-the-results: resume, continue after a crash, checkpoint, save results
 guides/studies/#when-fits-fail: non-convergence, failed fits, missing results
 guides/studies/#which-plan-is-best: compare configurations, same seed for each scenario
 guides/studies/#the-measures: performance measures, type I error, empirical standard error, rsimsum
@@ -132,5 +162,4 @@ guides/studies/#the-measures: performance measures, type I error, empirical stan
 guides/own-results/: existing results, CSV, summarize, A/B test
 guides/stopping/#stop-a-mean: sequential stopping for a mean
 reference/promises/#slips-that-are-refused: forgot axis, forgot size
-reference/api/methods/: mcdoc.methods, copy a function, hall_interval, clopper_pearson, control_variates, antithetic_pairs,
-  importance_estimate, subset_simulation, autocorrelation_time
+reference/api/methods/: mcdoc.methods, copy a function

@@ -25,8 +25,6 @@ WEIGHTS = {
 NOT_PROSE = re.compile(r"(?s)<(math|noscript|pre|script|svg)\b.*?</\1>")
 FURNITURE = ".admonition-title, .download, .headerlink, [data-search-exclude]"
 BLOCKS = "h1, h2, h3, p, li, summary, .formula, td:not([style*=right])"
-# Every page loads the index, so an API entry gives its summary and its arguments only.
-API_BLOCKS = "h1, h1 + p, h2, h3, .doc-contents > p:first-child, li > b"
 
 
 @dataclass
@@ -75,7 +73,7 @@ def on_post_build(config: MkDocsConfig) -> None:
         place = section.location
         weights = [weight for rule, weight in WEIGHTS.items() if re.search(rule, place)]
         section.boost, section.listed = min(weights, default=1), terms.get(place, [])
-    index = {"config": {}, "docs": [asdict(section) for section in _index]}
+    index = {"synonyms": synonyms(), "docs": [asdict(section) for section in _index]}
     Path(config.site_dir, "search/search_index.json").write_text(
         json.dumps(index, ensure_ascii=False, separators=(",", ":")), "utf-8"
     )
@@ -84,7 +82,14 @@ def on_post_build(config: MkDocsConfig) -> None:
 def listed_terms() -> dict[str, list[str]]:
     """Read the terms that are listed for each place."""
     listed = yaml.safe_load(TERMS.read_text("utf-8"))
+    del listed["synonyms"]
     return {place: terms.split(", ") for place, terms in listed.items()}
+
+
+def synonyms() -> list[list[str]]:
+    """Read the groups of words that search takes as one."""
+    groups = yaml.safe_load(TERMS.read_text("utf-8"))["synonyms"]
+    return [group.split(", ") for group in groups]
 
 
 def _sections(html: str, url: str, title: str) -> list[Section]:
@@ -93,7 +98,7 @@ def _sections(html: str, url: str, title: str) -> list[Section]:
     for tag in soup.select(FURNITURE):
         tag.extract()
     found = [Section(url, title)]
-    for block in soup.select(API_BLOCKS if "doc-object" in html else BLOCKS):
+    for block in soup.select(BLOCKS):
         text = _text(block)
         if block.name in ("h2", "h3") and block.has_attr("id"):
             anchor = str(block["id"])

@@ -7,7 +7,7 @@ import pytest
 from playwright.sync_api import expect
 
 from scripts.freshness import ROOT
-from scripts.website.search import listed_terms
+from scripts.website.search import listed_terms, synonyms
 
 # A place with no anchor accepts any section of its page.
 STUDENT = {
@@ -73,6 +73,56 @@ ENGINEER = {
     "draws_needed": "reference/api/intervals/#mcdoc.draws_needed",
     "mcdoc.quantile": "reference/api/estimators/#mcdoc.quantile",
 }
+AS_TYPED = {
+    "why does my answer change every time": "notes/seeds/#setting-the-seed",
+    "when does the bootstrap fail": "notes/bootstrap/#where-it-breaks",
+    "MCMC convergence": "notes/dependent-draws/#where-it-breaks",
+    "p value is zero": "notes/permutation-tests/#why-add-one",
+    "99th percentile": "notes/beyond-probabilities/#mean-variance-and-quantile",
+    "montecarlo": "notes/estimating/",
+    "why is my estimate different each time I run it": "notes/seeds/#setting-the-seed",
+    "how do I get the same random numbers again": "notes/seeds/#setting-the-seed",
+    "is 10000 simulations enough": "notes/how-many/",
+    "how accurate is monte carlo": "notes/why-it-converges/#how-far-off-is-it",
+    "why does the error go down with square root of n": (
+        "notes/why-it-converges/#the-square-root-rate"
+    ),
+    "my simulation is too slow": "guides/speed/",
+    "what if the event never happens in my simulation": (
+        "notes/rare-events/#what-no-hits-tells-you"
+    ),
+    "probability estimate is 0": "notes/rare-events/#what-no-hits-tells-you",
+    "confidence interval goes above 1": "notes/intervals/#how-wald-fails",
+    "difference between wilson and wald": "notes/intervals/",
+    "how to generate exponential random variable from uniform": (
+        "notes/random-variables/#the-inverse-transform"
+    ),
+    "has my chain converged": "notes/dependent-draws/#where-it-breaks",
+    "how long should burn in be": "notes/dependent-draws/#burn-in",
+    "bootstrap small sample": "notes/bootstrap/#where-it-breaks",
+    "P95": "notes/beyond-probabilities/",
+    "why doesn't my average settle down": "notes/why-it-converges/#where-it-breaks",
+    "how many decimal places should I report": (
+        "notes/convergence-table/#common-mistakes"
+    ),
+    "calculate pi with random numbers": "notes/estimating/#buffons-needle",
+    "where can I download the package": "guides/start/#install",
+    "std error": "notes/why-it-converges/#how-far-off-is-it",
+    "pvalue": "notes/permutation-tests/",
+    "quasirandom numbers": "notes/fewer-draws/#sobol-points",
+    "who invented buffons needle": "notes/estimating/#buffons-needle",
+    "why divide by n-1": "notes/comparing-estimators/#dividing-by-n-or-by-n-1",
+    "can I stop the simulation early": "guides/stopping/",
+    "hall_interval": "reference/api/methods/#mcdoc.methods.hall_interval",
+    "clopper_pearson": "reference/api/methods/#mcdoc.methods.clopper_pearson",
+    "subset_simulation": "reference/api/methods/#mcdoc.methods.subset_simulation",
+    "add an exercise": "reference/contributing/#add-an-exercise",
+    "continuous integration": "reference/contributing/#continuous-integration",
+    "boot strap": "notes/bootstrap/",
+    "what does coverage mean": "notes/intervals/#true-coverage",
+    "when does monte carlo integration not work": "notes/integrals/#where-it-breaks",
+}
+PHONE = {"viewport": {"width": 360, "height": 740}, "has_touch": True}
 # The theme heads each result with its page, and then gives the page's best section.
 BEST = ".md-search-result__item:first-child > .md-search-result__link"
 
@@ -85,16 +135,20 @@ def search(visit):
     def find(query):
         for text, wanted in [("", "Type to start"), (query, "matching")]:
             page.locator(".md-search__input").fill(text)
-            page.keyboard.press("End")  # the theme listens for keys
             expect(status).to_contain_text(wanted)
         return page.locator(BEST)
 
     return find
 
 
-def test_the_first_result_teaches_the_topic(search, address):
+@pytest.mark.parametrize(
+    "queries",
+    [STUDENT | RESEARCHER | ENGINEER, pytest.param(AS_TYPED, marks=pytest.mark.slow)],
+    ids=["terms", "as typed"],
+)
+def test_the_first_result_teaches_the_topic(search, address, queries):
     wrong = {}
-    for query, place in (STUDENT | RESEARCHER | ENGINEER).items():
+    for query, place in queries.items():
         found = search(query).last.get_attribute("href").removeprefix(address)
         if place not in (found, found.partition("#")[0]):
             wrong[query] = found
@@ -105,6 +159,60 @@ def test_enter_opens_the_best_section(search, address):
     page = search("rule of three").page
     page.keyboard.press("Enter")
     expect(page).to_have_url(address + ENGINEER["rule of three"])
+
+
+def test_a_question_word_changes_nothing(search):
+    plain = search("thinning").last.get_attribute("href")
+    for word in ["what is", "why", "when", "how does"]:
+        best = search(f"{word} thinning").last
+        assert best.get_attribute("href") == plain and not best.locator("del").count()
+
+
+@pytest.mark.slow
+@pytest.mark.parametrize("start", ["click", "tap", "key", "address"])
+def test_the_index_loads_when_a_reader_starts_to_search(visit, start):
+    page = visit("notes/seeds/", **(PHONE if start == "tap" else {}))
+    page.wait_for_load_state("networkidle")
+    assert not [url for url in page.fetched if "search_index" in url]
+    with page.context.expect_event("request", lambda x: "search_index" in x.url):
+        if start == "click":
+            page.locator(".md-search__input").click()
+        elif start == "tap":
+            page.locator(".md-header__button[for=__search]").tap()
+        elif start == "key":
+            page.keyboard.press("/")
+        else:
+            page.goto(f"{page.url}?q=Buffon")
+    if start != "address":
+        page.keyboard.type("Buffon")
+    expect(page.locator(".md-search__input")).to_have_value("Buffon")
+    expect(page.locator(BEST).last).to_contain_text("needle")
+
+
+@pytest.mark.slow
+def test_search_says_that_it_could_not_load_and_tries_again(browser, address, withheld):
+    withheld.add("search_index.json")
+    with browser.new_page() as page:  # since `visit` allows no missing file
+        page.goto(f"{address}?q=Buffo")
+        expect(page.locator(BEST)).to_contain_text("could not be loaded")
+        withheld.clear()
+        page.locator(".md-search__input").fill("Buffon")
+        expect(page.locator(BEST).last).to_contain_text("needle")
+
+
+@pytest.mark.parametrize(
+    "anchor", ["", pytest.param("#buffons-needle", marks=pytest.mark.slow)]
+)
+def test_on_a_phone_a_result_on_the_same_page_is_landed_on(visit, anchor):
+    page = visit(f"notes/estimating/{anchor}", **PHONE)
+    page.evaluate("scrollTo(0, 300)")
+    page.locator(".md-header__button[for=__search]").tap()
+    page.locator(".md-search__input").fill("Buffon")
+    expect(page.locator("body")).to_have_attribute("data-md-scrolllock", "")
+    page.locator(BEST).last.tap()
+    expect(page.locator(".md-search__inner")).to_have_css("opacity", "0")
+    expect(page.locator("body")).not_to_have_attribute("data-md-scrolllock", "")
+    assert 0 < page.locator("#buffons-needle").bounding_box()["y"] < 150
 
 
 def test_an_excerpt_is_whole_sentences_with_the_words_marked(search):
@@ -131,3 +239,9 @@ def test_every_listed_term_leads_to_a_section_and_to_one_only():
     assert set(listed) <= {section["location"] for section in index["docs"]}
     terms = [term.lower() for found in listed.values() for term in found]
     assert len(terms) == len(set(terms))
+
+
+def test_a_synonym_is_one_word_in_one_group():
+    words = [word for group in synonyms() for word in group]
+    assert len(words) == len(set(words))
+    assert all(re.fullmatch(r"[a-z\d]+", word) for word in words)

@@ -1,21 +1,49 @@
 // Search, behind the theme's own box. It matches stems and phrases, so that
 // "bootstrapping" finds the bootstrap and "sample size" beats "sample" and "size".
 
-const [SETUP, READY, QUERY, RESULT] = [0, 1, 2, 3]; // the theme's messages
+const [READY, QUERY, RESULT] = [1, 2, 3]; // the theme's messages
 const WORD = /[\p{L}\d_]+/gu;
 const FIELDS = { title: 8, listed: 8, bold: 4, page: 1.5, text: 1 };
-// Lunr's own list drops words that matter here, such as "how", "no" and "which".
+// Lunr's own list drops words that matter here, such as "many", "no" and "not".
 const FILLER = new Set(
-  "a an and are be can do does for i in is it my of on or s should the to what with you".split(" "),
+  `a about am an and are as at be been by can could did do does explain for from get has have i if in
+  is it its me much my of on or please s should so that the there this to too versus vs was we will
+  with would you your`.split(/\s+/),
 );
+// These say nothing of the topic, and nor does "Monte Carlo" on this site. So they count only
+// as part of a whole name, such as "which interval" or "quasi-Monte Carlo".
+const GENERAL = /\bmean(?<=^what does .*)\W*$|\b(?:whats?|how|why|when|where|which|who)\b|monte.?carlo/gi;
+// What takes more than a synonym of one word, as listed in search-terms.yml.
+const REWORDINGS = [
+  [/montecarlo/g, "monte carlo"],
+  [/\b(?:ca|wo|(\w+))n['’]t\b|\b(?:do|does|is)nt\b/g, "$1 not"],
+  [/\bnot work\w*|\b(?:go|goes|went) wrong\b/g, "fail"],
+  [/\b(?:good |right )?number of\b/g, "many"],
+  [/\b[\d.]+(?:st|nd|rd|th)\b/g, ""], // the 99th percentile is found as any other is
+  [/\bp\d\d\b/g, "$& percentile"],
+];
+const LONGEST = 30; // letters in a word that is worth mending
 const EXCERPT = 260; // characters, after which no more sentences are added
 
-let sections, index;
+let sections, index, loading, latest;
 const counts = new Map(); // how often each word occurs on the site
+const stemmed = new Map(); // since stemming is slow, and words repeat
+const synonyms = new Map(); // from a stem to the first of its group
 
-const words = (text) => (text.toLowerCase().match(WORD) ?? []).filter((word) => !FILLER.has(word));
+function words(text) {
+  const plain = REWORDINGS.reduce((sofar, [from, to]) => sofar.replace(from, to), text.toLowerCase());
+  return (plain.match(WORD) ?? []).filter((word) => !FILLER.has(word));
+}
+
+const topic = (text) => words(text.replace(GENERAL, " "));
 // American spelling first, which is what the stemmer knows.
-const stem = (word) => lunr.stemmer(new lunr.Token(word.replace(/(?<=\w{3}[iy])s(?=e|ing|ation)/, "z"))).str;
+const root = (word) => lunr.stemmer(new lunr.Token(word.replace(/(?<=\w{3}[iy])s(?=e|ing|ation)/, "z"))).str;
+
+function stem(word) {
+  if (!stemmed.has(word)) stemmed.set(word, synonyms.get(root(word)) ?? root(word));
+  return stemmed.get(word);
+}
+
 const pairs = (stems) => stems.slice(1).map((second, i) => `+${stems[i]} ${second}`);
 const whole = (stems) => `=${stems.join(" ")}`;
 
@@ -24,11 +52,20 @@ function tokens(phrase, isName) {
   const found = words(phrase);
   for (const word of found) counts.set(word, (counts.get(word) ?? 0) + 1);
   const stems = found.map(stem);
-  return [...stems, ...pairs(stems), ...(isName ? [whole(stems)] : [])];
+  return [...stems, ...pairs(topic(phrase).map(stem)), ...(isName ? [whole(stems)] : [])];
+}
+
+async function load() {
+  const site = await (await fetch("../../search/search_index.json")).json();
+  importScripts("lunr.js");
+  sections = new Map(site.docs.map((section) => [section.location, section]));
+  for (const group of site.synonyms) {
+    for (const word of group) synonyms.set(root(word), root(group[0]));
+  }
+  index = build();
 }
 
 function build() {
-  importScripts("lunr.js");
   const names = (phrases) => [...new Set(phrases.flatMap((phrase) => tokens(phrase, true)))];
   return lunr(function () {
     this.pipeline.reset();
@@ -51,16 +88,37 @@ function build() {
 
 const pageOf = (location) => location.split("#")[0];
 
+const isKnown = (token) => token in index.invertedIndex;
+
+/** Part the words that were run together, as in "pvalue", and join those of "boot strap". */
+function respace(typed) {
+  const found = [];
+  for (const word of typed) {
+    const halves = Array.from(word.slice(0, LONGEST), (_, i) => [word.slice(0, i), word.slice(i)]);
+    if (isKnown(stem(word))) found.push(word);
+    else if (found.length && isKnown(stem(found.at(-1) + word))) found.push(found.pop() + word);
+    else found.push(...(halves.find((two) => isKnown(pairs(two.map(stem))[0])) ?? [word]));
+  }
+  return found;
+}
+
 /** Take a word that the site lacks as half typed, or failing that as misspelt. */
 function understand(word) {
-  if (stem(word) in index.invertedIndex) return stem(word);
+  if (isKnown(stem(word))) return stem(word);
   const known = [...counts.keys()];
   let guesses = known.filter((other) => other.startsWith(word));
-  if (!guesses.length && word.length > 4 && word.length < 30) {
+  if (!guesses.length && word.length > 4 && word.length < LONGEST) {
     const near = lunr.TokenSet.fromFuzzyString(word, 1);
     guesses = lunr.TokenSet.fromArray(known.sort()).intersect(near).toArray();
   }
   return stem(guesses.sort((a, b) => counts.get(b) - counts.get(a))[0] ?? word);
+}
+
+/** Weigh words by how few sections hold them, so that to lack "simulation" costs a result little. */
+function rarity(stems) {
+  const telling = stems.filter((other) => isKnown(other) && !/^\d\d/.test(other)); // not a reader's own figures
+  const weights = telling.map((known) => lunr.idf(index.invertedIndex[known], sections.size));
+  return weights.reduce((sum, weight) => sum + weight, 1e-9);
 }
 
 /** Write text as HTML, with the query's words marked. */
@@ -87,19 +145,17 @@ function excerpt(text, stems) {
 
 /** List the pages, best first, each with its sections and then the page itself. */
 function search(query) {
-  if (!words(query).length) return [];
-  index ??= build(); // not before, since most visits never search
-  // The whole site is about Monte Carlo, so those two words count only as part of a name.
-  const topic = words(query.replace(/monte.carlo/gi, ""));
-  const asked = topic.length ? topic : words(query);
+  const typed = respace(words(query));
+  const asked = topic(query).length ? respace(topic(query)) : typed;
   const stems = asked.map(understand);
   const hits = index.query((clauses) => {
     clauses.term([...stems, ...pairs(stems)]);
-    clauses.term([...new Set([whole(stems), whole(words(query).map(understand))])], { boost: 2 });
+    clauses.term([...new Set([whole(stems), whole(typed.map(understand))])], { boost: 2 });
   });
   for (const hit of hits) {
-    hit.missing = asked.filter((_, i) => !(stems[i] in hit.matchData.metadata));
-    hit.score *= (1 - hit.missing.length / asked.length) ** 2;
+    const holds = (wanted) => wanted in hit.matchData.metadata;
+    hit.missing = asked.filter((_, i) => !holds(stems[i]));
+    hit.score *= (rarity(stems.filter(holds)) / rarity(stems)) ** 3;
     if (sections.get(hit.ref).title === query.trim()) hit.score *= 2; // `quantile`, not `Quantile`
   }
   const item = ({ ref: location, score = 0, missing = [] }) => {
@@ -116,11 +172,23 @@ function search(query) {
   );
 }
 
-onmessage = ({ data: { type, data } }) => {
-  if (type === SETUP) {
-    sections = new Map(data.docs.map((section) => [section.location, section]));
-    postMessage({ type: READY });
-  } else if (type === QUERY) {
-    postMessage({ type: RESULT, data: { items: search(data) } });
+async function answer(query) {
+  if (!query) return [];
+  try {
+    await (loading ??= load()); // not before, since most visits never search
+  } catch {
+    loading = undefined;
+    const text = "<p>Check your connection, and type again.</p>";
+    return [[{ location: "", score: 0, terms: {}, title: "Search could not be loaded", text }]];
   }
+  return query === latest && words(query).length ? search(query) : [];
+}
+
+onmessage = async ({ data: { type, data: query } }) => {
+  if (type !== QUERY) return;
+  latest = query;
+  const items = await answer(query);
+  if (query === latest) postMessage({ type: RESULT, data: { items } });
 };
+
+postMessage({ type: READY });
