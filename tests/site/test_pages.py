@@ -1,15 +1,21 @@
 """What must hold on every page."""
 
 import gzip
+import math
 import re
+import warnings
+from itertools import combinations
 
+import matplotlib.pyplot as plt
 import pytest
+from bs4 import BeautifulSoup
 from fontTools.ttLib import TTFont
 from playwright.sync_api import expect
 
 from mcdoc.plot.style import ordered
 from scripts import subset_font
 from scripts.freshness import BUILD, ROOT
+from scripts.website import examples
 
 DOCS, SITE = ROOT / "docs", ROOT / "site"
 PAGES = sorted(
@@ -22,6 +28,14 @@ PHONE, DESKTOP = {"width": 360, "height": 740}, {"width": 1280, "height": 900}
 SERIOUS_FINDINGS = """async () => (await axe.run({ resultTypes: ["violations"] }))
     .violations.filter((rule) => ["serious", "critical"].includes(rule.impact))
     .map(({ id, nodes: [node] }) => `${id}: ${node.html} ${node.failureSummary}`)"""
+INKS = """(all) => all.map((x) => getComputedStyle(x))
+    .map((x) => [x.color, x.backgroundColor, x.fill, x.stroke].join())"""
+PANELS = [
+    code
+    for path in sorted(DOCS.rglob("*.md"))
+    for code in examples.blocks(path.read_text("utf-8"), "python")
+    if re.search(r"subplots\(\d", code) and "<<" not in code
+]
 
 
 def slow_but_for(quick, cases):
@@ -49,11 +63,11 @@ def test_a_page_is_accessible_and_fits_the_screen(visit, program, path, theme, s
 @pytest.mark.parametrize("path", slow_but_for(FULLEST, NOTES))
 def test_a_note_loads_in_250_kb(visit, address, path):
     page = visit(path)
+    page.evaluate("document.fonts.load('1em \"mcdoc maths\"').then(() => {})")
     page.wait_for_load_state("networkidle")
     urls = [url.removeprefix(address) for url in page.fetched]
     files = [SITE / (f"{url}index.html" if url == path else url) for url in urls]
-    assert any(file.name == "search_index.json" for file in files)
-    assert not any({"pyodide", "webr"} & set(file.parts) for file in files)
+    assert not any({"pyodide", "webr", "search"} & set(file.parts) for file in files)
     assert sum(len(gzip.compress(file.read_bytes(), 6)) for file in files) <= 250_000
 
 
@@ -66,6 +80,49 @@ def test_a_note_reads_in_full_without_javascript(visit):
     expect(page.get_by_text("rnorm").first).to_be_visible()
     page.locator(".recall summary").first.click()
     expect(page.locator(".recall p").first).to_be_visible()
+
+
+@pytest.mark.slow
+@pytest.mark.parametrize("path", ["notes/intervals/", FULLEST])
+def test_a_note_prints_alike_from_both_themes(visit, path):
+    inks = []
+    for theme in ("light", "dark"):
+        page = visit(path, color_scheme=theme, reduced_motion="reduce")
+        expect(page.locator(".md-code__button").first).to_be_attached()
+        page.emulate_media(media="print")
+        expect(page.locator("article button:visible")).to_have_count(0)
+        for title in page.locator("article h2").all():
+            expect(title).to_have_css("break-after", "avoid")
+        inks.append(page.locator("article *:visible").evaluate_all(INKS))
+    assert inks[0] == inks[1]
+
+
+@pytest.mark.parametrize(
+    ("path", "exact"),
+    [
+        ("", math.erfc(0.5**0.5)),
+        ("guides/speed/", 1 - 1 / (1 + (51 / 49) ** 10)),  # the gambler's ruin
+    ],
+)
+def test_a_run_beside_its_exact_answer_says_whether_it_held_it(path, exact):
+    html = (SITE / path / "index.html").read_bytes()
+    text = BeautifulSoup(html, "html.parser").article.text
+    ((low, high),) = re.findall(r"95% interval ([\d.]+) to ([\d.]+)", text)
+    verdict = "holds" if float(low) <= exact <= float(high) else "misses"
+    assert f"interval {verdict} the exact answer, {exact:.5f}." in text
+
+
+@pytest.mark.parametrize("code", PANELS, ids=range(len(PANELS)))
+def test_a_pasted_figure_covers_none_of_its_labels(code):
+    # A reader has matplotlib's defaults, and not the site's style.
+    with plt.style.context("default"), warnings.catch_warnings(action="ignore"):
+        exec(code, {})
+        figure = plt.gcf()
+        figure.draw_without_rendering()
+    boxes = [ax.get_tightbbox() for ax in figure.axes]
+    plt.close(figure)
+    assert not any(a.overlaps(b) for a, b in combinations(boxes, 2))
+    assert all(figure.bbox.contains(*xy) for box in boxes for xy in box.corners())
 
 
 def test_the_copy_button_copies_the_code_alone(visit):
