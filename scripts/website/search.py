@@ -20,6 +20,7 @@ WEIGHTS = {
     r"^guides/": 0.8,
     r"^(revise|notebooks)/": 0.5,
     r"^(reference/|#)": 0.25,  # the second is a section of the home page
+    r"^reference/(api/methods|contributing)/#": 0.06,  # headed by the notes' own terms
     r"#(recall|common-mistakes|your-turn)$": 0.4,
 }
 NOT_PROSE = re.compile(r"(?s)<(math|noscript|pre|script|svg)\b.*?</\1>")

@@ -108,7 +108,7 @@ def test_numbers_are_read_as_people_write_them(visit, address):
 
 def test_the_coverage_explorer_shows_what_mcdoc_computes(visit):
     page = visit("notes/intervals/")
-    page.get_by_label("clopper-pearson").press("Space")
+    page.get_by_label("clopper-pearson", exact=True).press("Space")
     readout = page.locator("#coverage .readout")
     expect(readout).to_contain_text("least 95.08%")
     expect(readout).to_contain_text("wald: average 90.06%")  # 0.900587, by mpmath

@@ -118,6 +118,8 @@ AS_TYPED = {
     "subset_simulation": "reference/api/methods/#mcdoc.methods.subset_simulation",
     "add an exercise": "reference/contributing/#add-an-exercise",
     "continuous integration": "reference/contributing/#continuous-integration",
+    "Jeffreys": "notes/intervals/",
+    "Agresti-Coull": "notes/intervals/",
     "boot strap": "notes/bootstrap/",
     "what does coverage mean": "notes/intervals/#true-coverage",
     "when does monte carlo integration not work": "notes/integrals/#where-it-breaks",
