@@ -124,6 +124,11 @@ def test_an_accent_sits_on_its_letter(other, address, tex):
     assert 3 <= above_letter - below_accent <= 25, (top, bottom)  # of a 112-pixel em
 
 
+def test_search_loads_its_index_and_answers(other, address):
+    visit(other, f"{address}notes/seeds/?q=who+was+Buffon")
+    wait_for(other, ".md-search-result__item", "needle")
+
+
 def test_an_explorer_works_and_is_true_after_back(other, address):
     visit(other, f"{address}notes/intervals/")
     wait_for(other, "#coverage .readout", "wald: average")
