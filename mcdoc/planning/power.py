@@ -1,7 +1,9 @@
-"""How many draws tell a rate from another, or from its nominal value."""
+"""How many draws tell two rates or means apart, or a rate from its nominal value."""
 
 import math
 
+import numpy as np
+import scipy
 from scipy.special import ndtri
 
 from mcdoc import _checks
@@ -14,20 +16,24 @@ def draws_to_compare(
     a: float,
     b: float,
     *,
+    sd: float | tuple[float, float] | None = None,
     disagree: float | None = None,
     power: float = 0.9,
     level: float = 0.95,
 ) -> int:
-    """Find how many draws of each of two methods show which has the higher rate.
+    """Find how many draws of each of two methods show which is the higher.
 
-    They are told apart when the interval from `mcdoc.compare` leaves out 0. The
-    answer is from the normal approximation to that test.
+    They are told apart when an interval for their difference leaves out 0. For rates,
+    the answer is from the normal approximation to the test of `mcdoc.compare`. For
+    means, it is from Student's t test on separate draws, or Welch's if the SDs differ.
 
     Parameters
     ----------
     a, b : float
-        The two rates, such as accuracies, powers or coverages. Their difference is
-        the smallest that you do not want to miss.
+        The two rates, such as accuracies, powers or coverages; or with `sd`, the two
+        means. Their difference is the smallest that you do not want to miss.
+    sd : float or pair of float, optional
+        For means, the standard deviation of one draw, or one for each method.
     disagree : float, optional
         If both methods see the same cases, the share of those on which just one is a
         hit. It is at least the difference. Leave it out if they see separate cases.
@@ -48,12 +54,22 @@ def draws_to_compare(
     7911
     >>> print(mcdoc.draws_to_compare(0.71, 0.73, disagree=0.1, power=0.8))
     1960
+    >>> print(mcdoc.draws_to_compare(0, 0.5, sd=1))
+    86
     """
-    a, b = _checks.proportion("a", a, ends=True), _checks.proportion("b", b, ends=True)
-    z_power = ndtri(_checks.proportion("power", power))
-    z = z_value(1 - _checks.proportion("level", level))
+    a, b = _checks.number("a", a), _checks.number("b", b)
+    power = _checks.proportion("power", power)
+    alpha = 1 - _checks.proportion("level", level)
     if not (gap := abs(a - b)):
         raise ValueError(f"a and b must differ, got {a:g} for both.")
+    if sd is not None:
+        if disagree is not None:
+            raise ValueError("sd is for means, and disagree for rates. Give only one.")
+        return _draws_for_means(gap, sd, power, alpha)
+    try:
+        _checks.proportions("a", a), _checks.proportions("b", b)
+    except ValueError as error:
+        raise ValueError(f"{error} If these are means, give their sd.") from None
 
     # The variance of one difference, if the rates were equal and as they are.
     if disagree is None:
@@ -67,8 +83,27 @@ def draws_to_compare(
                 f"{most:g}; got {null:g}."
             )
         actual = max(null - gap**2, 0)
-    needed = z * math.sqrt(null) + z_power * math.sqrt(actual)
+    needed = z_value(alpha) * math.sqrt(null) + ndtri(power) * math.sqrt(actual)
     return least(lambda n: gap * math.sqrt(n) >= needed)
+
+
+def _draws_for_means(
+    gap: float, sd: float | tuple[float, float], power: float, alpha: float
+) -> int:
+    """Find the least n at which the t statistic, a noncentral t, has the power."""
+    if np.shape(sd) not in ((), (2,)):
+        raise ValueError(f"sd must be one number or two, got {_checks.show(sd)}.")
+    first, second = (_checks.positive("sd", each) for each in np.broadcast_to(sd, 2))
+    spread = math.hypot(first, second)  # of one difference
+    shares = (first / spread) ** 4 + (second / spread) ** 4
+
+    def powerful_enough(n: int) -> bool:
+        degrees = (n - 1) / shares  # Welch's, which is 2(n - 1) for equal SDs
+        critical = scipy.stats.t.isf(alpha / 2, degrees)
+        shift = min(gap / spread * math.sqrt(n), 1e4)  # SciPy gives NaN for far more
+        return scipy.stats.nct.sf(critical, degrees, shift) >= power
+
+    return least(lambda n: n > 1 and powerful_enough(n))
 
 
 def draws_to_detect(
