@@ -15,6 +15,7 @@ from mcdoc.methods.influence import (
     standard_deviation,
 )
 from mcdoc.methods.means import hall_interval
+from mcdoc.methods.power import sample_size_interval, sample_size_search
 from mcdoc.methods.proportions import (
     agresti_coull,
     arcsine,
@@ -56,6 +57,8 @@ __all__ = [  # noqa: RUF022
     "gamma_bernoulli",
     "robbins",
     "anytime_z",
+    "sample_size_search",
+    "sample_size_interval",
     "clopper_pearson",
     "blaker",
     "mid_p",
