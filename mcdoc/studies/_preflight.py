@@ -110,10 +110,12 @@ def _run_twice(
     change = difference(record, runner.run(job), runner.timings)
     if change and (name := change[0]) != "error":  # a fit may run out of time only once
         unused = "" if record.used_rng else "it never used it, and "
+        timed = f"Only if that output is a running time, pass timings=[{name!r}]. "
+        is_flag = any(isinstance(value, bool) for value in change[1:])
         raise ModelError(
             "replicate must take all its randomness from the rng it is given, but "
-            f"{unused}the same rng gave another {name!r}. {USE_RNG} Only if "
-            f"that output is a running time, pass timings=[{name!r}]. {NO_SEED}"
+            f"{unused}the same rng gave another {name!r}. {USE_RNG} "
+            f"{'' if is_flag else timed}{NO_SEED}"
         )
     return record, before and steady(before, fingerprint(runner.model))
 
