@@ -32,6 +32,7 @@ from mcdoc.sample.sample import Sample
 from mcdoc.sample.simulate import simulate
 from mcdoc.sample.summarise import summarise
 from mcdoc.studies.replicate import replay
+from mcdoc.studies.sample_size import sample_size
 
 __version__ = "0.3.0.dev1"
 
@@ -71,6 +72,7 @@ __all__ = [
     "read_study",
     "replay",
     "report",
+    "sample_size",
     "sampler",
     "simulate",
     "standard_error",

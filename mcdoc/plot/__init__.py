@@ -7,6 +7,7 @@ from mcdoc.plot.outcomes import exceedance, sensitivity
 from mcdoc.plot.planning import coverage, interval_length, standard_error
 from mcdoc.plot.rare import levels
 from mcdoc.plot.runs import error, running_estimate
+from mcdoc.plot.sample_size import power
 from mcdoc.plot.samples import histogram, needles
 from mcdoc.plot.studies import performance, zip_plot
 
@@ -19,6 +20,7 @@ __all__ = [
     "levels",
     "needles",
     "performance",
+    "power",
     "running_estimate",
     "sensitivity",
     "standard_error",

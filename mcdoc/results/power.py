@@ -1,0 +1,118 @@
+"""The sample size that a search found, with the simulated trials behind it."""
+
+import math
+from dataclasses import dataclass, field
+
+from mcdoc import _printing
+from mcdoc.methods.power import Counts, power_curve, sample_size_interval
+from mcdoc.methods.proportions import Limits, clopper_pearson, z_value
+from mcdoc.results.estimate import Estimate
+
+
+@dataclass(frozen=True, eq=False)
+class SampleSize(Estimate):
+    """The least size of a trial that has the power asked for.
+
+    Its `estimate` and limits are whole numbers, and `draws` counts the simulated
+    trials. If even the largest size in the range falls short, `estimate` is NaN. If the
+    smallest is enough, `estimate` is that size, and the lower limit is open, at 1.
+
+    Attributes
+    ----------
+    power : float
+        The target.
+    tally : ndarray
+        A row for each size that was tried: the size, its rejections and its trials.
+    failed : int
+        The trials that raised, or returned None or NaN. They count as not rejecting.
+
+    Examples
+    --------
+    >>> import mcdoc
+    >>> def z_test(rng, n):
+    ...     return rng.normal(0.25, 1, n).mean() * n**0.5 > 1.96
+    >>> found = mcdoc.sample_size(z_test, n=(3, 2000), repeats=1000, rng=1)
+    >>> print(found.draws, found.failed)
+    965 0
+    """
+
+    power: float
+    tally: Counts = field(repr=False)
+    failed: int
+    seed: int
+
+    _promise = "coverage approximate, if your model is right and its power rises with n"
+    _ends = (1, math.inf)
+
+    def __post_init__(self) -> None:
+        estimate, _, _ = sample_size_interval(self.tally, self.power)
+        low, high = self._limits(0.05)
+        se = math.inf if self._why_open() else float((high - low) / (2 * z_value(0.05)))
+        target = _printing.percent(self.power)
+        self._set(estimate=_whole(estimate), se=se, draws=int(self.tally[:, 2].sum()))
+        self._set(_subject=f"the least n with {target} power")
+
+    def _limits(self, alpha: float) -> Limits:
+        _, low, high = sample_size_interval(self.tally, self.power, alpha)
+        return _whole(low), _whole(high)
+
+    def _headline(self) -> str:
+        low, high = self.interval()
+        if high == self.tally[0, 0] > 1:
+            return f"n = {high:,} or fewer: the whole range has the power"
+        level = _printing.percent(self.level)
+        return f"n = {self.estimate:,} ({level} interval {low:,} to {high:,})"
+
+    def _evidence(self) -> str:
+        return f"{self.draws:,} simulated trials, of {len(self.tally)} sizes"
+
+    def _remarks(self) -> list[str]:
+        ragged = (
+            "The power looks ragged in n, as an exact test's is. This n is where its "
+            "trend crosses the target, so simulate the size that you choose."
+        )
+        is_ragged = not self._why_open() and power_curve(self.tally, self.power)[3]
+        return self._failures() + ([ragged] if is_ragged else [])
+
+    def _why_open(self) -> str:
+        low, high = self.interval()
+        is_open_below = low == 1 < self.tally[0, 0]
+        if is_open_below and high == math.inf:
+            cure = "nor a lower one. Widen n, or raise repeats."
+        elif high == math.inf:
+            cure = "no size was shown to be enough. Raise repeats, or the top of n."
+        elif is_open_below:
+            cure = "a size below the range may be enough. Lower the start of n."
+        else:
+            return ""
+        return f"{cure} {self._at_the_ends()}"
+
+    def _why_no_estimate(self) -> str:
+        if not math.isnan(self.estimate):
+            return ""
+        finding = (
+            f"No size in the range has {_printing.percent(self.power)} power. "
+            f"{self._at_the_ends()} Raise the top of n. If the power has levelled off, "
+            "no size will do, and the design must change."
+        )
+        return "\n".join([finding, *self._failures()])
+
+    def _why_no_plan(self) -> str:
+        return "it is a search. Four times the repeats would about halve its interval."
+
+    def _failures(self) -> list[str]:
+        count = f"{self.failed:,} of {self.draws:,} trials failed"
+        return [f"{count}, and count as not rejecting"] if self.failed else []
+
+    def _at_the_ends(self) -> str:
+        first, last = (
+            f"{_printing.headline(hits / trials, *limits, 0.95)} at n = {size:,}"
+            for size, hits, trials in self.tally[[0, -1]].tolist()
+            for limits in [clopper_pearson(hits, trials, 0.05)]
+        )
+        return f"The power is {first}, and {last}."
+
+
+def _whole(size: float) -> float:
+    """Make a size an int, so that it can be passed back as n."""
+    return int(size) if math.isfinite(size) else size

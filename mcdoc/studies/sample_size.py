@@ -1,0 +1,183 @@
+"""Search for a trial's sample size, by running a small study in each round."""
+
+import logging
+import math
+from collections import Counter
+from collections.abc import Callable
+from contextlib import closing
+from functools import partial
+from itertools import chain
+from typing import Any
+
+import numpy as np
+
+from mcdoc import _checks
+from mcdoc._engine.pool import Workers, progress_bar
+from mcdoc._engine.seeds import Rng, seed_from
+from mcdoc.methods.differences import mover_interval
+from mcdoc.methods.power import Counts, sample_size_search
+from mcdoc.methods.proportions import clopper_pearson
+from mcdoc.results.power import SampleSize
+from mcdoc.studies._preflight import LOCAL_TRIALS, MOST_TRIALS, run_trials
+from mcdoc.studies._records import CRASHED, Record, as_rows
+from mcdoc.studies._scenarios import MAX_REPLICATES, Scenario
+from mcdoc.studies._workers import RestartingPool
+from mcdoc.studies.replicate import Runner
+
+Replicate = Callable[[np.random.Generator, int], Any]
+
+EXAMPLE = "lambda rng, n: stats.ttest_1samp(rng.normal(0.5, 1, n), 0).pvalue <= 0.05"
+# One call in so many is kept for the checks, which adds about 1% to the error.
+CALLS_PER_CHECK = 40
+
+log = logging.getLogger("mcdoc")
+
+
+def sample_size(
+    replicate: Replicate,
+    n: tuple[int, int],
+    *,
+    power: float = 0.8,
+    repeats: int = 4000,
+    rng: Rng,
+    same_model: bool = False,
+    check: bool = True,
+    workers: Workers = 1,
+    progress: bool = True,
+) -> SampleSize:
+    """Find the least size at which a simulated trial rejects as often as `power` says.
+
+    The search spends most of its trials near the answer, so the range may be wide. The
+    power must rise with n. An exact test's rises in a saw-tooth, and the n that is
+    meant is then where the trend through the teeth crosses the target.
+
+    Parameters
+    ----------
+    replicate : callable
+        ``replicate(rng, n)`` simulates one trial of size n, and returns True if its
+        test rejects. If it raises, or returns None or NaN, the fit has failed. That
+        counts as not rejecting, and is reported.
+    n : pair of int
+        The smallest and largest sizes to try. They may count people, pairs or clusters.
+    power : float
+        The chance of rejecting that you need.
+    repeats : int
+        The most calls of `replicate` in all, checks included. At least 100.
+    rng : int, numpy.random.Generator or None
+        The seed.
+    check : bool
+        Run the first replicates twice, and raise `ModelError` if they differ. A
+        fortieth of `repeats`, from 10 to 300, and 10 more are kept for this even if it
+        is False, so that the answer is the same.
+    same_model, workers, progress
+        As for `study`.
+
+    Returns
+    -------
+    SampleSize
+        If the answer is outside the range, its print says so, with the power at each
+        end. If the power falls short and was not seen to rise, the call is refused.
+
+    Examples
+    --------
+    >>> import mcdoc
+    >>> def z_test(rng, n):  # by the formula, it needs 126
+    ...     return rng.normal(0.25, 1, n).mean() * n**0.5 > 1.96
+    >>> print(mcdoc.sample_size(z_test, n=(3, 2000), rng=1))
+    n = 125 (95% interval 120 to 131)
+    interval for the least n with 80% power
+    3,890 simulated trials, of 50 sizes
+    coverage approximate, if your model is right and its power rises with n
+    """
+    _checks.function("replicate", replicate, EXAMPLE)
+    ends = _checks.counts("n", n)
+    if ends.shape != (2,) or ends[0] >= ends[1]:
+        raise ValueError(
+            "n must be the smallest and largest sizes to try, such as (10, 500); got "
+            f"{_checks.show(n)}. For the power at sizes you choose, use mcdoc.study."
+        )
+    low, high = map(int, ends)
+    power = _checks.proportion("power", power)
+    repeats = _checks.count("repeats", repeats, least=100, most=MAX_REPLICATES)
+    checks = min(max(repeats // CALLS_PER_CHECK, LOCAL_TRIALS), MOST_TRIALS)
+    repeats -= checks + LOCAL_TRIALS
+    seed, model = seed_from(rng), partial(_as_study, replicate)
+    made: Counter[int] = Counter()  # at each size, so that no stream is used twice
+    failures: Counter[str] = Counter()
+
+    def rejections(sizes: Counts, trials: Counts) -> Counts:
+        grid = [Scenario.of({"n": size}) for size in sizes]
+        runner = Runner(model, grid, seed, frozenset())
+        jobs = sorted(
+            (made[size] + i) * len(grid) + s  # as `Runner.locate` reads it
+            for s, size in enumerate(sizes)
+            for i in range(trials[s])
+        )
+        twice = checks if check and not made else 0
+        first = run_trials(runner, pool, jobs[:twice], same_model, True)
+        rest = pool.run(runner, runner.run, jobs[twice:], CRASHED)
+        hits = np.zeros_like(trials)
+        with closing(first), closing(rest):  # so that an error cancels jobs in flight
+            for job, record in chain(first, rest):
+                if (rejected := _rejected(record)) is None:
+                    failures[record.error or "it returned None or NaN"] += 1
+                hits[job % len(grid)] += bool(rejected)
+                bar.update()
+        made.update(dict(zip(sizes, trials, strict=True)))
+        if failures.total() == made.total():
+            raise ValueError(f"Every replicate failed. {_commonest(failures)}")
+        return hits
+
+    with (
+        RestartingPool(workers) as pool,
+        progress_bar(repeats, "replicates", progress) as bar,
+    ):
+        tally = sample_size_search(rejections, low, high, power, repeats)
+
+    result = SampleSize(power, tally, failures.total(), seed)
+    if failures:
+        log.warning(f"{result._failures()[0]}. {_commonest(failures)}")
+    _refuse_unless_it_rises(result)
+    return result
+
+
+def _as_study(replicate: Replicate, rng: np.random.Generator, n: int) -> dict[str, Any]:
+    """Give the outcome as a study's row. To raise here would count as a failed fit."""
+    returned = replicate(rng, n)
+    try:
+        outcome = as_rows({"rejected": returned}, Scenario({}, 0))[0]["rejected"]
+    except TypeError:
+        outcome = _checks.show(returned)
+    return {"rejected": bool(outcome) if outcome in (0, 1) else outcome}
+
+
+def _rejected(record: Record) -> bool | None:
+    """Read a replicate's outcome, which is None if its fit failed."""
+    outcome = record.rows[0]["rejected"] if record.rows else None
+    if outcome is None or isinstance(outcome, bool):
+        return outcome
+    raise TypeError(
+        f"replicate must return True if the test rejects, and False if not; got "
+        f"{outcome}. If you have a p-value, return `p <= 0.05`."
+    )
+
+
+def _commonest(failures: Counter[str]) -> str:
+    # Sorted, since workers finish in any order and the first of a tie wins.
+    return f"The commonest cause: {max(sorted(failures), key=failures.__getitem__)}"
+
+
+def _refuse_unless_it_rises(result: SampleSize) -> None:
+    """Refuse a power that falls, or falls short with no sign that more would help."""
+    first, last = (
+        (hits / trials, *clopper_pearson(hits, trials, 0.01))
+        for _, hits, trials in result.tally[[0, -1]]
+    )
+    least, most = mover_interval(last, first)
+    is_short = math.isnan(result.estimate)
+    if (is_short and least <= 0) or (most < 0 and last[2] < result.power):
+        raise ValueError(
+            f"The power was not seen to rise with n. {result._at_the_ends()} Check "
+            "that replicate uses n, simulates an effect, and returns True if the test "
+            "rejects. If it does, raise the top of n, or repeats."
+        )
