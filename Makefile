@@ -33,6 +33,7 @@ coverage: $(INSTALLED)
 	$(BIN)/python -m scripts.benchmark.coverage
 	$(BIN)/python -m scripts.benchmark.grid
 	$(BIN)/python -m scripts.benchmark.plans
+	$(BIN)/python -m scripts.benchmark.sample_size
 
 clean:
 	rm -rf site build/generated build/executed build/notebooks
