@@ -27,6 +27,7 @@ nav:
           - notes/comparing-estimators.md
           - notes/bootstrap.md
           - notes/permutation-tests.md
+          - notes/power.md
   - Planner: planner.md
   - Revise:
       - revise/sheet.md

@@ -239,9 +239,23 @@ def typists() -> Answers:
     }
 
 
+def odds() -> Answers:
+    n, k = 30, np.arange(1, 30)  # the counts with which the test works
+    chance = np.outer(stats.binom.pmf(k, n, 0.35), stats.binom.pmf(k, n, 0.05))
+    logit, variance = np.log(k / (n - k)), 1 / k + 1 / (n - k)
+    z = np.subtract.outer(logit, logit) / np.sqrt(np.add.outer(variance, variance))
+    power, works = chance[abs(z) > 1.96].sum(), chance.sum()
+    return {
+        "right": share(power),
+        "dropped": (power / works, share(power / works)[1] / np.sqrt(works)),
+        "rejected": share(power + 1 - works),
+        "misses": share(1 - power),
+    }
+
+
 EXERCISES = (
     *(dice, misses, fault, delays, downloads, coverage, wald, journey),
-    *(benford, area, option, weather, maximum, bills, typists),
+    *(benford, area, option, weather, maximum, bills, typists, odds),
 )
 
 

@@ -64,7 +64,7 @@ notes/how-many/#for-a-quantile: sample size for a quantile
 notes/how-many/#for-a-difference: sample size for a difference
 notes/how-many/#precision-against-cost: Wald, margin of error, error bars, half-width, interval width, precision
 notes/how-many/#from-a-target-to-n: sample size, sample size formula, sample size calculation, required sample size, choose N
-notes/how-many/#the-usual-advice-and-its-limits: rule of thumb, is 1000 enough, statistical power, power analysis,
+notes/how-many/#the-usual-advice-and-its-limits: rule of thumb, is 1000 enough,
   diminishing returns, justify to a reviewer
 
 notes/intervals/: interval, confidence interval, 95% confidence interval, CI, binomial confidence interval, confidence interval for a proportion
@@ -129,6 +129,8 @@ notes/permutation-tests/#why-add-one: p-value is zero, smallest p-value, plus on
 notes/permutation-tests/#a-correlation: correlation test, permutation test for regression, test of independence
 notes/permutation-tests/#where-it-breaks: permutation test assumptions, exchangeable
 notes/permutation-tests/#the-p-value-has-an-error-of-its-own: how many permutations, how many shuffles
+
+notes/power/: statistical power, power analysis, power calculation, clinical trial, type II error, simr
 
 revise/sheet/: cheat sheet, formula sheet, summary of the notes
 revise/mistakes/: pitfalls, common mistakes, gotchas

@@ -392,3 +392,21 @@ def test_clusters_of_ones_own_with_text_labels(run, tab):
     code = with_data(code, tab, question=labels, right=scores.ravel())
     expected = stats.sem(scores, axis=None), stats.sem(scores.mean(axis=0))
     assert run(code, tab) == pytest.approx(expected, abs=0.001)
+
+
+@pytest.mark.parametrize("tab", ["NumPy", "R"])
+def test_a_sample_size_is_found_for_another_trial_or_the_sizes_are_refused(run, tab):
+    code = example("power", "a-design-with-no-formula", tab)
+
+    def z_test(effect):
+        own = (
+            f"function(n) rnorm(1, {effect} * sqrt(n)) > 1.96"
+            if is_r(tab)
+            else f"lambda rng, n: rng.normal({effect} * n**0.5) > 1.96"
+        )
+        return run(re.sub(r"(?m)^(found .*?\()trial", rf"\1{own}", code), tab)
+
+    n, low, high = z_test(0.22)  # by the formula it needs 163, with an SE of 3.4
+    assert low < n < high < low + 20 and abs(n - 163) <= 4 * 3.4
+    with pytest.raises(ValueError, match="both sides"):
+        z_test(0.1)

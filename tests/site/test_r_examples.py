@@ -130,6 +130,13 @@ EXPECTED = {
     ],
     "notes/bootstrap": bootstrap,
     "notes/permutation-tests": p_value,
+    "notes/power": lambda: [
+        share(0.05, 1000),
+        share(0.5981, 1000),  # from power.t.test
+        (118, 2.6),  # from 200,000 trials
+        share(0.05, 2000),
+        *[share(stats.norm.sf(1.96 - 0.4 * n**0.5), 2000) for n in (20, 20, 50)],
+    ],
     "revise/exercises": lambda: [share(stats.gamma(2).sf(2), 10**5)],
 }
 PAGES = sorted(

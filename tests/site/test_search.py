@@ -22,6 +22,7 @@ STUDENT = {
     "Buffon’s needle": "notes/estimating/#buffons-needle",
     "bootstrapping": "notes/bootstrap/",
     "bootstap": "notes/bootstrap/",
+    "power analysis": "notes/power/",
     "permut": "notes/permutation-tests/",
     "randomization test": "notes/permutation-tests/",
     "p-value": "notes/permutation-tests/",

@@ -136,7 +136,7 @@ def test_no_exercise_loses_the_name_that_its_code_is_stored_under():
     released = """three-dice chance-of-a-miss catching-a-fault three-delays
         two-downloads plan-a-coverage-study wald-coverage bus-and-train benford-mean
         logarithmic-integral option-on-a-budget wet-days mse-of-the-maximum median-bill
-        paired-typists"""
+        paired-typists power-with-failed-fits"""
     shown = re.findall(r"data-exercise=.\{[^:]*: [^a-z]*(?:quot;)?([a-z-]+)", pages)
     assert set(released.split()) <= set(shown)
 
