@@ -73,7 +73,8 @@ def _definitions(module: str) -> dict[str, tuple[str, ast.stmt]]:
         if isinstance(node, ast.FunctionDef):
             found[node.name] = module, node
         elif isinstance(node, ast.Assign):
-            found[ast.unparse(node.targets[0])] = module, node
+            names = ast.unparse(node.targets[0]).strip("()").split(", ")
+            found |= dict.fromkeys(names, (module, node))
         elif isinstance(node, ast.ImportFrom) and "mcdoc" in str(node.module):
             theirs = _definitions(str(node.module).rpartition(".")[2])
             found |= {alias.name: theirs[alias.name] for alias in node.names}
