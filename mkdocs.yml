@@ -36,25 +36,32 @@ nav:
       - revise/mistakes.md
       - revise/notation.md
   - Guides:
-      - guides/start.md
-      - guides/own-results.md
-      - guides/stopping.md
-      - guides/importance.md
-      - guides/speed.md
-      - guides/studies.md
-  - Notebooks:
-      - Watch a run converge: notebooks/convergence.py
-      - Choose N: notebooks/choosing-n.py
-      - A whole coverage study: notebooks/coverage-study.py
+      - Your job:
+          - guides/risk.md
+          - guides/measurement.md
+          - guides/trial.md
+          - guides/evaluation.md
+          - guides/plans.md
+          - guides/options.md
+          - guides/studies.md
+          - "Notebook: a whole coverage study": notebooks/coverage-study.py
+      - The package:
+          - guides/start.md
+          - guides/own-results.md
+          - guides/stopping.md
+          - guides/importance.md
+          - guides/speed.md
+          - "Notebook: watch a run converge": notebooks/convergence.py
+          - "Notebook: choose N": notebooks/choosing-n.py
   - Reference:
       - reference/promises.md
       - API:
           - reference/api/estimators.md
-          - reference/api/intervals.md
           - reference/api/results.md
-          - reference/api/methods.md
+          - reference/api/intervals.md
           - reference/api/studies.md
           - reference/api/plot.md
+          - reference/api/methods.md
           - reference/api/problems.md
           - reference/api/source.md
       - reference/store.md
