@@ -110,7 +110,7 @@ def coverage(
     if ps.ndim:
         x, xlabel = ps, f"True probability (N = {ns:,.0f})"
     else:
-        x, xlabel = ns, f"Draws, N (true probability {ps:g})"
+        x, xlabel = ns, f"Number of draws (true probability {ps:g})"
     ax = frame(ax, xlabel, "True coverage")
     for name, curve, colour in zip(names, curves, cycle(SERIES), strict=False):
         ax.plot(x, curve, color=colour, linewidth=1.2, label=name)
@@ -130,7 +130,7 @@ def _curves(
     estimates = np.sort(_checks.proportions("p", p), axis=None)[::-1]
     sizes = _checks.rising_counts("draws", draws)
     curves = formula(estimates[:, None], sizes)
-    ax = frame(ax, "Repetitions, N", ylabel)
+    ax = frame(ax, "Number of draws", ylabel)
     # Neighbours on an ordered scale are close in colour, so they differ in dashes too.
     colours, styles = ordered(len(curves)), cycle(["-", "--"])
     for estimate, curve, colour in zip(estimates, curves, colours, strict=True):

@@ -51,7 +51,7 @@ def running_estimate(
     draws, hits = _counts(runs)
     level = _checks.proportion("level", level)
     exact = None if exact is None else _checks.proportion("exact", exact)
-    ax = frame(ax, "Draws, m", "Estimate")
+    ax = frame(ax, "Number of draws", "Estimate")
     _trace(ax, draws, hits / draws, "Estimate")
     band: dict[str, Any] = {"color": ORANGE, "alpha": 0.3, "linewidth": 0}
     if len(hits) == 1:
@@ -93,7 +93,7 @@ def error(runs: Runs, exact: float, *, ax: Axes | None = None) -> Axes:
     """
     draws, hits = _counts(runs)
     errors = abs(hits / draws - _checks.proportion("exact", exact))
-    ax = frame(ax, "Draws, m", "Size of the error")
+    ax = frame(ax, "Number of draws", "Size of the error")
     _trace(ax, draws, np.where(errors > 0, errors, np.nan), "Error")
     if len(errors) > 1:
         typical = np.sqrt(np.mean(errors**2, axis=0))

@@ -23,7 +23,7 @@ def make(out: Outputs) -> None:
     out.figure("error", mcdoc.plot.error(runs, problem.exact))
 
     rng, shown = out.rng("cauchy"), np.unique(np.geomspace(10, 10**5, 150).astype(int))
-    ax = frame(None, "Draws, m", "Running mean")
+    ax = frame(None, "Number of draws", "Running mean")
     for law, colour, label in [
         (stats.cauchy(), RED, "Cauchy draws"),
         (stats.norm(), BLUE, "Normal draws"),

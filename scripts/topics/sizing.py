@@ -105,7 +105,7 @@ def _close_ups(plot: Callable[..., Axes]) -> Axes:
         ("lower", "The lower five", curves[4:], 800),
         ("upper", "The top four", curves[:4], 980),
     ]:
-        ax = frame(panels[name], "Repetitions, N", "")
+        ax = frame(panels[name], "Number of draws", "")
         for curve in chosen:
             # The ends are nearly straight, so every other point will do.
             points = np.asarray(curve.get_xydata())

@@ -28,7 +28,7 @@ const refresh = watch(form, () => {
   const low = stops.map((stop) => [stop, quantile(0.025, stop, p)]);
   const high = stops.map((stop) => [stop, quantile(0.975, stop, p)]);
 
-  const x = { from: 10, to: m, log: true, label: "Draws, m" };
+  const x = { from: 10, to: m, log: true, label: "Number of draws" };
   const top = Math.min(1, Math.max(2.5 * p, 3 * high.at(-1)[1], 3 / m));
   draw(form.querySelector(".chart"), x, { from: -0.02 * top, to: top, label: "Estimate" }, [
     { style: "band", points: [...low, ...high.toReversed()] },
