@@ -3,7 +3,7 @@
 from html import escape
 from typing import Any, NamedTuple
 
-from mcdoc import _checks, _printing
+from mcdoc import _printing
 
 SHARES = (0.05, 0.5, 0.95)
 
@@ -50,7 +50,7 @@ def _table(sample: Any, name: Any) -> Table:
     one, table = sample[name], Table([(str(name), "estimate", "95% interval")], [])
     results = {}
     try:
-        if _checks.is_binary(one._only()):
+        if one._is_flags():
             results["probability"] = one.mean()
         else:
             results = {f"{_printing.percent(q)} point": one.quantile(q) for q in SHARES}

@@ -138,7 +138,8 @@ class Sample:
 
     def mean(self) -> Proportion | Mean:
         """Estimate one output's mean, or for True and False their probability."""
-        return self._seeded(_statistics.mean(self._only(), self._structure))
+        x = self._only()
+        return self._seeded(_statistics.mean(x, self._structure, self._is_flags()))
 
     def sd(self) -> Statistic:
         """Estimate one output's standard deviation."""
@@ -246,6 +247,15 @@ class Sample:
                 ".dropna())."
             )
         return x.astype(float, copy=False)
+
+    def _is_flags(self) -> bool:
+        """Say whether the one output is hits and misses.
+
+        A file may write those as 0 and 1. A model has True and False for them, and its
+        zeros may be a loss of any size that has not yet happened.
+        """
+        (x,) = self._outputs.values()
+        return x.dtype == bool or (not self._inputs and _checks.is_binary(x))
 
     def _seeded(self, result: Result) -> Result:
         return result._set(seed=self.seed)

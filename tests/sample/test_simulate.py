@@ -136,3 +136,13 @@ def test_text_and_constant_inputs_have_shares():
     table = mcdoc.simulate(model, draw, draws=20_000, rng=1).sensitivity()
     share, low, high = table.loc["day"]
     assert abs(share - 0.5) < high - low and list(table.loc["one"]) == [0, 0, 0]
+
+
+def test_a_loss_that_never_happened_is_not_taken_for_a_probability():
+    def model(z):
+        return {"loss": 1e9 * (z > 5), "hit": z > 5}
+
+    sample = mcdoc.simulate(model, stats.norm(), draws=1000, rng=1)
+    assert sample["loss"].mean().interval().high > 1e9 * stats.norm.sf(5)
+    assert "probability" not in str(sample["loss"])
+    assert sample["hit"].mean().interval().high == pytest.approx(1 - 0.025**0.001)
