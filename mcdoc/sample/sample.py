@@ -105,7 +105,10 @@ class Sample:
         structure = structure_of(
             columns, labels["cluster"], labels["chain"], correlated
         )
-        outputs = dict(zip(given, map(np.array, columns.values()), strict=True))
+        outputs = {
+            name: x.astype(bool if np.asarray(given[name]).dtype == bool else float)
+            for name, x in zip(given, columns.values(), strict=True)
+        }
         self._hold(outputs, {}, structure, None)
         self._labels = {k: list(x) for k, x in labels.items() if x is not None}
 
@@ -160,7 +163,9 @@ class Sample:
                 "event must be a function of the output, such as `lambda x: x > 1`; "
                 f"got {_checks.show(event)}."
             )
-        (flags,) = apply(event, "event", (self._only().copy(),)).values()
+        x, (kept,) = self._only(), self._outputs.values()
+        x = kept if kept.dtype == bool else x
+        (flags,) = apply(event, "event", (x.copy(),)).values()
         return self._seeded(self._structure.share(flags))
 
     def shortfall(self, q: float) -> Statistic:

@@ -190,3 +190,10 @@ def test_the_print_has_the_digits_that_each_interval_supports():
 def test_slips_are_named(call, message):
     with pytest.raises((TypeError, ValueError), match=message):
         call()
+
+
+def test_true_and_false_stay_so_in_the_table_and_in_an_event():
+    late = TABLE["days"] > 6
+    sample = mcdoc.Sample({"late": late})
+    assert sample.table["late"].equals(late.rename("late"))
+    assert sample.probability(lambda x: ~x).estimate == (~late).mean()
