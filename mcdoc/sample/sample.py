@@ -2,7 +2,7 @@
 
 from collections.abc import Callable, Mapping
 from copy import copy
-from typing import TYPE_CHECKING, Any, TypeVar
+from typing import TYPE_CHECKING, Any, NoReturn, TypeVar
 
 import numpy as np
 from numpy.typing import NDArray
@@ -131,6 +131,13 @@ class Sample:
 
     def __iter__(self) -> Any:
         return iter(self._outputs)
+
+    def __array__(self, *args: Any, **options: Any) -> NoReturn:
+        # As a bare array its clusters, chains or design would be lost in silence.
+        raise TypeError(
+            "A Sample is not an array. Use its own methods, such as mean and quantile, "
+            f"or take the bare values from sample.table[{next(iter(self))!r}]."
+        )
 
     @property
     def table(self) -> "pd.DataFrame":

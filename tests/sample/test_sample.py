@@ -197,3 +197,9 @@ def test_true_and_false_stay_so_in_the_table_and_in_an_event():
     sample = mcdoc.Sample({"late": late})
     assert sample.table["late"].equals(late.rename("late"))
     assert sample.probability(lambda x: ~x).estimate == (~late).mean()
+
+
+@pytest.mark.parametrize("use", [np.median, pd.DataFrame, mcdoc.summarise])
+def test_a_sample_used_as_an_array_points_to_its_table(use):
+    with pytest.raises(TypeError, match=r"sample.table\['cost'\]"):
+        use(mcdoc.Sample(TABLE)["cost"])
