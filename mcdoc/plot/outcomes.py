@@ -68,7 +68,8 @@ def exceedance(
         band = ax.fill_between(
             x, low, high, step="post", color=colour, alpha=0.25, lw=0
         )
-        ends += [x[np.argmax(chance <= 1 - share)] for share in SHOWN]
+        # If some values are infinite, the curve ends before it falls so low.
+        ends += [min(x[chance <= 1 - share], default=x[-1]) for share in SHOWN]
     if not others:
         band.set_label(f"{_printing.percent(level)} interval")
         for share in marks:
@@ -77,7 +78,7 @@ def exceedance(
         ax.set(yscale="log", ylim=(1 / sample.draws, 1.5))
     else:
         margin = np.ptp(ends) / 20 or 1
-        ax.set(xlim=(min(ends) - margin, max(ends) + margin), ylim=(0, 1.02))
+        ax.set(xlim=(min(ends) - margin, max(ends) + margin), ylim=(0, 1.08))
         ax.yaxis.set_major_formatter(PercentFormatter(1))
     key(ax)
     return ax

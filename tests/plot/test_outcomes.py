@@ -46,3 +46,9 @@ def test_a_tornado_of_correlated_inputs_says_that_they_overlap():
     ax = mcdoc.plot.sensitivity(sample)
     assert len(ax.patches) == 15 and "15 of 20" in ax.get_xlabel()
     assert "overlap" in ax.get_xlabel()
+
+
+def test_infinite_values_do_not_push_the_curve_out_of_view():
+    ax = mcdoc.plot.exceedance(mcdoc.Sample(np.where(X > 2, np.inf, X)))
+    low, high = ax.get_xlim()
+    assert low < X.min() and X[X <= 2].max() < high
