@@ -6,12 +6,13 @@ from itertools import cycle
 import numpy as np
 import pandas as pd
 from matplotlib.axes import Axes
-from matplotlib.ticker import PercentFormatter
+from matplotlib.ticker import PercentFormatter, ScalarFormatter
 from scipy.special import ndtr, ndtri
 
 from mcdoc import _checks, _printing
 from mcdoc.intervals import broadcast_limits
 from mcdoc.plot.style import BLUE, GREY, SERIES, dashed, frame, key, plain_text
+from mcdoc.sample._description import figures, grouped
 from mcdoc.sample.sample import UNNAMED, Sample
 
 POINTS = 400  # along a curve
@@ -30,7 +31,8 @@ def exceedance(
 ) -> Axes:
     """Plot the chance that an outcome passes each value, with its Monte Carlo band.
 
-    This is a risk report's S-curve. The band holds at each value alone.
+    This is a risk report's S-curve, falling: P80 is where the chance is 20%. The band
+    holds at each value alone.
 
     Parameters
     ----------
@@ -80,8 +82,23 @@ def exceedance(
         margin = np.ptp(ends) / 20 or 1
         ax.set(xlim=(min(ends) - margin, max(ends) + margin), ylim=(0, 1.08))
         ax.yaxis.set_major_formatter(PercentFormatter(1))
+    _write_in_full(ax)
     key(ax)
     return ax
+
+
+class _Grouped(ScalarFormatter):
+    def __call__(self, x: float, pos: int | None = None) -> str:
+        return grouped(super().__call__(x, pos))
+
+
+def _write_in_full(ax: Axes) -> None:
+    """Label values as a report would, with no offset, at as many ticks as fit."""
+    ax.xaxis.set_major_formatter(formatter := _Grouped(useOffset=False))
+    formatter.set_powerlimits((-6, 12))
+    longest = max(map(len, formatter.format_ticks(list(ax.get_xticks()))))
+    room = ax.xaxis.get_tick_space() * 5  # matplotlib allows a tick about five digits
+    ax.locator_params("x", nbins=np.clip(room // (longest + 2), 2, 9))
 
 
 def _curve(sample: Sample, alpha: float) -> list[_checks.Floats]:
@@ -101,8 +118,7 @@ def _curve(sample: Sample, alpha: float) -> list[_checks.Floats]:
 
 def _mark(ax: Axes, sample: Sample, q: float) -> None:
     result = sample.quantile(q)
-    value, _, _ = _printing.supported(result.estimate, *result.interval())
-    point = result.estimate, 1 - q
+    point, value = (result.estimate, 1 - q), figures(result)[0]
     ax.plot(*point, "o", color=dashed()["color"], markersize=4)
     ax.annotate(f"P{100 * q:.6g} = {value}", point, (7, 4), textcoords="offset points")
 

@@ -1,9 +1,11 @@
 """Print a sample as a small table for each output, in text or in HTML."""
 
+import re
 from html import escape
 from typing import Any, NamedTuple
 
 from mcdoc import _printing
+from mcdoc.results.estimate import Estimate
 
 SHARES = (0.05, 0.5, 0.95)
 
@@ -41,6 +43,16 @@ def as_html(sample: Any) -> str:
     return "\n".join(parts)
 
 
+def figures(result: Estimate) -> list[str]:
+    """Write an estimate and its limits, to the digits that they support."""
+    return list(map(grouped, _printing.supported(result.estimate, *result.interval())))
+
+
+def grouped(number: str) -> str:
+    """Put commas between the thousands of a written number."""
+    return re.sub(r"(?<![.\d])\d{4,}", lambda whole: f"{int(whole[0]):,}", number)
+
+
 def _heading(sample: Any) -> str:
     words = sample._structure.words
     return f"{sample.draws:,} {f'draws {words}' if words else 'independent draws'}"
@@ -58,7 +70,7 @@ def _table(sample: Any, name: Any) -> Table:
     except ValueError as error:  # the other outputs can still be described
         table.notes.append(str(error))
     for label, result in results.items():
-        estimate, low, high = _printing.supported(result.estimate, *result.interval())
+        estimate, low, high = figures(result)
         table.rows.append((label, estimate, f"{low} to {high}"))
     causes = dict.fromkeys(result._why_open() for result in results.values())
     table.notes.extend(f"A limit is open: {cause}" for cause in causes if cause)

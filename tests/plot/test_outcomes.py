@@ -1,3 +1,5 @@
+from itertools import pairwise
+
 import numpy as np
 import pytest
 from scipy import stats
@@ -52,3 +54,16 @@ def test_infinite_values_do_not_push_the_curve_out_of_view():
     ax = mcdoc.plot.exceedance(mcdoc.Sample(np.where(X > 2, np.inf, X)))
     low, high = ax.get_xlim()
     assert low < X.min() and X[X <= 2].max() < high
+
+
+@pytest.mark.parametrize(("start", "scale"), [(0, 1e7), (-3e9, 1e9), (10, 1e-6)])
+def test_values_are_written_in_full_and_do_not_overlap(start, scale):
+    ax = mcdoc.plot.exceedance(mcdoc.Sample(start + scale * X))
+    ax.figure.canvas.draw()
+    labels = ax.get_xticklabels()
+    texts = [x.get_text().replace("\N{MINUS SIGN}", "-") for x in labels]
+    assert texts == [
+        f"{x:,.{len(texts[0].partition('.')[2])}f}" for x in ax.get_xticks()
+    ]
+    boxes = [x.get_window_extent() for x in labels]
+    assert all(a.x1 < b.x0 for a, b in pairwise(boxes))

@@ -203,3 +203,10 @@ def test_true_and_false_stay_so_in_the_table_and_in_an_event():
 def test_a_sample_used_as_an_array_points_to_its_table(use):
     with pytest.raises(TypeError, match=r"sample.table\['cost'\]"):
         use(mcdoc.Sample(TABLE)["cost"])
+
+
+def test_thousands_are_grouped_and_decimals_are_not():
+    x = TABLE["cost"]
+    text = str(mcdoc.Sample({"big": 1e6 * x, "fine": 1 + 1e-6 * x}))
+    assert f" {round(1e6 * x.mean(), -4):,.0f}  " in text
+    assert f" {1 + 1e-6 * x.mean():.8f}  " in text
