@@ -50,6 +50,11 @@ def shares(inputs: dict[Any, NDArray[Any]], y: Floats, structure: Structure) -> 
         return np.clip([result.estimate, low, high], 0, 1).tolist()
 
     columns = {name: _as_numbers(x) for name, x in inputs.items()}
+    if structure.scrambles > 1:
+        # Sobol's order is periodic, and tied inputs would keep it, which adds noise.
+        places = np.arange(len(y)).reshape(structure.scrambles, -1)
+        order = np.random.default_rng(0).permuted(places, axis=1).ravel()
+        columns, y = {name: x[order] for name, x in columns.items()}, y[order]
     rows, left, terms = dict.fromkeys(columns, [0.0] * 3), 1.0, np.zeros(len(y))
     for name in (name for name, x in columns.items() if np.ptp(x)):
         share, influence = first_order_share(columns[name], y, structure.scrambles)
