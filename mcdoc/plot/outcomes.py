@@ -98,7 +98,7 @@ def _write_in_full(ax: Axes) -> None:
     formatter.set_powerlimits((-6, 12))
     longest = max(map(len, formatter.format_ticks(list(ax.get_xticks()))))
     room = ax.xaxis.get_tick_space() * 5  # matplotlib allows a tick about five digits
-    ax.locator_params("x", nbins=np.clip(room // (longest + 2), 2, 9))
+    ax.locator_params("x", nbins=np.clip(room // (longest + 1), 2, 9))
 
 
 def _curve(sample: Sample, alpha: float) -> list[_checks.Floats]:
