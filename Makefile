@@ -3,7 +3,6 @@ PYTHON ?= $(firstword $(shell command -v python3.13) python3)
 export NO_MKDOCS_2_WARNING := 1
 BIN := .venv/bin
 INSTALLED := .venv/installed
-AXE := build/node_modules/axe-core
 
 .PHONY: site serve test test-slow lint benchmark coverage clean runtimes
 
@@ -13,10 +12,10 @@ site: runtimes
 serve: runtimes
 	$(BIN)/mkdocs serve
 
-test: site $(if $(shell command -v npm),$(AXE))
+test: site
 	$(BIN)/pytest -n auto -m "not slow"
 
-test-slow: site $(if $(shell command -v npm),$(AXE))
+test-slow: site
 	$(BIN)/pytest -n auto -m slow
 
 lint: $(INSTALLED)
@@ -46,6 +45,3 @@ $(INSTALLED): pyproject.toml constraints.txt
 	$(PYTHON) -m venv .venv
 	$(BIN)/pip install --quiet --constraint constraints.txt --editable ".[dev]"
 	touch $@
-
-$(AXE):
-	npm install --prefix build --no-save --loglevel=error axe-core@4.14.1

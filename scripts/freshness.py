@@ -12,6 +12,7 @@ BUILD = ROOT / "build"
 LIBRARIES = ("numpy", "scipy", "matplotlib", "pandas", "numba", "ipykernel")
 SHARED_CODE = (
     "mcdoc/**/*.py",
+    "package.json",
     "scripts/*.py",
     "scripts/benchmark/*.json",
     "scripts/matplotlibrc",

@@ -1,0 +1,1 @@
+export { default, readSheet } from "read-excel-file/universal";
