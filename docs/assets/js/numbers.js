@@ -4,6 +4,11 @@
 const DIGITS = String.raw`[1-9]\d{0,2}(?:[, ]\d{3})+(?:\.\d*)?|\d+\.?\d*|\.\d+`;
 const DECIMAL = new RegExp(String.raw`^([+-]?(?:${DIGITS}))(?:e([+-]?\d{1,3}))?$`);
 
+const COUNTS = ["one", "two", "three", "four", "five", "six", "seven", "eight", "nine", "ten"];
+const POWERS = { hundred: 2, thousand: 3, k: 3, million: 6, billion: 9, bn: 9 };
+const SCALED = new RegExp(String.raw`([\d.]*) ?(${Object.keys(POWERS).join("|")})\b`, "g");
+const SHARES = { "%": -2, "‰": -3, ppm: -6, ppb: -9 };
+
 /** Bring the many ways to type a digit, a sign or a power down to one each. */
 function plain(text) {
   return text
@@ -16,7 +21,11 @@ function plain(text) {
     .replace(/^(±|\+\/-) ?/, "")
     .replace(/ ?(\^|\*\*) ?(?:[({]([+-]?\d+)[)}])?/g, "^$2")
     .replace(/ ?[×x*·] ?10\^/g, "e")
-    .replace(/ ?[/⁄] ?| in /g, "/")
+    .replace(/ ?per ?cent$/, "%")
+    .replace(/ ?[/⁄] ?| (in|per|out of) (every )?/g, "/")
+    .replace(/\b[a-z]+/g, (word) => (word === "a" ? 1 : COUNTS.indexOf(word) + 1 || word))
+    .replace(/(\/[\d.]+) ?m$/, "$1e6") // elsewhere, m may be metres or minutes
+    .replace(SCALED, (_, digits, word) => `${digits || 1}e${POWERS[word]}`)
     .replace(/(^|\/)10\^/g, "$11e");
 }
 
@@ -26,11 +35,11 @@ function decimal(text, shift = 0) {
   return Number(`${digits?.replace(/[, ]/g, "")}e${Number(exponent) + shift}`);
 }
 
-/** Read 0.05, 5%, 5e-2, 5 × 10⁻², 1/20 or 1 in 20. Anything else has the value NaN. */
+/** Read 0.05, 5%, 5e-2, 5 × 10⁻², 1/20, 1 in 10k, one per million or 5 ppm. Else give NaN. */
 export function parse(text) {
-  const [, number, sign] = /^(.*?) ?(%?)$/.exec(plain(text));
+  const [, number, sign] = /^(.*?) ?(%|‰|ppm|ppb)?$/.exec(plain(text));
   const [above, below = "1", extra] = number.split("/");
-  const value = extra === undefined ? decimal(above, sign ? -2 : 0) / decimal(below) : NaN;
+  const value = extra === undefined ? decimal(above, SHARES[sign]) / decimal(below) : NaN;
   return { value, isPercent: Boolean(sign) };
 }
 
