@@ -27,4 +27,19 @@ export function tValue(level, df) {
   return bisect((t) => outside(t) < 1 - level, 0, 1e17);
 }
 
+/** Give the chance that a noncentral t is above `critical`, as a Poisson mixture of beta tails. */
+export function noncentralAbove(critical, df, shift) {
+  // Past this the series is long, and the normal part's own spread is too small to matter.
+  if (shift > 50) return gammaTails(df / 2, (df * (shift / critical) ** 2) / 2)[0];
+  const [mean, square] = [shift ** 2 / 2, critical ** 2];
+  const reach = 9 * Math.sqrt(mean) + 20;
+  const atLeast = (count) => (count ? gammaTails(count, mean)[0] : 1);
+  let total = 0;
+  for (let j = Math.max(Math.floor(mean - reach), 0); j < mean + reach; j += 0.5) {
+    const [tail] = betaTails(df / 2, j + 0.5, df / (df + square), square / (df + square));
+    total += ((atLeast(j) - atLeast(j + 1)) * tail) / 2;
+  }
+  return total;
+}
+
 export const binomialQuantile = (p, n, chance) => least((k) => atMost(k - 1, n, chance) >= p) - 1;

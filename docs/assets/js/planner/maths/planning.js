@@ -2,7 +2,7 @@
 // exact if rounding errors, here or in SciPy, could have moved n.
 
 import { atMost, bisect, drawsNeeded, isClearCut, least, MAX_DRAWS } from "../../binomial.js";
-import { normalAbove, normalScore, zValue } from "./laws.js";
+import { noncentralAbove, normalAbove, normalScore, tValue, zValue } from "./laws.js";
 
 export function forProbability(p, error, level) {
   const n = drawsNeeded(p, error, level);
@@ -47,6 +47,19 @@ export function toDetect(nominal, actual, power, level) {
   const n = least((size) => surplus(size) >= 0);
   const isExact = n < 1e9 && surplus(n) > 1e-10 && (n === 1 || surplus(n - 1) < -1e-10);
   return { n, isExact };
+}
+
+/** Plan Student's t test of paired differences, from one SD, or Welch's test from two. */
+export function tTest({ gap, sds, power, level }) {
+  const spread = Math.hypot(...sds);
+  const shares = sds.reduce((total, sd) => total + (sd / spread) ** 4, 0);
+  function powerAt(n) {
+    const df = (Math.max(n, 2) - 1) / shares;
+    return noncentralAbove(tValue(level, df), df, (gap / spread) * Math.sqrt(n));
+  }
+  const n = least((size) => size > 1 && powerAt(size) >= power);
+  const isClear = (size) => size < 2 || Math.abs(powerAt(size) - power) > 1e-9;
+  return { n, isExact: n < Infinity && isClear(n) && isClear(n - 1), powerAt };
 }
 
 /** Plan a normal test, from the variance of one draw with no gap and with the real one. */
