@@ -58,7 +58,7 @@ notes/how-many/: how many simulations are enough, how many runs, how many sample
   how many iterations, how many replications, how many repetitions, number of simulations, number of runs,
   number of samples, number of trials, number of iterations, number of replications, number of repetitions,
   replications, iterations, repetitions, replicates, reps, nsim
-planner/: calculator, planner, sample size calculator, pilot run, paste my results, clean runs, compare two models
+planner/: calculator, planner, sample size calculator, pilot run, paste my results, excel, xlsx, csv, stan, clean runs, compare two models
 notes/how-many/#for-a-mean: sample size for a mean
 notes/how-many/#for-a-quantile: sample size for a quantile
 notes/how-many/#for-a-difference: sample size for a difference

@@ -165,6 +165,12 @@ def test_the_planner_reads_a_pilot_and_is_true_after_back(other, address):
     click(other, "[value=pilot]")
     click(other, "#planner .example")
     wait_for(other, "#planner .readout", "in all")
+    other.execute_script(
+        """const box = document.querySelector("#planner textarea");
+        box.value = "run;cost\\n1;7,5 kr\\n2;9,5 kr\\n3;8,2 kr";
+        box.dispatchEvent(new Event("input", { bubbles: true }));"""
+    )
+    wait_for(other, "#planner .receipt", "3 values of “cost”, from 7.5 to 9.5")
     click(other, "[value=clean]")
     wait_for(other, "#planner .readout", "N = 2,995")
     leave_and_return(other, address)

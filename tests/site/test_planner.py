@@ -20,24 +20,27 @@ ASK = """async (states) => {
     const text = (x) => form.querySelector(x).textContent;
     // Browsers limit how often the address may change.
     history.replaceState = () => {};
-    for (const { pilot, ...state } of states) {
-        const before = form.querySelector("textarea").value;
+    const box = form.querySelector("textarea");
+    for (const { pilot, click, ...state } of states) {
+        const before = box.value;
+        const buttons = [...form.querySelectorAll(".problem button")];
+        if (click) buttons.find((x) => x.textContent.includes(click)).click();
         form.reset();
-        form.querySelector("textarea").value = pilot ?? before;
+        box.value = pilot ?? before;
+        if (pilot) box.dispatchEvent(new Event("input"));
         for (const name in state) form.elements[name].value = state[name];
         form.dispatchEvent(new Event("input"));
-        await new Promise((done) => scheduler.postTask(done));
+        do await new Promise((done) => scheduler.postTask(done, { delay: 1 }));
+        while (form.matches(".busy"));
         const parts = ["problem", "readout", "call", "numbers", "methods", "summary"];
         answers.push(Object.fromEntries(parts.map((x) => [x, text(`.${x}`)])));
         if (/NaN|Infinity|undefined|null/.test(form.innerHTML)) {
-            throw new Error(JSON.stringify(state) + form.innerText);
+            throw new Error(JSON.stringify(state));
         }
     }
     return answers;
 }"""
-CAUSES = (
-    "start again|not independent|extreme|equal|tied|no hits|from 0|too few of|over 1"
-)
+CAUSES = "repeat|not independent|extreme|equal|tied|no hits|from 0|too few of|over 1"
 
 
 def grid(ask, **choices):
@@ -137,15 +140,24 @@ def test_two_rates(answers_to):
         check(answer, mcdoc.draws_to_compare(**given))
 
 
-def test_two_means_get_the_power_that_was_asked_for(answers_to):
-    states = grid(
-        "comparison", by=["means"], paired=["no", "yes"], gap=[0.05, 1e-3], sd_b=[1, 4]
-    )
+def test_two_means_take_the_fewest_draws_for_students_t(answers_to):
+    means = {"by": ["means"], "paired": ["no", "yes"]}
+    states = grid("comparison", **means, gap=[1, 0.5, 1e-3, 900], sd_b=[1, 4])
+    states += grid("comparison", **means, gap=[0.3, 7], power=[0.5], level=[0.5, 0.999])
+    sizes = []
     for state, answer in answers_to(states):
         n = check(answer)
-        sd = 0.5 if state["paired"] == "yes" else math.hypot(1, state["sd_b"])
-        critical, shift = stats.t.isf(0.025, n - 1), state["gap"] * n**0.5 / sd
-        assert stats.nct.sf(critical, n - 1, shift) == pytest.approx(0.9, abs=0.002)
+        sds = np.array([0.5] if state["paired"] == "yes" else [1, state.get("sd_b", 1)])
+        both = np.array([n - 1, n])
+        degrees = (both - 1) * sum(sds**2) ** 2 / sum(sds**4)
+        critical = stats.t.isf((1 - state.get("level", 0.95)) / 2, degrees)
+        shift = state["gap"] * np.sqrt(both / sum(sds**2))
+        short, enough = stats.nct.sf(critical, degrees, shift)
+        assert enough >= state.get("power", 0.9) and not short >= state.get(
+            "power", 0.9
+        )
+        sizes.append(n)
+    assert (sizes[2], sizes[8]) == (86, 5)  # R's power.t.test gives 85.03 and 4.91
 
 
 def test_clean_runs_are_the_fewest_that_bound_the_rate(answers_to):
@@ -174,61 +186,108 @@ def pilots():
     yield np.tile(rng.normal(5, 1, 100), 3)
 
 
-def from_mcdoc(values, state):
+def from_mcdoc(values, state, **labels):
     correlated = {"check": None, "independent": False, "chain": True}[state["order"]]
     draws = {"above": values > state["mark"], "below": values < state["mark"]}
-    result = mcdoc.summarise(draws.get(state["target"], values), correlated=correlated)
-    return (
-        mcdoc.Quantile(0.9, sorted(values)) if state["target"] == "quantile" else result
+    draws = draws.get(state["target"], values)
+    sample = mcdoc.Sample(draws, correlated=correlated, **labels)
+    return sample.quantile(0.9) if state["target"] == "quantile" else sample.mean()
+
+
+def agree(answer, state, values, **labels):
+    """Hold a pilot's answer to the package's, and give its outcome."""
+    target = {f"{state['pilot_kind']}_error": state["pilot_error"], "level": 0.9}
+    try:
+        result = from_mcdoc(values, state, **labels)
+        expected = result.draws_needed(**target)
+    except ValueError as error:
+        cause = re.search(CAUSES, str(error))[0]
+        assert cause.replace("no hits", "never saw") in answer["problem"], (
+            state,
+            error,
+        )
+        return cause
+    n = check(answer)
+    assert n == pytest.approx(expected, rel=1e-9 if n > 1e8 else 0), state
+    best = re.search(r"Best guess: ([\d,]+)", answer["readout"])[1].replace(",", "")
+    assert int(best) == pytest.approx(
+        result.draws_needed(**target, assurance=0.5), 1e-9
     )
+    comment = re.search(r"# (mcdoc\..*)", answer["call"])[1]
+    names = {"mcdoc": mcdoc, "values": values, "labels": next(iter(labels.values()), 0)}
+    assert eval(comment, names) == expected
+    shown = re.search(r"is (\S+) \(90% interval (\S+) to (\S+)\)", answer["summary"])
+    low, high = result.interval(0.9)
+    assert [float(x.replace(",", "")) for x in shown.groups()] == pytest.approx(
+        [result.estimate, low, high], abs=(high - low) / 30
+    )
+    return "planned"
+
+
+def questions(values, *kinds):
+    small = 1e-3 * min(values.std() or 1, 1)
+    return [
+        {"ask": "pilot", "target": target, "order": order, "pilot_kind": kind}
+        | {"mark": float(values[0]), "quantile": 0.9, "level": 0.9}
+        | {"pilot_error": 0.05 if kind == "rel" else small}
+        for target, order, kind in kinds
+    ]
 
 
 @pytest.mark.parametrize("step", [4, pytest.param(1, marks=pytest.mark.slow)])
 def test_a_pilot_is_estimated_planned_and_refused_as_in_mcdoc(answers_to, step):
     outcomes = set()
     for values in (x.astype(float) for x in [*pilots()][1 % step :: step]):
-        states = [
-            {"ask": "pilot", "target": target, "order": order, "pilot_kind": kind}
-            | {"mark": float(values[0]), "quantile": 0.9, "level": 0.9}
-            | {
-                "pilot_error": 0.05
-                if kind == "rel"
-                else 1e-3 * min(values.std() or 1, 1)
-            }
-            for target, order, kind in [
-                ("mean", "check", "rel"),
-                ("mean", "independent", "abs"),
-                ("mean", "chain", "abs"),
-                ("quantile", "check", "rel"),
-                ("quantile", "independent", "abs"),
-                ("above", "check", "rel"),
-                ("below", "chain", "rel"),
-            ]
-        ]
+        states = questions(
+            values,
+            ("mean", "check", "rel"),
+            ("mean", "independent", "abs"),
+            ("mean", "chain", "abs"),
+            ("quantile", "check", "rel"),
+            ("quantile", "chain", "abs"),
+            ("above", "check", "rel"),
+            ("below", "chain", "rel"),
+        )
         states[0]["pilot"] = "\n".join(map(str, values))
-        for state, answer in answers_to(states):
-            target = {f"{state['pilot_kind']}_error": state["pilot_error"]}
-            try:
-                result = from_mcdoc(values, state)
-                expected = result.draws_needed(**target, level=0.9)
-            except ValueError as error:
-                cause = re.search(CAUSES, str(error))[0]
-                assert cause in answer["problem"], (state, error)
-                outcomes.add(cause)
-                continue
-            n = check(answer)
-            assert n == pytest.approx(expected, rel=1e-9 if n > 1e8 else 0)
-            comment = re.search(r"# (mcdoc\..*)", answer["call"])[1]
-            assert eval(comment, {"mcdoc": mcdoc, "values": values}) == expected
-            shown = re.search(
-                r"is (\S+) \(90% interval (\S+) to (\S+)\)", answer["summary"]
-            )
-            low, high = result.interval(0.9)
-            assert [float(x.replace(",", "")) for x in shown.groups()] == pytest.approx(
-                [result.estimate, low, high], abs=(high - low) / 30
-            )
-            outcomes.add("planned")
+        outcomes |= {agree(found, x, values) for x, found in answers_to(states)}
     assert len(outcomes) >= (7 if step == 1 else 4)
+
+
+def grouped_pilots():
+    rng = np.random.default_rng(1)
+    scores = rng.normal(5, 1, (60, 8)) + rng.normal(size=(60, 1))
+    asked = np.indices(scores.shape)[0]
+    yield "cluster", scores.T.ravel(), asked.T.ravel()
+    walkers = signal.lfilter([1], [1, -0.9], rng.normal(size=(500, 8)), axis=0) + 9
+    walker = np.indices(walkers.shape)[1].ravel()
+    yield "chain", walkers.ravel(), walker
+    unequal = np.sort(rng.geometric(0.05, 900))
+    yield (
+        "cluster",
+        rng.exponential(size=900) + rng.gamma(2, size=999)[unequal],
+        unequal,
+    )
+    yield "cluster", 1.0 * (scores.ravel() > 5), asked.ravel()
+    yield "chain", (walkers + np.arange(8)).ravel(), walker  # they disagree
+    yield "chain", np.repeat(walkers[:, 0], 8), walker  # they had one seed
+    yield "chain", walkers.T.ravel()[:1700], np.arange(1700) // 500
+
+
+@pytest.mark.parametrize("count", [2, pytest.param(None, marks=pytest.mark.slow)])
+def test_clusters_and_chains_are_allowed_for_as_in_mcdoc(answers_to, count):
+    for kind, values, labels in [*grouped_pilots()][:count]:
+        states = questions(
+            values,
+            ("mean", "check", "rel"),
+            ("quantile", "check", "abs"),
+            ("below", "check", "rel"),
+        )
+        rows = [f"g{label},{x}" for label, x in zip(labels, values, strict=True)]
+        start = {"ask": "pilot", "pilot": "\n".join(["group,x", *rows])}
+        asked, *found = answers_to([start, states[0] | {"click": kind}, *states[1:]])
+        assert "The rows fall into" in asked[1]["problem"]
+        for state, answer in found:
+            agree(answer, state, values, **{kind: labels})
 
 
 def test_a_pilot_that_is_enough_is_reported_at_its_own_size(answers_to):
@@ -289,7 +348,7 @@ def test_a_charts_labels_are_distinct_and_keep_clear_of_each_other(visit):
 def test_each_fault_is_named(answers_to):
     faults = [
         ({"p": "5"}, "add the % sign"),
-        ({"p": "0,05"}, "point for decimals"),
+        ({"p": "5 kg"}, "cannot be read"),
         ({"p": "<b>x</b>"}, "“<b>x</b>” cannot be read"),
         ({"p": "-0.1"}, "from 0 to 1"),
         ({"error": "100%"}, r"below 1, which is 100%\.$"),
@@ -308,12 +367,11 @@ def test_each_fault_is_named(answers_to):
         ({"ask": "nominal", "power": "80"}, "If you mean 80%"),
         ({"ask": "comparison", "a": "0.73"}, "must differ"),
         ({"ask": "comparison", "paired": "yes", "disagree": "1%"}, "0.02 to 0.56"),
+        ({"ask": "mean", "sd": "2 s", "mean_error": "10 ms"}, "same unit"),
+        ({"ask": "mean", "sd": "1.5M"}, "without “M”"),
+        ({"seconds": "3 m"}, "such as 2.5 s"),
         ({"ask": "clean", "level": "50%"}, "one-sided"),
         ({"ask": "clean", "limit": "1e-20"}, "over 10¹⁵"),
-        (
-            {"ask": "pilot", "pilot": "3 1 2", "target": "quantile", "order": "chain"},
-            "needs independent",
-        ),
     ]
     found = answers_to([state for state, _ in faults])
     for (_, answer), (_, message) in zip(found, faults, strict=True):
@@ -333,6 +391,97 @@ def test_every_question_reads_numbers_alike_and_counts_its_time(answers_to):
     assert "38,415" in mean["readout"] and "64 minutes" in mean["readout"]
 
 
+def test_a_number_may_be_written_in_words_or_with_its_unit(answers_to):
+    limits = ["1 per 10,000", "1 in 10k", "100 ppm", "0,01 %", "1 out of 10 thousand"]
+    states = grid("clean", limit=limits, seconds=["30 s", "0.5 minutes", "30000ms"])
+    for _, answer in answers_to(states):
+        assert "29,956" in answer["readout"] and "10 days" in answer["readout"]
+    for _, answer in answers_to(grid("clean", limit=["one in a million", "1 in 1M"])):
+        assert "2,995,731" in answer["readout"]
+    states = grid("mean", sd=["1000 s", "$1,000"], mean_error=["10 s", "10,0"])
+    for _, answer in answers_to(states):
+        assert "38,415" in answer["readout"]
+
+
+@pytest.mark.slow
+def test_a_doubtful_number_is_asked_about(visit):
+    page = visit("planner/?ask=clean")
+    for text, answer in [("1 in 10.000", "10000"), ("99.99%", "Yes, 0.01%")]:
+        page.get_by_label("Limit on the failure rate").fill(text)
+        expect(page.locator(".readout strong")).to_be_hidden()
+        page.get_by_role("button", name=answer).click()
+        expect(page.locator(".readout strong")).to_have_text("N = 29,956")
+
+    page.get_by_label("My own pilot").check()
+    page.locator("textarea").fill("Kosten\n701,5\n963,2\n1.890,0\n1.264,9")
+    page.locator("[name=target]").select_option("above")
+    page.locator("[name=mark]").fill("1.250")
+    page.get_by_role("button", name="1250").click()
+    expect(page.locator(".summary")).to_contain_text("share above 1,250 is 0.5")
+
+
+@pytest.mark.slow
+def test_each_pilot_is_asked_about_afresh(visit):
+    rng = np.random.default_rng(1)
+    chain = signal.lfilter([1], [1, -0.95], rng.normal(size=500)) + 100
+    page = visit("planner/?ask=pilot")
+    for values in (np.sort(rng.normal(100, 1, 500)), chain):
+        page.locator("textarea").fill(" ".join(map(str, values)))
+        expect(page.locator(".problem")).to_contain_text("not independent")
+        expect(page.locator(".readout strong")).to_be_hidden()
+        page.get_by_role("button", name="Independent, but sorted").click()
+        expect(page.locator(".readout strong")).to_be_visible()
+
+
+def test_the_controls_correct_what_was_read(visit):
+    page = visit("planner/?ask=pilot")
+    receipt = page.locator(".receipt")
+    rows = ["0;9;a", "1.500;3;a", "1.250;1;b", "2.125;4;a", "1.750;1;c", "3.5;6;d"]
+    page.locator("textarea").fill("\n".join(rows))
+    page.get_by_label("Column of results").select_option("column 1")
+    page.get_by_label("It has a heading").check()
+    expect(receipt).to_contain_text("5 values of “0”, from 1.25 to 3.5")
+    page.get_by_label("Rows to use").fill("2-5")
+    page.get_by_label("Decimal mark").select_option(label="comma: 0,5")
+    expect(receipt).to_contain_text("4 values of “0”, from 1,250 to 2,125")
+    page.get_by_label("Keep some rows").select_option("a")
+    page.get_by_label("Rows whose “a” is").select_option("a")
+    expect(receipt).to_contain_text("2 values of “0”, from 1,500 to 2,125")
+    expect(page.locator(".pilot .lit del")).to_have_text(["1.250", "1.750", "3.5"])
+    assert "1.500" not in page.url and "2-5" not in page.url
+
+
+@pytest.mark.slow
+def test_without_its_libraries_it_says_what_it_lacks(browser, address, withheld):
+    withheld.add("papaparse.js")
+    page = browser.new_page()
+    page.goto(f"{address}planner/?ask=pilot")
+    page.locator("textarea").fill("a;b\nu;1.5\nv;2.5")
+    expect(page.locator(".problem")).to_contain_text("built without npm")
+    page.locator("textarea").fill("b\n1.5\n2.5")
+    expect(page.locator(".receipt")).to_contain_text("Read 2 values")
+
+
+def test_on_a_phone_the_choices_are_explained_and_the_answer_is_in_view(visit):
+    page = visit("planner/", viewport={"width": 360, "height": 640})
+    for example in page.locator(".questions small").all():
+        expect(example).to_be_visible()
+    headline, problem = page.locator(".headline"), page.locator(".problem")
+    expect(headline).to_be_in_viewport(ratio=1)
+    page.get_by_label("Error you can accept").first.fill("0.02")
+    expect(headline).to_have_text("N = 2,449 simulations")
+    expect(headline).to_be_in_viewport(ratio=1)
+    page.get_by_label("Rough probability").fill("7")
+    page.evaluate("scrollTo(0, 0)")
+    expect(problem).to_contain_text("add the % sign")
+    expect(problem).to_be_in_viewport(ratio=1)
+    page.get_by_label("My own pilot").check()
+    expect(page.locator(".invitation")).to_be_in_viewport()
+    assert not [
+        url for url in page.fetched if re.search("libraries/|pilot/worker", url)
+    ]
+
+
 def test_back_and_reload_keep_the_question_and_its_answer(visit, leave_and_return):
     page = visit("planner/")
     page.get_by_label("Which is better?").check()
@@ -341,7 +490,7 @@ def test_back_and_reload_keep_the_question_and_its_answer(visit, leave_and_retur
     for leave in (leave_and_return, type(page).reload):
         leave(page)
         expect(page.get_by_label("Difference to catch")).to_have_value("0.2")
-        expect(page.locator(".readout strong")).to_have_text("N = 526")
+        expect(page.locator(".readout strong")).to_have_text("N = 527")
 
     page.get_by_label("My own pilot").check()
     page.locator("textarea").fill("98765\n98001\n97003")
@@ -358,16 +507,19 @@ def test_a_pilot_is_asked_about_and_stays_text(visit):
     )
     expect(page.locator(".results")).to_be_hidden()
     page.locator("textarea").fill("<img src=x>\tb\n1,234\t5\nNA\t6\n2,345\t9\n3,100\t7")
-    for answer in ["<img src=x>", "A thousands separator", "Leave out 1 missing"]:
+    for answer in ["<img src=x>", "Thousands", "Leave out 1 row"]:
         expect(page.locator(".results")).to_be_hidden()
         page.get_by_role("button", name=answer).click()
-    expect(page.locator(".receipt")).to_contain_text("1,234; 2,345; 3,100")
-    expect(page.locator(".receipt")).to_contain_text("Took “<img src=x>”")
+    expect(page.locator(".receipt")).to_contain_text("3 values of “<img src=x>”")
+    expect(page.locator(".pilot .lit")).to_have_text(
+        ["<img src=x>", "1,234 → 1234", "NA", "2,345 → 2345", "3,100 → 3100"]
+    )
+    expect(page.locator(".pilot del")).to_have_text(["NA", "6"])
     page.get_by_role("button", name="Copy").first.click()
     expect(page.get_by_role("button", name="Copied")).to_be_visible()
     (n,) = run(page.evaluate("navigator.clipboard.readText()"))
     expect(page.locator(".readout strong")).to_have_text(f"N = {int(n):,}")
-    page.get_by_role("button", name="Ask me again").click()
+    page.get_by_role("button", name="Undo my choices").click()
     expect(page.locator(".problem")).to_contain_text("Which column")
 
 

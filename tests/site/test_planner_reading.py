@@ -1,42 +1,69 @@
 """The planner reads a pilot as people really paste it, or asks, or says why not."""
 
+import io
+import zipfile
+
 import numpy as np
 import pandas as pd
 import pytest
 
-READ = """async ([url, cases]) => {
-    const { readColumn } = await import(url);
-    return cases.map(([text, ...clicks]) => {
+# A worker that reads each case, and answers each question with the next of its clicks.
+WORKER = """onmessage = async ({ data: [url, cases] }) => {
+    const { read } = await import(url);
+    const found = [];
+    for (const [text, ...clicks] of cases) {
+        const source = Array.isArray(text) ? new Uint8Array(text) : text;
         for (const choices = {}; ; ) {
-            try {
-                const { values, notes } = readColumn(text, choices);
-                return { values: [...values], said: notes.join(" "), unused: clicks };
-            } catch ({ name, message, key, options = {} }) {
-                const click = clicks.shift();
-                const label = Object.keys(options).find((x) => x.includes(click));
-                if (!label) return { said: `${name}: ${message}` };
-                choices[key] = options[label];
+            const { values, labels, view, doubt } = await read(source, choices)
+                .catch((error) => ({ doubt: { message: error.stack, answers: {} } }));
+            if (!doubt) {
+                found.push({ values: [...values], labels, said: view.receipt, clicks });
+                break;
             }
+            const click = clicks.shift();
+            const label = Object.keys(doubt.answers).find((x) => x.includes(click));
+            if (!label && typeof click !== "object") {
+                found.push({ doubt: doubt.message });
+                break;
+            }
+            Object.assign(choices, label ? doubt.answers[label] : click);
         }
-    });
-}"""
+    }
+    postMessage(found);
+};"""
+READ = """([code, ...data]) => new Promise((done) => {
+    const worker = new Worker(URL.createObjectURL(new Blob([code])));
+    worker.onmessage = ({ data }) => (worker.terminate(), done(data));
+    worker.postMessage(data);
+})"""
 X = [1.5, -0.25, 30.0, 4.125]
 WITH_COMMAS = ["1,5", "-0,25", "30", "4,125"]
 
 
 @pytest.fixture(scope="module")
 def read(browser, address):
-    page, url = browser.new_page(), f"{address}assets/js/planner/reading/column.js"
+    page, url = browser.new_page(), f"{address}assets/js/planner/pilot/read.js"
     page.goto(url)
-    return lambda cases: page.evaluate(
-        READ, [url, [[x] if isinstance(x, str) else list(x) for x in cases]]
-    )
+
+    def as_json(case):
+        source, *clicks = case if isinstance(case, tuple) else [case]
+        return [list(source) if isinstance(source, bytes) else source, *clicks]
+
+    return lambda cases: page.evaluate(READ, [WORKER, url, [*map(as_json, cases)]])
 
 
 def assert_all(read, cases, values):
     """Each case is a text, or a text and the answers to exactly its questions."""
-    for case, found in zip(cases, read(cases), strict=True):
-        assert found.get("values") == values and not found["unused"], (case, found)
+    wrong = [
+        (str(case)[:200], str(found)[:300])
+        for case, found in zip(cases, read(cases), strict=True)
+        if found.get("values") != list(values) or found["clicks"]
+    ]
+    assert not wrong, "\n".join(map(str, wrong))
+
+
+def lines(*rows):
+    return "\n".join(map(str, rows))
 
 
 def test_columns_and_tables(read):
@@ -55,20 +82,27 @@ def test_columns_and_tables(read):
         "| x |\n|---|\n| 1.5 |\n| -0.25 |\n| 30 |\n| 4.125 |",
         "150%\n-25%\n3,000%\n412.5 %",
         "$1.50\n-$0.25\n$30\n$4.125",
-        ("a\tb\t\n7\t1.5\t\n\t-0.25\t\n2\t30\t\n9\t4.125\t", "“b”"),
+        ("a\tb\t\n7\t1.5\t\n3\t-0.25\t\n2\t30\t\n9\t4.125\t", "b ("),
         ("1.5 -0.25 30\n4.125", "All of them"),
-        ("id,2024\na,1.5\nb,-0.25\nc,30\nd,4.125\nTotal,35.375", "heading", "summary"),
+        ("id,x\na,1.5\nb,-0.25\nc,30\nd,4.125\nTotal,35.375", "Leave out 1"),
         "```\nx\n\uff11\uff0e\uff15\n$-0.25\n30\n4.125\n```",
+        lines("[m/s]", *X),
+        lines("4-element Vector{Float64}:", *(f" {x}" for x in X)),
+        lines(*(f"loss={x}" for x in X)),
+        lines("run,x", *(f"#{i},{x}" for i, x in enumerate(X))),
+        str(dict(enumerate(X))),
+        str([{"run": i, "x": x} for i, x in enumerate(X)]),
+        lines("run  mean loss", *(f"{i:<5}{x}" for i, x in enumerate(X))),
         "(ms)\n1.5\n-0.25\n30\n4.125",
         "150 %\n-25 %\n3000 %\n412.5 %",
-        "t\n1.5\n-0.25\n30\n4.125",
+        ("run,x\n1,ERROR\n2,1.5\n3,-0.25\n4,30\n5,4.125", "Leave out 1"),
         ("T\n1.5\n-0.25\n30\n4.125", "A heading"),
-        (", ".join(WITH_COMMAS), "One number"),
-        ("a\t\n1.5\t2\n-0.25\t1\n30\t7\n4.125\t0", "“a”"),
+        ", ".join(WITH_COMMAS),
+        ("a\t\n1.5\t2\n-0.25\t1\n30\t7\n4.125\t0", "a ("),
         ("1.5, -0.25,\n30, 4.125,", "All of them"),
         "   | b |\n1. | 1.5 |\n2. | -.25 |\n3. | 30 |\n4. | 4.125 |",
         ("m,x\na,1.5\nb,7\na,-0.25\nb,8\na,30\nb,NA\na,4.125", "Only “a”"),
-        ("m,x\na,1.5\nb,-0.25\na,30\nb,4.125", "together"),
+        ("m,x\na,1.5\nb,-0.25\na,30\nb,4.125", "Pool"),
         ("95% limit\n1.5\n-0.25\n30\n4.125", "A heading"),
         ("x\n1.5\nNA\n-0.25\n#N/A\n30\nnan\n4.125\n#DIV/0!", "Leave out 4"),
     ]
@@ -117,7 +151,7 @@ def test_what_r_prints_and_saves(read, r):
     )
     *cases, cut = printed.split("@")
     assert_all(read, cases, [i * 37 % 41 / 8 - 2 for i in range(1, 41)])
-    assert "cut short" in read([cut])[0]["said"]
+    assert "cut short" in read([cut])[0]["doubt"]
 
 
 def test_truth_values(read):
@@ -135,17 +169,17 @@ def test_truth_values(read):
 
 def test_thousands_are_asked_about_only_where_they_could_be_decimals(read):
     cases = [
-        ("1,234\n12,500\n987", "thousands"),
-        ("x\n1,234\n12,500\n987", "thousands"),
-        ("1.234\n12.500\n987", "thousands"),
-        ("x\n1 234\n12 500\n987", "One number"),
+        ("1,234\n12,500\n987", "Thousands"),
+        ("x\n1,234\n12,500\n987", "Thousands"),
+        ("1.234\n12.500\n987", "Thousands"),
+        "x\n1 234\n12 500\n987",
         "1\u202f234\n12\u00a0500\n987",
         "1,234.0\n12,500\n987",
         "1.234,0\n12.500\n987",
         "1'234\n12'500\n987",
     ]
     assert_all(read, cases, [1234, 12500, 987])
-    cases = ["1.234\n12.500", ("1,234\n12,500", "One number", "decimal comma")]
+    cases = [("1.234\n12.500", "Decimals"), ("1,234\n12,500", "One number", "Decimals")]
     assert_all(read, cases, [1.234, 12.5])
     assert_all(read, [("1,5\n2,7\n3,1", "A row"), "1, 5\n2, 7\n3, 1"], [5, 7, 1])
 
@@ -156,37 +190,202 @@ def test_nothing_is_dropped_or_misread_in_silence(read):
         repr(pd.Series(np.arange(100.0))): "cut short",
         repr(pd.DataFrame({"a": range(100)})): "cut short",
         "x\n<dbl>\n1 0.5\n2 0.7\n# i 990 more rows": "cut short",
-        "[1] 1 2 3\n[7] 7 8": "should start with [4]",
+        "[1] 1 2 3\n[7] 7 8": "line [4] is missing",
         "[1, 2, 3": "bracket is missing",
-        "[1, 2, 3] and 4": "outside it",
-        "x\n1\n2\noops\n3": "“oops” on line 4 is not a number",
-        "1.5\n2,5\n3.5\n4.5": "mixed",
-        "1\nInf\n2": "infinite",
+        "[1, 2, 3] and 4": "nothing else",
+        "x\n1\n2\noops\n3": "Row 4, “oops”, has no finite number",
+        "1.5\n2,5\n3.5\n4.5": "other decimal mark",
+        "1\nInf\n2": "no finite number",
         "1\n1e999\n2": "too large",
-        "1\n>100\n2": "not a number",
-        "1\n0x10\n2": "not a number",
-        "5%\n0.07\n6%": "% sign",
+        "1\n>100\n2": "no finite number",
+        "1\n0x10\n2": "no finite number",
+        "5%\n0.07\n6%": "unit",
         "TRUE\n0.5\nFALSE": "true or false",
-        "1.2x\n3\n4": "a heading?",
-        "a,b\nu,1.5\nv,\nw,2.5": "gap on line 3",
-        "a,b\nu,1.5\nv,2,5\nw,2.5": "Line 3 has 3 cells",
-        "x\nabout 12\n1\n2": "a heading?",
-        'a,b\n"u\nv",1.5\nw,2.5\nz,3.5': "do not close",
-        "[1,,3]": "1 missing",
-        "a;b\nu;1.234\nv;2.345": "What is the point",
-        "12.3 ms\n1.1 s\n11.8 ms\n12.0 ms": "2 groups",
+        "1.2x\n3\n4": "a heading or a result",
+        "a,b\nu,1.5\nv,\nw,2.5": "Row 3",
+        "a,b\nu,1.5\nv,2,5\nw,2.5": "Row 3, “v 2 5”, does not fit the columns",
+        'a,b\nu,1.5\n"v,2.5\nz,3.5': "do not pair up",
+        "id,x\n1,5,5\n2,7,25\n3,1,5": "does not fit the columns",
+        "[1,,3]": "Row 2",
+        "a;b\nu;1.234\nv;2.345": "What does the point in 1.234 mean",
+        "12.3 ms\n1.1 s\n11.8 ms\n12.0 ms": "“1.1 s”, is not in the others’ unit",
         "ans =\n\n   1.0e+03 *\n\n    1.2340\n    0.5670": "common factor",
         "x\n7": "at least two",
-        "some\nwords": "no numbers",
-        "PK\x03\x04\0\0": "not plain text",
+        "just\nsome\nmore\nwords": "no numbers",
+        "1:23\n2:05\n1:59\n1:40": "no numbers",
+        "PK\x03\x04\0\0": "no .xlsx workbook",
+        "\xd0\xcf\0\0": "neither text nor",
         "1\n" * 2_000_200: "over 2,000,000",
     }
-    for found, said in zip(read(cases), cases.values(), strict=True):
-        assert found["said"].startswith("Error") and said in found["said"], found
+    wrong = [
+        (text[:80], found)
+        for (text, said), found in zip(cases.items(), read(cases), strict=True)
+        if said not in found.get("doubt", "")
+    ]
+    assert not wrong, "\n".join(map(str, wrong))
 
 
 def test_it_says_what_it_did(read):
-    (found,) = read([("Title\nrun;cost\n1;5,5%\n\n2;NA\n3;7%\n4;8%", "Leave out")])
+    text = "Title\nrun;cost\n1;5,5%\n\n2;NA\n3;7%\n4;8%"
+    (found,) = read([(text, "Leave out")])
     assert found["values"] == [0.055, 0.07, 0.08]
-    for part in ["Title", "1 blank", "“run”", "“cost”", "decimals", "5% is", "missing"]:
+    for part in ["3 values of “cost”", "1 blank", "5% is", "1 row, from row 5"]:
         assert part in found["said"]
+
+
+def test_any_unit_or_currency_may_stand_around_a_number(read):
+    costs = [700.64, -299.36, 1890, 0]
+    excel = 'run,cost\r\n1,£700.64\r\n2,-£299.36\r\n3,"£1,890.00"\r\n4,£0.00'
+    cases = [
+        excel.encode("cp1252"),
+        excel.encode("utf-16"),
+        "Coût\n700,64 €\n-299,36 €\n1\xa0890,00 €\n0,00 €".encode("cp1252"),
+        lines("700,64 kr", "−299,36 kr", "1 890,00 kr", "0,00 kr"),
+        lines("pris", "kr. 700,64", "kr. -299,36", "kr. 1.890,00", "kr. 0,00"),
+        lines("¥700.64", "-¥299.36", "¥1,890", "¥0"),
+        lines("R$ 700,64", "-R$ 299,36", "R$ 1.890,00", "R$ 0,00"),
+        lines("CHF 700.64", "CHF-299.36", "CHF 1’890.00", "CHF 0.00"),
+        lines("₹700.64", "299.36-", "₹1,890", "0"),
+        lines("speed", "700.64 km/h", "-299.36 km/h", "1890 km/h", "0 km/h"),
+        (lines("$700.64", "($299.36)", "$1,890.00", "-"), "Zero"),
+        (lines(" $700.64 ", " $(299.36)", " $1,890.00 ", " $-   "), "Zero"),
+        'note,cost\n"two\nlines",700.64\nb,-299.36\n"c, d",1890\ne,0',
+    ]
+    assert_all(read, cases, costs)
+    german = lines("Kosten", "701 €", "963 €", "1.890 €", "1.264 €")
+    assert "the point in 1.890" in read([german])[0]["doubt"]
+    assert_all(read, [(german, "Thousands")], [701, 963, 1890, 1264])
+    assert_all(read, [(lines("ok", "WAHR", "FALSCH", "WAHR"), "WAHR")], [1, 0, 1])
+
+
+def test_a_printed_tables_names_may_hold_spaces(read):
+    numbers = np.random.default_rng(1).random((12, 3)).round(4)
+    cases = []
+    for names in (["bias", "mse", "run time"], ["mean abs bias", "mse", "t"]):
+        frame = pd.DataFrame(numbers, columns=names)
+        labelled = frame.assign(model=[f"model {chr(97 + i)}" for i in range(12)])
+        prints = [repr(frame), repr(frame).lstrip(), frame.to_string(index=False)]
+        prints += [repr(frame.rename_axis("run")), repr(labelled.set_index("model"))]
+        cases += [(text, "mse (") for text in [*prints, repr(labelled)]]
+    assert_all(read, cases, numbers[:, 1])
+
+
+def test_totals_are_asked_about_in_any_language(read):
+    x = np.random.default_rng(1).normal(50, 9, 200).round(2)
+    figures = [f"{figure:.2f}" for figure in (x.sum(), x.mean(), x.std())]
+    cases = [(lines("cost", *x, *figures), "Leave out 3")]
+    for labels in (
+        ["Total", "Mean", "Standard deviation"],
+        ["合計", "平均", "標準偏差"],
+    ):
+        for form in ["{i}\t{x}", "run {i};{x}", "{x},{i}", "A,{i},{x}"]:
+            rows = [form.format(i=i, x=value) for i, value in enumerate(x)]
+            ends = [form.format(i=i, x=v) for i, v in zip(labels, figures, strict=True)]
+            cases += [(lines(*rows, *ends), "Leave out 3")]
+        blank = [f"\t{value}" for value in x]
+        cases += [(lines(*blank, "", f"{labels[1]}\t{figures[1]}"), "Leave out 1")]
+    rows = [f"{i},{value}" for i, value in enumerate(x)]
+    cases += [(lines(*rows[:99], "Suma,7", *rows[99:], "Suma,8"), "Leave out 2")]
+    assert_all(read, cases, x)
+
+
+def test_a_heading_that_is_a_number_is_asked_about(read):
+    counts = np.random.default_rng(1).poisson(500, 60)
+    series = [pd.Series(counts), pd.Series(counts, name=2024)]
+    assert_all(read, [(x.to_csv(index=False), "A heading") for x in series], counts)
+    assert_all(read, [lines(*counts)], counts)
+
+
+def test_rs_summaries_and_wide_frames_are_named(read, r):
+    printed = r(
+        """x <- (1:40 * 37) %% 41 / 8
+        print(quantile(x)); cat("@"); print(summary(x)); cat("@")
+        print(data.frame(matrix(sqrt(1:120), 10))); cat("@")
+        print(matrix(sqrt(1:120), 10))"""
+    )
+    cases = [*printed.split("@"), repr(pd.Series(np.arange(9.0)).describe())]
+    causes = ["summary", "summary", "in blocks", "in blocks", "summary"]
+    for found, cause in zip(read(cases), causes, strict=True):
+        assert cause in found.get("doubt", ""), found
+
+
+def test_numpys_type_may_wrap_onto_its_own_line(read):
+    x = np.arange(1, 31, dtype=np.float32) / 4
+    with np.printoptions(linewidth=70):
+        assert "\n      dtype=float32)" in repr(x)
+        assert_all(read, [repr(x), f"tensor({x.tolist()}, device='cuda:0')"], x)
+
+
+def test_stans_warm_up_is_left_out_and_can_be_put_back(read):
+    rng = np.random.default_rng(1)
+    mu = rng.normal(5, 1, 60).round(4)
+    rows = [f"{-rng.random():.5f},{0.7 if i > 19 else i},{x}" for i, x in enumerate(mu)]
+    top = ["# method = sample", "#   save_warmup = true", "lp__,stepsize__,mu"]
+    middle = ["# Adaptation terminated", "# Step size = 0.7", "# 1.0, 0.5"]
+    end = ["#", "#  Elapsed Time: 0.03 seconds (Warm-up)"]
+    text = lines(*top, *rows[:20], *middle, *rows[20:], *end)
+    without = lines(*top, *middle, *rows[20:], *end)
+    assert_all(read, [(text, "mu ("), (without, "mu (")], mu[20:])
+    said = [found["said"] for found in read([(text, "mu ("), (without, "mu (")])]
+    assert ["warm-up" in each for each in said] == [True, False]
+    assert_all(read, [(text, {"column": 2, "rows": ""})], mu)
+    assert "joins Stan runs" in read([lines(text, text)])[0]["doubt"]
+
+
+def test_scenarios_are_not_pooled_and_any_column_can_be_chosen(read):
+    x = np.random.default_rng(1).normal(size=(30, 70)).round(4)
+    long = pd.DataFrame({"n": np.repeat([20, 50, 100], 30), "x": x[:, :3].T.ravel()})
+    counted = long.assign(rep=np.tile(range(1, 31), 3))
+    jags = [f"{1001 + i % 30}  {value}" for i, value in enumerate(long.x)]
+    two = pd.concat([long.assign(method="a", x=0.5), long.assign(method="b")])
+    cases = [
+        (long.to_csv(index=False), "x (", "Only “50”"),
+        (counted.to_csv(index=False), "x (", "Only “50”"),
+        (counted.sort_values(["rep", "n"]).to_csv(index=False), "x (", "Only “50”"),
+        (long.drop(range(9)).to_csv(index=False), "x (", "Only “50”"),
+        (two.to_csv(index=False), "x (", "Only “b”", "Only “50”"),
+        (lines(*jags), "Only “2”"),
+        (pd.DataFrame(x[:, ::-1]).add_prefix("v").to_csv(), {"column": 69}),
+    ]
+    assert_all(read, cases, x[:, 1])
+
+
+def test_an_outcome_beside_the_results_is_no_scenario(read):
+    rng = np.random.default_rng(1)
+    x = rng.normal(size=300).round(4)
+    table = {"x": x, "covered": x > 0, "steps": rng.poisson(4, 300), "model": "m1"}
+    assert_all(read, [(pd.DataFrame(table).to_csv(), "x (")], x)
+
+
+def workbook(**sheets):
+    """Write the least that makes an .xlsx file, with one column on each sheet."""
+    space = "http://schemas.openxmlformats.org/"
+    main = f'xmlns="{space}spreadsheetml/2006/main"'
+    links = f"{space}officeDocument/2006/relationships"
+    file, names, targets = io.BytesIO(), "", ""
+    with zipfile.ZipFile(file, "w", zipfile.ZIP_DEFLATED) as archive:
+        for i, (name, column) in enumerate(sheets.items(), 1):
+            names += f'<sheet name="{name}" sheetId="{i}" r:id="r{i}"/>'
+            targets += f'<Relationship Id="r{i}" Type="{links}/worksheet" '
+            targets += f'Target="worksheets/sheet{i}.xml"/>'
+            rows = "".join(
+                f'<row r="{k}"><c r="A{k}" t="{"str" if isinstance(x, str) else "n"}">'
+                f"<v>{x}</v></c></row>"
+                for k, x in enumerate(column, 1)
+            )
+            sheet = f"<worksheet {main}><sheetData>{rows}</sheetData></worksheet>"
+            archive.writestr(f"xl/worksheets/sheet{i}.xml", sheet)
+        book = f'<workbook {main} xmlns:r="{links}"><sheets>{names}</sheets></workbook>'
+        archive.writestr("xl/workbook.xml", book)
+        relations = f'<Relationships xmlns="{space}package/2006/relationships">'
+        archive.writestr(
+            "xl/_rels/workbook.xml.rels", f"{relations}{targets}</Relationships>"
+        )
+    return file.getvalue()
+
+
+def test_a_workbook(read):
+    column = ["cost", 701, 1.891, 1.264]
+    cases = [workbook(runs=column), (workbook(notes=["a", 1], runs=column), "runs")]
+    cases += [(workbook(runs=["cost", "701", "1.891", "1.264"]), "Decimals")]
+    assert_all(read, cases, column[1:])

@@ -6,29 +6,31 @@ import { rounded, whole } from "../numbers.js";
 import { counted, duration } from "./words.js";
 
 const results = document.querySelector("#planner .results");
+const readout = document.querySelector("#planner .readout");
 const part = (selector) => results.querySelector(selector);
 const element = (tag, textContent) => make(tag, { textContent });
 
-function script({ imports, setUp = [], call, afterwards }) {
-  const lines = ["import mcdoc", imports, "", ...setUp, `N = ${call}`, "print(N)", afterwards];
+function script({ imports = ["import mcdoc"], setUp = [], call, afterwards }) {
+  const lines = [...imports, "", ...setUp, `N = ${call}`, "print(N)", afterwards];
   return lines.filter((line) => line !== undefined).join("\n");
 }
 
 /**
  * Each question answers with a plan { n, isExact }, the sentences of its `meaning`, a `picture`,
  * a `formula`, the parts of a script, and the `purpose` that ends the methods sentence. It may say
- * that some draws are `made` already, or that the `runs` to time are not n.
+ * that some draws are `made` already, that the `runs` to time are not n, or what stands `beside` n.
  */
 export function show(answer, seconds) {
   const { n, isExact, made = 0, noun = "simulation", each = "", formula, picture } = answer;
   const runs = answer.runs ?? Math.max(n - made, 0);
-  const size = isExact ? whole(n) : rounded(n, 6);
+  const [sign, size] = isExact ? ["=", whole(n)] : ["≈", rounded(n, 6)];
   const time = seconds && runs && `The runs will take ${duration(runs * seconds)} on one core.`;
-  part(".readout").replaceChildren(
-    element("strong", `N ${isExact ? "=" : "≈"} ${size}`),
-    element("span", each && ` ${each}`),
-    element("p", [...answer.meaning, time].filter(Boolean).join(" ")),
-  );
+  const unit = `${noun}${n === 1 ? "" : "s"} ${each}`.trim();
+  const headline = make("div", { className: "headline" });
+  headline.append(element("strong", `N ${sign} ${size}`), " ", element("span", unit));
+  if (answer.beside) headline.append(element("small", ` ${answer.beside}`));
+  const meaning = [...answer.meaning, time].filter(Boolean).join(" ");
+  readout.replaceChildren(headline, element("p", meaning));
   results.hidden = false;
   part(".chart").ariaLabel = `${picture[1].label} against N, with your answer marked`;
   draw(part(".chart"), ...picture);
@@ -38,7 +40,7 @@ export function show(answer, seconds) {
   part(".numbers").textContent = `= ${formula.numbers} ≈\u00a0${value}`;
   part(".legend").textContent = formula.key;
   part(".call").textContent = script(answer);
-  const count = `${isExact ? "" : "about "}${size} ${noun}${n === 1 ? "" : "s"} ${each}`.trim();
+  const count = `${isExact ? "" : "about "}${size} ${unit}`;
   // A pilot that is large enough is the study, so its size is the one to report.
   const used = made > n ? `${counted(made, noun)}, more than the ${size} needed` : count;
   part(".methods").textContent = `We used ${used}, ${answer.purpose}.`;

@@ -15,18 +15,62 @@ export const LEVEL = [
 ];
 export const POWER = [(x) => x >= 0.5 && x < 1, "at least 50% and below 100%"];
 
+const TIMES = { ns: 1e-9, us: 1e-6, ms: 1e-3, s: 1, min: 60, h: 3600, d: 86400 };
+
+/** Give a number and the `unit` after it. A currency's sign is passed over. */
+function withUnit(text) {
+  const bare = text.replace(/ ?\p{Sc} ?/u, "");
+  const [, number, unit] = /^(.*?) ?([\p{L}°]*)$/u.exec(bare);
+  const whole = parse(bare); // which knows "k" and "ppm"
+  return Number.isNaN(whole.value) ? { ...parse(number), unit } : whole;
+}
+
+/** Give the size of a unit of time, which is known by how it starts, in seconds. */
+function inSeconds(unit) {
+  const short = unit.toLowerCase().replace(/^milli/, "m").replace(/^(micro|µ|μ)/, "u") || "s";
+  return TIMES[Object.keys(TIMES).find((start) => short.startsWith(start))];
+}
+
+/** No unit is converted, so all must be one. M or B may also mean a million or a billion. */
+function isSharedUnit(field, unit, ofPilot) {
+  const inputs = field.form.querySelectorAll("[data-when]:not([hidden]) > input[name]");
+  const units = new Set([ofPilot, ...[...inputs].map((x) => withUnit(x.value.trim()).unit)]);
+  return [...units].every((x) => !x || x === unit) && (ofPilot || !/^[mb]$/i.test(unit));
+}
+
+/** Read with either decimal mark. Where both are likely, as in "1 in 10.000", ask. */
+function withMarks(field, name, allowed, point) {
+  const text = field.value.trim();
+  const swapped = text.replace(/[.,]/g, (mark) => (mark === "." ? "," : "."));
+  const [asPoint, asComma] = [text, swapped].map(withUnit);
+  if (Number.isNaN(asPoint.value)) return asComma;
+  const isLikely = point === "," || /\.\d00\b|(\/|[a-z] ).*\.\d{3}\b/i.test(text);
+  const values = [asPoint.value, asComma.value];
+  if (!isLikely || values[0] === values[1] || !values.every((x) => x >= -Infinity && allowed(x))) {
+    return asPoint;
+  }
+  const [digits] = /\d+[.,]\d{3}/.exec(text);
+  const decimal = String(Number(digits.replace(",", "."))).replace(/\.\d{3}$/, "$&0");
+  const rewrite = (number) => [number, () => (field.value = text.replace(digits, number))];
+  const answers = [decimal, digits.replace(/[.,]/, "")].map(rewrite);
+  throw new Problem(field, `${name}: which number is ${digits}?`, Object.fromEntries(answers));
+}
+
 /** Read a number, in any form that `parse` knows. An empty optional field gives null. */
-export function read(field, [allowed, rule], { optional = false, percents = true } = {}) {
+export function read(field, [allowed, rule], options = {}) {
+  const { optional = false, isTime = false, point = ".", unit: ofPilot } = options;
   const [text, name] = [field.value.trim(), field.labels[0].firstChild.data.trim()];
   const fault = (message) => new Problem(field, `${name}: ${message}`);
   if (!text && optional) return null;
   if (!text) throw fault("this is missing.");
-  const { value, isPercent } = parse(text);
-  if (Number.isNaN(value) || (isPercent && !percents)) {
-    const advice = text.includes(",")
-      ? "Use a point for decimals, and commas only between thousands."
-      : `Write a number such as ${percents ? "0.05, 5%, 1/20 or 1e-5" : "2.5 or 1e3"}.`;
-    throw fault(`“${text}” cannot be read. ${advice}`);
+  const { value: number, isPercent, unit = "" } = withMarks(field, name, allowed, point);
+  const value = isTime ? number * inSeconds(unit) : number;
+  if (Number.isNaN(value) || (isTime && isPercent) || (unit && !allowed(1e9))) {
+    const examples = isTime ? "2.5 s, 40 ms or 3 min" : "0.05, 5%, 1/20 or 1e-5";
+    throw fault(`“${text}” cannot be read. Write a number such as ${examples}.`);
+  }
+  if (unit && !isTime && !isSharedUnit(field, unit, ofPilot)) {
+    throw fault(`write this without “${unit}”, in the same unit as the other numbers.`);
   }
   if (Math.abs(value) > 1e150 || (value && Math.abs(value) < 1e-150)) {
     throw fault("its size must be from 1e-150 to 1e150, so that it can be squared.");
@@ -37,18 +81,19 @@ export function read(field, [allowed, rule], { optional = false, percents = true
 }
 
 /**
- * Ask before taking as absolute an error that looks relative. A "no" stands until the error or
- * `of.key` changes. It is kept in the address, so the key must not come from a pilot's values.
+ * Ask before taking what looks like a slip. A "no" stands until the `key` changes. It is
+ * kept in the address, so the key must not come from a pilot's values.
  */
+export function confirm(field, key, question, [yes, correct], no) {
+  const { meant } = field.form.elements;
+  if (meant.value === key) return;
+  throw new Problem(field, question, { [yes]: correct, [no]: () => (meant.value = key) });
+}
+
 export function confirmAbsolute(kind, error, of, reason) {
-  const { meant } = kind.form.elements;
-  const pair = `${of.key} ${error}`;
-  if (meant.value === pair) return;
   const question = `${reason} Did you mean a relative error, ${percent(error)} of ${of.name}?`;
-  throw new Problem(kind, question, {
-    "Yes, relative": () => (kind.value = "rel"),
-    "No, absolute": () => (meant.value = pair),
-  });
+  const yes = ["Yes, relative", () => (kind.value = "rel")];
+  confirm(kind, `${of.key} ${error}`, question, yes, "No, absolute");
 }
 
 /** Pass a plan on, unless it is past the limit. Then `field` is the one to change. */

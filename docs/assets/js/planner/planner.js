@@ -50,19 +50,37 @@ function writeAddress() {
 }
 
 async function update() {
-  arrange();
   const ask = fields.ask.value;
-  const { values, problem } = ask === "pilot" ? await readPilot() : {};
-  if (ask !== fields.ask.value) return update(); // the reader moved on while a file was read
-  form.classList.toggle("unread", ask === "pilot" && !values);
-  form.querySelector(".summary").hidden = true;
-  if (problem) throw problem;
-  if (ask === "pilot" && !values) return;
+  form.classList.toggle("unread", ask === "pilot" && form.matches(".unread"));
+  form.querySelector(".summary").classList.add("old"); // until a pilot renews it
+  const table = ask === "pilot" && (await readPilot());
+  if (ask === "pilot" && !table) return;
   const level = isAsked(fields.level) ? read(fields.level, LEVEL) : null;
-  const seconds = read(fields.seconds, POSITIVE, { optional: true, percents: false });
-  show(QUESTIONS[ask](fields, level, values), seconds);
+  const seconds = read(fields.seconds, POSITIVE, { optional: true, isTime: true });
+  show(await QUESTIONS[ask](fields, level, table), seconds);
+}
+
+let [current, next] = [Promise.resolve(), null];
+
+/** Answer in turn, since a pilot takes time. All the edits made meanwhile share one answer. */
+function answerInTurn() {
+  arrange();
+  form.classList.add("busy");
+  next ??= current = current
+    .catch(() => {}) // that one has been shown
+    .then(() => ((next = null), update()))
+    .finally(() => form.classList.toggle("busy", next !== null));
+  return next;
+}
+
+/** A phone's keyboard covers the foot of the window, where the answer waits. */
+function keepAboveKeyboard() {
+  const { height, offsetTop, scale } = visualViewport;
+  const covered = scale > 1 ? 0 : Math.max(innerHeight - height - offsetTop, 0);
+  form.style.setProperty("--keyboard", `${covered}px`);
 }
 
 readAddress();
-watch(form, update);
+watch(form, answerInTurn);
 form.addEventListener("input", writeAddress);
+for (const type of ["resize", "scroll"]) visualViewport.addEventListener(type, keepAboveKeyboard);

@@ -1,24 +1,46 @@
 // A pilot's Mean, Proportion and Quantile, as in mcdoc.results. Each has an `estimate`, an
-// `interval(level)`, and the `marginAt` which a new run keeps within about 19 times in 20.
+// `interval(level)`, and the `marginAt` which a new run keeps within, with a chance of `assurance`.
 
 import { limits, margin } from "../../binomial.js";
 import { binomialQuantile, gammaQuantile, tValue, zValue } from "./laws.js";
 import { moments, sum } from "./moments.js";
 
-/** A chain's time is itself an estimate, as good as one from this many batches. */
-const unitsIn = (n, memory) => (memory ? n / Math.max(2 * memory.lags - 3, 1) : n);
+const mostKurtosis = (count) => Math.max(25, count / 10);
 
-/** Bound a new run's variance over a pilot's, from their degrees of freedom. */
-function allowance(...degrees) {
-  const both = Math.max(1 / sum(degrees.map((each) => 1 / Math.max(each, 1))), 1);
-  return both / (2 * gammaQuantile(both / 2, 0.05));
+/** Give 1 or -1 if a few high or low values make most of the variance, or else 0. */
+const heavySide = (count, { skewness, kurtosis }) =>
+  kurtosis > mostKurtosis(count) ? (skewness > 0 ? 1 : -1) : 0;
+
+/** Give a mean's error and its units. Independent values have no `structure`. */
+function errorOf(values, structure) {
+  const [own, n] = [moments(values), values.length];
+  const plain = { ...own, se: own.sd / Math.sqrt(n - 1), number: n, efficiency: 1 };
+  if (!structure || !own.sd) return plain;
+  const units = structure.error(values, own);
+  const efficiency = Math.min((plain.se / units.se) ** 2, 1);
+  const kurtosis = Math.min(units.kurtosis, mostKurtosis(units.number));
+  return { ...own, ...units, kurtosis, efficiency, openSide: heavySide(efficiency * n, own) };
 }
 
-/** `memory` is a chain's, from `memoryOf`. Independent values have none. */
-export function meanOf(values, memory) {
-  const { mean, sd, skewness, kurtosis } = moments(values);
-  const [n, time] = [values.length, memory?.time ?? 1];
-  const [se, units] = [sd * Math.sqrt(time / (n - 1)), unitsIn(n, memory)];
+/** Give what a flag counts for: its `efficiency`, and its `worth` once that is doubted. */
+function worthOf(flags, structure) {
+  if (!structure) return { efficiency: 1, worth: 1 };
+  const { sd, efficiency, number } = errorOf(flags, structure);
+  if (!sd) return { efficiency: structure.leastWorth, worth: structure.leastWorth };
+  const widening = tValue(0.95, Math.max(number - 1, 1)) / zValue(0.95);
+  return { efficiency, worth: Math.max(efficiency / widening ** 2, 1 / flags.length) };
+}
+
+/** Bound a new run's variance over a pilot's, from their degrees of freedom. */
+function allowance(assurance, ...degrees) {
+  const both = Math.max(1 / sum(degrees.map((each) => 1 / Math.max(each, 1))), 1);
+  return both / (2 * gammaQuantile(both / 2, 1 - assurance));
+}
+
+export function meanOf(values, structure) {
+  const error = errorOf(values, structure);
+  const { mean, se, number: units, skewness, kurtosis, efficiency, openSide } = error;
+  const n = values.length;
 
   /** Take in both Student's interval and Hall's, in standard errors from the mean. */
   function reach(count, level) {
@@ -27,8 +49,8 @@ export function meanOf(values, memory) {
     const hall = (y) => (-3 * y) / (Math.cbrt(1 + a * y) ** 2 + Math.cbrt(1 + a * y) + 1);
     const [low, high] = [Math.min(-t, hall(t - a / 6)), Math.max(t, hall(-t - a / 6))];
     // Where a few values make most of the variance, their side of the interval stays open.
-    if (kurtosis <= Math.max(25, count / 10)) return [low, high];
-    return skewness > 0 ? [low, Infinity] : [-Infinity, high];
+    const sides = [openSide, heavySide(count, error)];
+    return [sides.includes(-1) ? -Infinity : low, sides.includes(1) ? Infinity : high];
   }
   const interval = (level) => reach(units, level).map((x) => mean + (se || 1) * x);
 
@@ -36,58 +58,62 @@ export function meanOf(values, memory) {
   const skewed = 6 * Math.sqrt(Math.min(100 / units, 1));
   const excess = 2 * Math.max(kurtosis - 3, 0) + skewed * skewness ** 2;
   const degrees = (count) => Math.min((2 * count) / (2 + excess), count - 1);
-  function marginAt(draws, level) {
+  function marginAt(draws, { level, assurance }) {
     const count = (units * draws) / n;
     const [low, high] = reach(count, level);
-    const variance = (allowance(degrees(units), degrees(count)) * n) / draws;
+    const variance = (allowance(assurance, degrees(units), degrees(count)) * n) / draws;
     return (se * Math.sqrt(variance) * (high - low)) / 2;
   }
 
   const whyOpen = !se ? "equal" : units < 2 ? "short" : "heavy";
-  return { estimate: mean, effective: n / time, interval, marginAt, whyOpen };
+  return { estimate: mean, effective: n * efficiency, interval, marginAt, whyOpen };
 }
 
-export function proportionOf(values, memory) {
+export function proportionOf(values, structure) {
   const [n, hits] = [values.length, sum(values)];
-  let worth = 1; // of a draw, lowered to allow for the error in a chain's time
-  if (memory) {
-    const widening = tValue(0.95, Math.max(unitsIn(n, memory) - 1, 1)) / zValue(0.95);
-    worth = Math.max(1 / memory.time / widening ** 2, 1 / n);
-  }
+  const { efficiency, worth } = worthOf(values, structure);
   const interval = (level) => limits(hits / n, n * worth, level);
 
   /** Give the hardest share of hits that so many draws could well have. */
-  function hardest(draws, isRelative) {
-    const [low, high] = limits(hits / n, worth / (1 / n + 1 / draws), 0.9);
+  function hardest(draws, { isRelative, assurance }) {
+    const [low, high] = limits(hits / n, worth / (1 / n + 1 / draws), 2 * assurance - 1);
     return isRelative ? low : Math.min(Math.max(low, 0.5), high);
   }
-  function marginAt(draws, level, isRelative) {
-    const p = hardest(draws, isRelative);
-    return margin(p, draws * worth, level) / (isRelative ? p : 1);
+  function marginAt(draws, goal) {
+    const p = hardest(draws, goal);
+    return margin(p, draws * worth, goal.level) / (goal.isRelative ? p : 1);
   }
-  const effective = n / (memory?.time ?? 1);
+  const effective = n * efficiency;
   return { estimate: hits / n, hits, effective, worth, interval, hardest, marginAt };
 }
 
-export function quantileOf(values, q) {
-  const [n, ordered] = [values.length, values.slice().sort()];
+export function quantileOf(values, q, structure) {
+  const [n, ordered] = [values.length, values.toSorted()];
   const at = (rank) => (rank < 1 ? -Infinity : rank > n ? Infinity : ordered[rank - 1]);
+  // 0.07 * 100 is a hair over 7 in floating point, and must not go up to 8.
+  const estimate = at(Math.max(Math.ceil((q * n).toFixed(6)), 1));
+
+  // A value is worth what it is to the share below the estimate. With ties, take either side.
+  const tests = structure ? [(x) => x <= estimate, (x) => x < estimate] : [];
+  const sides = tests.map((test) => values.map(test)).filter((flags) => sum(flags) % n);
+  const worths = sides.map((flags) => worthOf(flags, structure).worth);
+  const worth = sides.length ? Math.min(...worths) : (structure?.leastWorth ?? 1);
+  const m = Math.max(Math.floor(n * worth), 1);
   const ranks = (level) => [
-    binomialQuantile((1 - level) / 2, n, q),
-    binomialQuantile((1 + level) / 2, n, q) + 1,
+    Math.floor(((binomialQuantile((1 - level) / 2, m, q) - 0.5) * n) / m + 0.5),
+    Math.ceil(((binomialQuantile((1 + level) / 2, m, q) + 0.5) * n) / m + 0.5),
   ];
   const interval = (level) => ranks(level).map(at);
 
-  function marginAt(draws, level) {
-    if (Math.max(q, 1 - q) ** draws > (1 - level) / 2) return Infinity;
+  function marginAt(draws, { level, assurance }) {
+    if (Math.max(q, 1 - q) ** (draws * worth) > (1 - level) / 2) return Infinity;
     const [first, last] = ranks(0.95);
     // Each gap is about exponential, with mean 1 / (n * density).
     const sparsity = (n * (at(last) - at(first))) / (last - first);
-    const gaps = 2 * zValue(level) * Math.sqrt(draws * q * (1 - q)) + 1;
-    return (allowance(2 * (last - first), 2 * gaps) * sparsity * gaps) / (2 * draws);
+    const gaps = 2 * zValue(level) * Math.sqrt((draws * q * (1 - q)) / worth) + 1;
+    const degrees = [last - first, gaps].map((count) => 2 * worth * count);
+    return (allowance(assurance, ...degrees) * sparsity * gaps) / (2 * draws);
   }
 
-  // 0.07 * 100 is a hair over 7 in floating point, and must not go up to 8.
-  const estimate = at(Math.max(Math.ceil((q * n).toFixed(6)), 1));
-  return { estimate, effective: n, interval, marginAt, whyOpen: "sparse" };
+  return { estimate, effective: n * worth, interval, marginAt, whyOpen: "sparse" };
 }

@@ -1,12 +1,10 @@
-// Where a pilot comes from: the box, or a file. It goes nowhere else, not even to the address.
+// Where a pilot comes from, and what the reader says of it. None of it goes to the address.
 
 import { Problem } from "../../forms.js";
-import { rounded } from "../../numbers.js";
 import { generator } from "../../random.js";
-import { moments } from "../maths/moments.js";
-import { checkSize, readColumn } from "../reading/column.js";
-import { Question, Unreadable } from "../reading/doubts.js";
-import { counted, quoted } from "../words.js";
+import { quoted } from "../words.js";
+import { inBackground } from "./background.js";
+import { control, frame, showTable } from "./table.js";
 
 // A browser takes many seconds to lay out more than this in a box, so it is held aside.
 const MAX_SHOWN = 100_000;
@@ -18,61 +16,78 @@ const INVITATION = box.placeholder;
 
 let held = null; // a file, or a long paste
 let choices = {};
-let latest = null;
+let latest = {};
+
+/** What was said of some values says nothing of others. To call them a chain is the safe side. */
+function forgetAnswers({ keepChain = false } = {}) {
+  const { order, meant } = form.elements;
+  if (!keepChain || order.value !== "chain") order.value = "check";
+  if (!keepChain) meant.value = "";
+}
+
+function startAfresh() {
+  choices = {};
+  forgetAnswers({ keepChain: !latest.source }); // as a saved address may have it
+}
 
 function start(file, text = "") {
-  [held, choices, box.value, picker.value] = [file, {}, text, ""];
+  startAfresh();
+  [held, box.value, picker.value] = [file, text, ""];
   const name = file?.name ? quoted(file.name) : "your long paste";
   box.placeholder = file ? `Using ${name}.` : INVITATION;
   form.dispatchEvent(new Event("input"));
 }
 
-function textOf(file) {
-  checkSize(file.size);
-  return new Promise((resolve, reject) => {
-    const reader = new FileReader(); // unlike file.text(), it heeds a UTF-16 byte-order mark
-    reader.onload = () => resolve(reader.result);
-    reader.onerror = () => reject(new Unreadable("That file did not open. Choose it again."));
-    reader.readAsText(file);
-  });
-}
-
-async function load(source, answers) {
-  const { values, notes } = readColumn(held ? await textOf(source) : source, answers);
-  const { least, greatest } = moments(values);
-  const list = (numbers) => [...numbers].map((x) => rounded(x, 10));
-  const ends = [...list(values.slice(0, 3)), "…", ...list(values.slice(-1))];
-  const range = `They run from ${list([least, greatest]).join(" to ")}.`;
-  const shown = (values.length > 4 ? ends : list(values)).join("; ");
-  return { values, said: [`Read ${counted(values.length, "value")}: ${shown}.`, range, ...notes] };
-}
-
-function asProblem(error) {
-  if (!(error instanceof Unreadable)) return error;
-  const options = error instanceof Question ? Object.entries(error.options) : [];
-  const answer = (value) => () => (choices = { ...choices, [error.key]: value });
-  const answers = options.map(([label, value]) => [label, answer(value)]);
-  return new Problem(box, error.message, Object.fromEntries(answers));
-}
-
-/** Give the pilot's { values } or its { problem }, or neither if it is empty. Say what was read. */
-export async function readPilot() {
-  const source = held ?? box.value;
-  again.hidden = !Object.keys(choices).length;
-  if (latest?.source !== source || latest.choices !== choices) {
-    receipt.textContent = held ? "Reading…" : "";
-    latest = { source, choices, reading: (held || source.trim()) && load(source, choices) };
+function choose(changes) {
+  const { sheet, separator, heading, rows, only = {}, structure } = choices;
+  if ("sheet" in changes || "separator" in changes) choices = {};
+  else if ("column" in changes) {
+    const { [changes.column]: _, ...others } = only;
+    const groups = structure?.column === changes.column ? undefined : structure;
+    choices = { sheet, separator, heading, rows, only: others, structure: groups };
   }
-  const mine = latest;
-  const [{ value: found, reason }] = await Promise.allSettled([mine.reading]);
-  if (mine !== latest) return readPilot();
-  receipt.textContent = found ? found.said.join(" ") : "";
-  return { values: found?.values, problem: reason && asProblem(reason) };
+  const isSet = ([, value]) => value !== undefined && value !== null;
+  choices = Object.fromEntries(Object.entries({ ...choices, ...changes }).filter(isSet));
+  forgetAnswers({ keepChain: true });
 }
 
-box.addEventListener("input", ({ inputType }) => {
-  // Answers about one pilot say nothing of the next, but they outlast a small correction.
-  if (held || !/^(insertText|insertLineBreak|delete)/.test(inputType) || !box.value) choices = {};
+function asProblem({ message, answers, control: key }, view) {
+  const actions = Object.entries(answers).map(([label, changes]) => [label, () => choose(changes)]);
+  const field = !view ? box : actions.length ? frame : (control(key) ?? box);
+  return new Problem(field, message, Object.fromEntries(actions));
+}
+
+/** Read the pilot if it has changed. Give what was read, or nothing; throw what is in doubt. */
+export async function readPilot() {
+  const source = held ?? (box.value.trim() && box.value);
+  if (latest.source !== source || latest.choices !== choices) {
+    const asked = { source, choices };
+    if (held) receipt.textContent = "Reading…";
+    const isNew = latest.source !== source;
+    latest = { ...asked, ...(source && (await inBackground("read", source, choices))) };
+    if (isNew && latest.view?.isChain) form.elements.order.value = "chain";
+    showTable(latest.view, asked.choices);
+    receipt.textContent = latest.view?.receipt ?? "";
+  }
+  again.hidden = !Object.keys(choices).length;
+  form.classList.toggle("unread", !latest.view || Boolean(latest.doubt));
+  form.classList.toggle("grouped", Boolean(choices.structure));
+  if (latest.doubt) throw asProblem(latest.doubt, latest.view);
+  return latest.view && { ...latest.view, structure: latest.choices.structure?.kind };
+}
+
+form.querySelector(".understood").addEventListener("input", ({ target }) => {
+  const [key, j] = target.dataset.choice.split(" ");
+  const typed = { heading: target.checked, rows: target.value }[key];
+  const value = typed ?? JSON.parse(target.value || null);
+  if (key === "only") choose({ only: { ...choices.only, [j]: value } });
+  else if (key === "filter") choose({ only: { [value]: null, ...choices.only } });
+  else choose({ [key]: value });
+});
+box.addEventListener("input", ({ inputType, data }) => {
+  // Answers about a pilot outlast a small correction to it.
+  const isKey = /^(insertText|insertLineBreak|delete)/.test(inputType) && !data?.[1];
+  if (held || !isKey || 2 * box.value.length < latest.source?.length) startAfresh();
   [held, box.placeholder] = [null, INVITATION];
 });
 box.addEventListener("paste", (event) => {

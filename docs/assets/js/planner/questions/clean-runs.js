@@ -1,6 +1,7 @@
 // How many runs with no failure show that a failure rate is below a limit.
 
-import { read, SHARE, withinLimit } from "../fields.js";
+import { rounded } from "../../numbers.js";
+import { confirm, read, SHARE, withinLimit } from "../fields.js";
 import { roundUp } from "../maths/planning.js";
 import { errorPicture } from "../pictures.js";
 import { percent, typed, worked } from "../words.js";
@@ -10,6 +11,12 @@ const ONE_SIDED = [(x) => x > 0.5, "above 50% for a one-sided bound"];
 export function clean(fields, level) {
   const limit = read(fields.limit, SHARE);
   read(fields.level, ONE_SIDED);
+  if (limit > 0.5) {
+    const meant = `${rounded(100 * (1 - limit), 6)}%`;
+    const question = `That lets ${percent(limit)} of runs fail. Did you mean a limit of ${meant}?`;
+    const yes = [`Yes, ${meant}`, () => (fields.limit.value = meant)];
+    confirm(fields.limit, `limit ${limit}`, question, yes, `No, ${percent(limit)}`);
+  }
   const draws = Math.log(1 - level) / Math.log1p(-limit);
   const plan = withinLimit(roundUp(draws, { noise: 1e-11 }), fields.limit, "Raise the limit.");
   const boundAt = (n) => -Math.expm1(Math.log(1 - level) / n);
@@ -27,7 +34,7 @@ export function clean(fields, level) {
       draws,
       key: "Here p is the limit, and α is 1 less the level. At 95%, N is about 3 / p.",
     },
-    setUp: ["# With no hits, the bound is the whole length of an interval with twice the risk."],
+    setUp: ["# With no failures, the bound is the length of an interval with twice the risk."],
     call: `mcdoc.draws_needed(0, abs_error=${limit} / 2, level=2 * ${level} - 1)`,
     afterwards: `print(mcdoc.interval(0, N, level=${level}, alternative="less").high)`,
     purpose:

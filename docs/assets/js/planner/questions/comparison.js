@@ -2,13 +2,15 @@
 
 import { Problem } from "../../forms.js";
 import { POSITIVE, POWER, RATE, read, withinLimit } from "../fields.js";
-import { normalTest, roundUp } from "../maths/planning.js";
+import { normalTest, roundUp, tTest } from "../maths/planning.js";
 import { powerPicture } from "../pictures.js";
 import { percent, risk, typed, worked } from "../words.js";
 import { cautionIfFew } from "./mean.js";
 
 const SCORES = "z and w are the normal quantiles for the level and the power.";
 const PAIRING = "Running both on the same cases often needs far fewer.";
+
+const aim = (power, level) => `power=${power}, level=${level}`;
 
 function readDisagreement(field, a, b) {
   const [fewest, most] = [Math.abs(a - b), Math.min(a + b, 2 - a - b)];
@@ -40,9 +42,21 @@ function rates(fields, isPaired, power, level) {
           : "For rates a and b, d is their difference, v = a (1 − a) + b (1 − b), and v₀ is v " +
             "with both at their average; ") + SCORES,
     },
-    call: `mcdoc.draws_to_compare(${a}, ${b}, ${pairing}power=${power}, level=${level})`,
+    call: `mcdoc.draws_to_compare(${a}, ${b}, ${pairing}${aim(power, level)})`,
   };
 }
+
+/** The package plans for separate cases only, so paired means take a search with SciPy. */
+const pairedSearch = (effect, power, level) => ({
+  imports: ["from bisect import bisect_left", "from scipy.stats import nct, t"],
+  setUp: [
+    "def power(n):",
+    `    critical = t.isf((1 - ${level}) / 2, n - 1)`,
+    `    return nct.sf(critical, n - 1, min(${typed(effect).replaceAll(",", "")} * n**0.5, 1e4))`,
+    "",
+  ],
+  call: `bisect_left(range(10**15), ${power}, lo=2, key=power)`,
+});
 
 function means(fields, isPaired, power, level) {
   const gap = read(fields.gap, POSITIVE);
@@ -51,25 +65,26 @@ function means(fields, isPaired, power, level) {
   );
   const sd = Math.hypot(...sds);
   const test = normalTest({ gap, ifEqual: sd ** 2, actual: sd ** 2, power, level });
+  const { powerAt, ...plan } = tTest({ gap, sds, power, level });
+  const pair = sds[0] === sds[1] ? sds[0] : `(${sds.join(", ")})`;
   const variance = isPaired ? worked`${sd}²` : worked`(${sds[0]}² + ${sds[1]}²)`;
   return {
-    test,
-    plan: withinLimit(roundUp(test.draws, { atLeast: 2 }), fields.gap, "Seek a larger difference."),
+    test: { ...test, powerAt, name: "t test" },
+    plan: withinLimit(plan, fields.gap, "Seek a larger difference."),
     difference: `means that differ by ${typed(gap)}`,
     assuming: isPaired
       ? `, assuming a standard deviation of ${typed(sd)} for the paired differences`
       : `, assuming standard deviations of ${sds.map(typed).join(" and ")}`,
     formula: {
-      symbols: `N = (z + w)² ${isPaired ? "σ²" : "(σ₁² + σ₂²)"} / d²`,
+      symbols: `N ≈ (z + w)² ${isPaired ? "σ²" : "(σ₁² + σ₂²)"} / d²`,
       numbers: `${worked`(${test.z} + ${test.zPower})²`} × ${variance} / ${worked`${gap}²`}`,
-      key: `Here d is the difference and σ a standard deviation; ${SCORES}`,
+      key:
+        `Here d is the difference and σ a standard deviation; ${SCORES} The answer is larger ` +
+        "because it uses Student’s t, which allows for estimating σ.",
     },
-    imports: "from scipy.stats import norm",
-    setUp: [
-      `z = norm.isf((1 - ${level}) / 2) + norm.ppf(${power})`,
-      `sd = ${isPaired ? sds[0] : `(${sds[0]}**2 + ${sds[1]}**2) ** 0.5`}  # of one difference`,
-    ],
-    call: `mcdoc.draws_needed(sd=sd, se=${gap} / z)`,
+    ...(isPaired
+      ? pairedSearch(gap / sd, power, level)
+      : { call: `mcdoc.draws_to_compare(0, ${gap}, sd=${pair}, ${aim(power, level)})` }),
   };
 }
 
@@ -83,14 +98,14 @@ export function comparison(fields, level) {
     each: `of each method${isPaired ? ", on the same cases" : ""}`,
     runs: 2 * plan.n,
     meaning: [
-      `With ${difference}, the ${percent(level)} interval for the difference will leave out 0 ` +
-        `in about ${percent(power)} of studies.`,
-      cautionIfFew(plan.n) || (!isPaired && PAIRING),
+      `With ${difference}, you have about a ${percent(power)} chance of catching the difference. ` +
+        `If there is none, a false alarm has a ${risk(level)} chance.`,
+      (by === rates && cautionIfFew(plan.n)) || (!isPaired && PAIRING),
     ],
     picture: powerPicture(plan.n, test.powerAt, power),
     formula: { ...formula, draws: test.draws },
     purpose:
       `which gives about ${percent(power)} power to tell apart ${difference}, by a two-sided ` +
-      `test at the ${risk(level)} level${assuming}`,
+      `${test.name ?? "test"} at the ${risk(level)} level${assuming}`,
   };
 }

@@ -42,8 +42,8 @@ function detect(knownField, trueField, level, say) {
 export const nominal = (fields, level) =>
   detect(fields.nominal, fields.actual, level, (claimed, truth, power) => ({
     meaning: [
-      `If the rate is really ${truth}, its ${percent(level)} interval will leave out ` +
-        `${claimed} in at least ${power} of studies.`,
+      `If the rate is really ${truth} and not ${claimed}, you have at least a ${power} chance of ` +
+        `catching it. If it is ${claimed}, a false alarm has at most a ${risk(level)} chance.`,
     ],
     purpose:
       `which gives at least ${power} power to tell a true rate of ${truth} from the nominal ` +
@@ -54,8 +54,9 @@ export const pvalue = (fields, level) =>
   detect(fields.threshold, fields.pvalue, level, (threshold, truth, power) => ({
     noun: "resample",
     meaning: [
-      `If endless resampling would give a p-value of ${truth}, its ${percent(level)} interval ` +
-        `will be clear of ${threshold} in at least ${power} of runs. A nearer p-value needs more.`,
+      `If the exact p-value is ${truth}, you have at least a ${power} chance of showing which ` +
+        `side of ${threshold} it is on, with ${percent(level)} confidence.`,
+      "A nearer p-value needs more.",
     ],
     purpose:
       `so that, for an exact p-value of ${truth}, the ${percent(level)} Clopper-Pearson interval ` +

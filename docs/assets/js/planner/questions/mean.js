@@ -61,7 +61,7 @@ export function mean(fields, level) {
   return {
     ...plan,
     meaning: [
-      `That gives a margin of ±${rounded(goal)} with ${percent(level)} confidence.`,
+      `That gives the mean to within ±${rounded(goal)}, with ${percent(level)} confidence.`,
       cautionIfFew(plan.n),
     ],
     picture: errorPicture(plan.n, (n) => (z * sd) / Math.sqrt(n), goal),

@@ -2,79 +2,98 @@
 
 import { Problem } from "../../forms.js";
 import { rounded, whole } from "../../numbers.js";
-import { ANY, POSITIVE, read, SHARE } from "../fields.js";
-import { planNumber, planShare } from "../pilot/plans.js";
-import { drawsFor, follow, showRun } from "../pilot/running.js";
+import { ANY, POSITIVE, read, SHARE, withinLimit } from "../fields.js";
+import { zValue } from "../maths/laws.js";
+import { inBackground } from "../pilot/background.js";
+import { explainNumber, explainShare, refusal } from "../pilot/plans.js";
+import { showRun } from "../pilot/running.js";
 import { counted, percent, typed } from "../words.js";
+import * as mean from "./mean.js";
+import * as probability from "./probability.js";
 
 const CORRELATED = { check: "", chain: ", correlated=True", independent: ", correlated=False" };
-const ALLOWANCE = "N allows for the pilot’s own error, so about 19 such plans in 20 are enough.";
+const GROUPS = { cluster: "clusters", chain: "chains" };
+const ALLOWANCE =
+  "N is cautious: about 19 such plans in 20 are enough. The best guess is enough half the time.";
 
-function readTarget(fields) {
+function readTarget(fields, written) {
   const target = fields.target.value;
   if (target === "mean") return { target, name: "the mean" };
   if (target === "quantile") {
     const q = read(fields.quantile, SHARE);
     return { target, q, name: `the ${typed(q)} quantile` };
   }
-  const mark = read(fields.mark, ANY);
+  const mark = read(fields.mark, ANY, written);
   return { target, mark, name: `the share ${target} ${typed(mark)}` };
 }
 
-function checkOrder(order, { isDependent, repeat }, q) {
-  if (repeat && order.value !== "independent") {
-    const cause = `These values start again after the first ${whole(repeat)}`;
+function checkOrder({ order }, { lag, repeat }, { names, structure }) {
+  if (order.value === "independent" && !structure) return;
+  if (repeat) {
+    const cause = `These values repeat themselves after ${whole(repeat)}`;
     const cure = "Keep one copy, and give each run a seed of its own.";
     throw new Problem(order, `${cause}, as when several runs are given one seed. ${cure}`);
   }
-  if (isDependent && order.value === "check") {
-    const question =
-      "These values are plainly not independent: those near each other are far more alike than " +
-      "chance allows. What are they?";
-    throw new Problem(order, question, {
-      "A chain or a time series": () => (order.value = "chain"),
-      "Independent, but sorted or grouped": () => (order.value = "independent"),
-    });
-  }
-  if (q && order.value === "chain") {
-    const advice = "For a chain, choose the share above or below a threshold near it.";
-    throw new Problem(order, `A quantile’s interval needs independent draws. ${advice}`);
-  }
+  if (!lag) return;
+  const where = lag === 1 ? "near each other" : `about ${whole(lag)} rows apart`;
+  const labels = names.length > 1 ? "choose their column under" : "add a column of labels, for";
+  const question =
+    `These values are plainly not independent: those ${where} are far more alike than chance ` +
+    `allows. If they come in groups, ${labels} “Clusters or chains”. Or are they:`;
+  throw new Problem(order, question, {
+    "A chain or a time series": () => (order.value = "chain"),
+    "Independent, but sorted": () => (order.value = "independent"),
+  });
 }
 
-export function pilot(fields, level, values) {
-  const { target, name, q, mark } = readTarget(fields);
-  const { draws, isBinary, isDependent, repeat } = drawsFor(values, target, mark);
-  const [order, size] = [fields.order.value, values.length];
-  checkOrder(fields.order, { isDependent, repeat }, q);
-  const run = follow(draws, isBinary, q, order === "chain");
-  const [, result] = run.at(-1);
-  const aside = {
-    chain: `The chain is worth about ${rounded(result.effective, 2)} independent draws.`,
-    independent: (isDependent || repeat) && "The values look dependent, so this rests on your word.",
-  };
-  showRun(run, name, level, aside[order] || "");
+export async function pilot(fields, level, table) {
+  // A threshold or an error may be written as the pilot's values are.
+  const written = { point: table.point, unit: table.unit };
+  const { target, name, q, mark } = readTarget(fields, written);
+  const { structure } = table;
+  const order = structure ?? fields.order.value;
+  const question = { target, q, mark, level, kind: order in GROUPS ? order : null };
+  const { steps, size, isShare, effective, ...findings } = await inBackground("estimate", question);
+  checkOrder(fields, findings, table);
+  const grouping = question.kind ? ` in ${structure ? GROUPS[order] : "a chain"}` : "";
+  const count = `about ${rounded(effective, 2)} independent draws`;
+  const worth = `As they are${grouping}, they are worth ${count}.`;
+  const caution = "The values look dependent, so this rests on your word.";
+  showRun(steps, name, level, grouping ? worth : findings.lag || findings.repeat ? caution : "");
 
-  const [isShare, kind] = [isBinary && !q, fields.pilot_kind.value];
-  const error = read(fields.pilot_error, isShare || kind === "rel" ? SHARE : POSITIVE);
-  const { callWith, ...plan } = isShare
-    ? planShare(fields, result, size, error, level)
-    : planNumber(fields, result, size, name, error, level);
+  const { pilot_error: field, pilot_kind: menu } = fields;
+  const [kind, isRelative] = [menu.value, menu.value === "rel"];
+  const error = read(field, isShare || isRelative ? SHARE : POSITIVE, written);
+  const wish = { error, isRelative, level };
+  const plan = await inBackground("plan", question, wish);
+  if (plan.whyNot) throw refusal(fields, plan.whyNot, name);
+  if (!isRelative && isShare) probability.checkAbsolute(menu, error, plan.hits / size, "pilot");
+  else if (!isRelative) {
+    const sd = plan.marginOfOne / zValue(level);
+    mean.checkAbsolute(field, menu, error, sd, { name, key: "pilot" });
+  }
+  withinLimit(plan, field);
+  const { callWith, ...shown } = isShare
+    ? explainShare(plan, size, wish)
+    : explainNumber(plan, name, wish);
   const goal = kind === "rel" ? `${percent(error)} of its value` : typed(error);
   const aim = `${kind}_error=${error}, level=${level}`;
   const test = { above: ` > ${mark}`, below: ` < ${mark}` }[target] ?? "";
-  const given = order === "independent" ? "sorted(values)" : "values";
-  const source = q ? `Quantile(${q}, ${given})` : `summarise(values${test}${CORRELATED[order]})`;
+  const given = `values${test}${structure ? `, ${structure}=labels` : CORRELATED[order]}`;
+  const source = `Sample(${given}).${q ? `quantile(${q})` : "mean()"}`;
   const more = plan.n - size;
-  const basis = `a pilot of ${counted(size, "draw")}${order === "chain" ? " in a chain" : ""}`;
+  const basis = `a pilot of ${counted(size, "draw")}${grouping}`;
   return {
     ...plan,
+    ...shown,
+    beside: `Best guess: ${whole(plan.best)}. You have ${whole(size)}.`,
     each: "in all",
     made: size,
     meaning: [
       `That gives ${name} to within ${goal}, with ${percent(level)} confidence.`,
       size < 30 ? "So small a pilot is a rough guide: plan again from 30 or more." : ALLOWANCE,
       more > 0 ? `You need ${whole(more)} more.` : "You have enough already.",
+      more > 0 && structure === "cluster" && "Add new clusters, not rows to the old ones.",
     ],
     setUp: ["# With the pilot in an array, this is:", `# mcdoc.${source}.draws_needed(${aim})`],
     call: callWith(aim),

@@ -56,11 +56,11 @@ export function probability(fields, level) {
     ...plan,
     meaning: [
       p === 0 || p === 1
-        ? `With no ${p ? "miss" : "hit"} in that many, the probability is within ` +
+        ? `If it happens in ${p ? "all" : "none"} of them, the probability is within ` +
           `${rounded(2 * goal)} of ${p}, with ${confidence}. The error is half that range.`
-        : `That gives a margin of ±${rounded(goal)} with ${confidence}` +
-          (p === null ? ", whatever the probability." : `, and about ${rounded(plan.n * p)} hits.`),
-      p && goal >= p && "That margin is as large as the probability, so try a relative error.",
+        : `That gives the probability to within ±${rounded(goal)}, with ${confidence}` +
+          (p ? `. Expect the event in about ${rounded(plan.n * p)} of them.` : ", whatever it is."),
+      p && goal >= p && "That error is as large as the probability, so try a relative error.",
     ],
     picture: errorPicture(plan.n, (n) => margin(guess, n, level), goal),
     formula: formulaFor(guess, goal, level),

@@ -1,85 +1,90 @@
-// Cut pasted text into rows of cells: R's printed vector, a bracketed list, or a table.
+// Cut text into rows of cells. A comment becomes an empty row, so that rows keep their numbers.
 
-import { whole } from "../../numbers.js";
-import { counted, quoted } from "../words.js";
-import { Unreadable } from "./doubts.js";
-import { bracketed, isBracketed, isNamedVector, isRVector, namedVector, rVector } from "./lists.js";
-import { cut, separatorOf } from "./separators.js";
+import { commonest, most } from "../lists.js";
+import { ask, Doubt } from "../pilot/doubt.js";
+import { library } from "../pilot/libraries.js";
+import { quoted } from "../words.js";
+import { isValue, partsOf, patternOf } from "./cells.js";
+import { vectorRows, wordsOf } from "./vectors.js";
 
-// How NumPy, pandas, R and notebooks mark the values that they did not print.
-const CUT_SHORT = new RegExp(
-  String.raw`(?<![^\s,;|[])(\.{2,}|…|⋮|⋯)(?![^\s,;|\]])|\d(\.{3}|…)|^ *--- *$|` +
-    String.raw`reached .{0,20}getOption|\d more (rows|items)|output (is |was )?truncated`,
-  "im",
-);
-// Comments and prompts; rules and types under a header; and what pandas prints below its values.
-const ASIDE =
-  /^([#>]+( |$)|```|In \[|\[\[\d+\]\]$|sep=.$|[-=+|: ]{3,}$|(<[a-z]{3,4}> *)+$|\[\d+ rows x)/;
-const SERIES_END = /^(Name: .*|Freq: .*|Length: .*)?dtype: \w+$/;
-const OUTPUT_MARK = /^ *(## +(?=\[)|#> +|Out\[\d+\]: *)?/; // of knitr, reprex and IPython
-const MATLAB_FACTOR = /^ *1\.0+e[+-]\d+ \*/m;
-const R_MATRIX_LABEL = /\[(\d+),\](?= +\S)|\[,(\d+)\]/g;
+// Prints that no longer show each value in its place.
+const SPOILT = {
+  "was cut short": /(?<![^\s,;|[])(\.{2,}|[…⋮]|^ *---$)(?![^\s,;|\]])|max\.print|\d more rows/m,
+  "has had a common factor taken out": /^ *1\.0+e[+-]\d+ \*/m,
+  "joins Stan runs with their warm-up": /(\d\n# Adaptation terminated[^]*){2}/,
+  "was too wide, so its columns are in blocks":
+    /.*\n( *\S+ ).*\n( *\S+ )[^]*\n +[a-z].*\n\1.*\n\2/iy,
+};
+// Comments, prompts and rules, and the types and sizes that R and pandas print around a table.
+const COMMENT = /^(#(?![A-Z/]{3}|[\d,;\t])|>+ |```|In \[|\[\[\d+\]\]$|sep=|[-=+|: ]{3,}$).*/gm;
+const TYPES = /^( *<\w+>){2,}$|^(\w+: .*)?dtype: \w+$|^\[\d+ rows x .*/gm;
 
-function checkWhole(text) {
-  if (text.includes("\0")) {
-    throw new Unreadable("That is not plain text. Save it as CSV, or paste the column.");
-  }
-  if (MATLAB_FACTOR.test(text)) {
-    const advice = "Save them with writematrix, and choose that file.";
-    throw new Unreadable(`MATLAB has taken a common factor out of these values. ${advice}`);
-  }
-  const gap = CUT_SHORT.exec(text);
-  if (!gap) return;
-  const line = whole(text.slice(0, gap.index).split("\n").length);
-  throw new Unreadable(
-    `This output was cut short, at ${quoted(gap[0].trim())} on line ${line}, so values are ` +
-      "missing. Save them all with write.csv, numpy.savetxt or to_csv, and choose that file.",
-  );
+/** Find what separates the columns. A comma or a space may also be part of one number. */
+function separatorOf(lines, choices) {
+  const bare = lines.slice(0, 1000).map((line) => line.replace(/"[^"]*("|$)/g, "0"));
+  const start = Math.max(bare.findIndex((line) => line.split(/[\s,;|]/).some(isValue)), 0);
+  const isCommon = (mark) => !most(bare.slice(start), (line) => !line.includes(mark));
+  const body = bare.slice(start).map((line) => line.trim());
+  const isSpaced = most(body, (line) => wordsOf(line).length > 1 && wordsOf(line).every(partsOf));
+  const mark = ["\t", ";", "|", ...(isSpaced ? [] : [", ", ","]), " "].find(isCommon) ?? "none";
+  const split = (line = "") => (mark === " " ? wordsOf(line) : line.split(mark));
+  const several = body.filter((line) => split(line).length > 1);
+  if (!several.length) return "none";
+  const usual = commonest(several.map(patternOf));
+  const isRow = (line) => !partsOf(line) && split(line).every(isValue);
+  const mayBeOne = usual[0] === "9" && most(several, (line) => patternOf(line) === usual);
+  if (!mayBeOne || several.some(isRow)) return mark;
+  const widths = new Set(bare.slice(Math.max(start - 1, 0)).map((line) => split(line).length));
+  if (widths.size > 1 || (!start && several.some((line) => /[^\d.,+ -]/.test(line)))) return "none";
+  if (start && !bare[start - 1].includes(", ")) return mark;
+  const question = `Is ${quoted(several[0])} one number, or a row of a table?`;
+  return ask(choices, "separator", question, { "One number": "none", "A row of a table": mark });
 }
 
-/** Keep the lines that may hold values, with their numbers. */
-function keptLines(text, dialogue) {
-  const [texts, lines, asides, blanks] = [[], [], [], []];
-  text.split("\n").forEach((raw, i) => {
-    // Tabs at the ends are empty cells, so they stay.
-    const line = raw.replace(OUTPUT_MARK, "").replace(/(?<! ) +$/, "");
-    if (ASIDE.test(line) || SERIES_END.test(line)) asides.push(line);
-    else if (/[^\s,;]/.test(line)) {
-      texts.push(line);
-      lines.push(i + 1);
-    } else blanks.push(i + 1);
-  });
-  if (!texts.length) throw new Unreadable("There are no values here.");
-  if (asides.length) {
-    const more = asides.length > 1 ? `, and ${counted(asides.length - 1, "more such line")}` : "";
-    dialogue.tell(`Skipped ${quoted(asides[0])}${more}.`);
-  }
-  const inside = blanks.filter((line) => line > lines[0] && line < lines.at(-1));
-  if (inside.length) dialogue.tell(`Skipped ${counted(inside.length, "blank line")}.`);
-  return { texts, lines, isSeries: asides.some((line) => SERIES_END.test(line)) };
+/** Give a function that cuts a line at spaces. A printed table is cut where its columns end. */
+function cutterFor(lines) {
+  const width = lines[lines.length >> 1].length;
+  const [first, ...body] = lines.filter((line) => line.length === width && !line.includes('"'));
+  const count = wordsOf(lines[lines.length >> 1]).length;
+  const loosely = (line, cells = line.trim().split(/  +/)) =>
+    count > 1 && cells.length === count ? cells : wordsOf(line);
+  if (2 * body.length + 2 <= lines.length) return loosely;
+  const isGap = (at) => body.every((line) => line[at] === " ");
+  const cuts = [...Array(width).keys()].filter((at) => at && isGap(at) && !isGap(at - 1));
+  const ends = cuts.filter((at) => first[at] === " ");
+  return (line) => {
+    const padded = line.padStart(width); // copying often loses the first line's indent
+    const cells = [0, ...ends].map((at, j) => padded.slice(at, ends[j]));
+    const fits = ends.length && ends.every((at) => padded[at] === " ") && line.length <= width;
+    return fits && !cells.some((cell) => /\d +[-\d]/.test(cell)) ? cells : loosely(line);
+  };
 }
 
-/** Bring the many ways to write a digit, a sign or a space down to one each. */
-const plain = (pasted) =>
-  pasted
-    .replace(/[\ufeff\u200b\u200e\u200f]/g, "") // invisible marks
-    .replace(/\r\n?/g, "\n")
-    .replace(/[\uff01-\uff5e]/g, (wide) => wide.normalize("NFKC"))
-    .replace(/[−–]/g, "-")
-    .replace(/(?<=\d)[\u00a0\u2009\u202f](?=\d{3}(?!\d))/g, "’") // between thousands
-    .replace(/[\u00a0\u2009\u202f]/g, " ")
-    .replace(/(?<=\d) (?=[%€](?!\w))/g, "")
-    .replace(R_MATRIX_LABEL, (_, row, column) => row ?? `V${column}`);
+/** Give { rows, separator }, and what the format itself says of the decimal mark and the rows. */
+export async function toRows(pasted, choices) {
+  // Drop the marks of knitr and IPython, spaces and commas that end a line, and R's [1,] and [,1].
+  const whole = pasted
+    .replace(/^ *(## (?= *\[)|#> |Out\[\d+\]: *)|(?<! ) +$|,$(?<=, .*)/gm, "")
+    .replace(/\[(\d+),\](?= )|\[,(\d+)\]/g, (x, row, j) => (row ?? `V${j}`).padStart(x.length));
+  const fault = Object.keys(SPOILT).find((cause) => whole.search(SPOILT[cause]) >= 0);
+  const cure = "Save the values with write.csv, to_csv or savetxt, and choose that file.";
+  if (fault) throw new Doubt(`This print ${fault}. ${cure}`);
+  const text = whole.replace(COMMENT, "").replace(TYPES, "");
+  const filled = text.split("\n").filter((line) => line.trim());
+  if (!filled.length) throw new Doubt("There are no values here.");
+  const vector = !choices.separator && vectorRows(filled);
+  if (vector) return { rows: vector, separator: " ", point: "." };
 
-/** Give { rows, lines }. With `isList`, the rows are only the wrapped lines of one list. */
-export function toRows(pasted, dialogue) {
-  const text = plain(pasted);
-  checkWhole(text);
-  const kept = keptLines(text, dialogue);
-  if (isRVector(kept)) return rVector(kept, dialogue);
-  if (isNamedVector(kept)) return namedVector(kept, dialogue);
-  if (isBracketed(kept)) return bracketed(kept);
-  const separator = separatorOf(kept.texts, dialogue);
-  const rows = kept.texts.map((line) => cut(line, separator));
-  return { ...kept, rows, separator, isList: rows.length === 1 };
+  const separator = choices.separator ?? separatorOf(filled, choices);
+  const isDelimited = separator !== " " && separator !== "none";
+  const cut = separator === " " ? cutterFor(filled) : (line) => [line.replace(/^"(.*)"$/, "$1")];
+  const { data: rows, errors = [] } = isDelimited
+    ? (await library("papaparse")).parse(text, { delimiter: separator })
+    : { data: text.split("\n").map((line) => cut(line)) };
+  if (errors[0]) throw new Doubt(`The quotation marks in row ${errors[0].row + 1} do not pair up.`);
+  const stan = /(\d\n)?# Adaptation terminated/.exec(pasted);
+  const from = stan?.[1] && pasted.slice(0, stan.index).split("\n").length + 1;
+  const point = separator === "," && !text.includes('"') ? "." : null;
+  const isSeries = /dtype: \w+\s*$/.test(pasted.slice(-40));
+  return { rows, separator, point, from, isSeries, isChain: Boolean(stan) };
 }
