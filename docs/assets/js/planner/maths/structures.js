@@ -93,7 +93,10 @@ export function structureOf(kind, labels) {
     const [se, number] = clusterError(asClusters(parts), n);
     // Clusters that all agree give no guide.
     if (number < 2 || se < 1e-9 / Math.sqrt(n - 1)) return units(own.sd, 1, own, Infinity);
-    return units(se * own.sd, number, moments(parts.map(sum)), parts.length);
+    const found = units(se * own.sd, number, moments(parts.map(sum)), parts.length);
+    // A few sums often miss their own skewness. The rows show it, for the variance that they share.
+    const ofRows = (1 - Math.min(1 / (n - 1) / se ** 2, 1)) ** 1.5 * own.skewness;
+    return Math.abs(ofRows) > Math.abs(found.skewness) ? { ...found, skewness: ofRows } : found;
   }
   return { error, leastWorth: kind === "chain" ? sizes.length / n : n / squares(sizes) };
 }
