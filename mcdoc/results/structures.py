@@ -181,6 +181,11 @@ def structure_of(
 def _labels(name: str, labels: Any, size: int) -> Labels:
     import pandas as pd  # slow to load, and not needed for independent rows
 
+    if getattr(labels, "ndim", 1) > 1:
+        raise ValueError(
+            f"{name} must be one column, got shape {labels.shape}. To join two columns "
+            "of labels, pass list(zip(first, second))."
+        )
     if isinstance(labels, str) or not hasattr(labels, "__len__") or len(labels) != size:
         raise ValueError(
             f"{name} must hold a label for each of the {size:,} rows, got "
@@ -195,8 +200,9 @@ def _labels(name: str, labels: Any, size: int) -> Labels:
 def _refuse_repeats(name: str, values: Floats) -> None:
     if lag := repeating_lag(values):
         raise ValueError(
-            f"The rows of {name} repeat themselves after {lag:,}, as when several runs "
-            "are given one seed. A repeat adds nothing but false precision, and "
-            "neither cluster= nor chain= can mend it. Keep one copy, and give each run "
-            "a seed of its own. If it is a fixed season, average each cycle first."
+            f"The rows of {name} repeat themselves after {lag:,}, wholly or in part. "
+            "If they go through the same questions or cases again, give each row's "
+            "question in cluster=. If several runs were given one seed, a repeat adds "
+            "only false precision: keep one copy, and give each run a seed of its own. "
+            "If it is a fixed season, average each cycle first."
         )
