@@ -129,6 +129,9 @@ class Estimate:
     ) -> int:
         """Taking this run as a pilot, find the `draws` to ask for to meet one target.
 
+        That is the number in all. With clusters it counts rows, in more clusters of the
+        same sizes. For two separate sets it counts both, in the same proportion.
+
         Parameters
         ----------
         abs_error, rel_error : float, optional

@@ -125,5 +125,6 @@ class Difference(Estimate):
         (a, b), verdict = self._names, "too close to call"
         if not low <= 0 <= high:
             verdict = f"{a if low > 0 else b} is higher"
-        unit = f"pairs {self._method}".rstrip() if self.paired else "draws in all"
+        unit = "pairs" if self.paired else "draws" if self._method else "draws in all"
+        unit = f"{unit} {self._method}".rstrip()
         return f"{a} less {b}, from {self.draws:,} {unit}: {verdict}"

@@ -105,7 +105,11 @@ def separate_difference(*sets: tuple[Floats, Structure]) -> Difference:
         a.draws + b.draws,
     )
     result = Difference(estimate, se, draws, False, units, partial(_mover, a, b), ends)
-    return result._set(_promise=a._promise) if sets[0][1].words else result
+    if words := " and ".join(
+        structure.words for _, structure in sets if structure.words
+    ):
+        result._set(_method=words, _promise=a._promise)
+    return result
 
 
 def _mover(a: Estimate, b: Estimate, alpha: float) -> Limits:

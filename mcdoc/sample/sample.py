@@ -40,8 +40,9 @@ class Sample:
         Numbers or booleans, with a row for each draw, in the order in which they were
         made.
     cluster : column or str, optional
-        A label for each row, or the name of the column that has them. Rows with one
-        label may be alike in any way, as several answers to one question are.
+        A label for each row, or the name of the column or index level that has them.
+        Rows with one label may be alike in any way, as several answers to one question
+        are. Each row counts equally, so a larger cluster counts for more.
     chain : column or str, optional
         The same, for Markov chains or time series after their burn-in. Each chain's
         rows are in order, and the chains may be interleaved.
@@ -81,6 +82,8 @@ class Sample:
         correlated: bool | None = None,
     ) -> None:
         is_table = isinstance(values, Mapping) or hasattr(values, "columns")
+        index: Any = getattr(values, "index", None)  # a pivot moves labels into it
+        levels = [x for x in getattr(index, "names", ()) if x is not None]
         if not is_table:
             name = getattr(values, "name", None)
             values = {UNNAMED if name is None else name: values}
@@ -89,11 +92,16 @@ class Sample:
         labels = {"cluster": cluster, "chain": chain}
         for role, label in labels.items():
             if isinstance(label, str):
-                _checks.choice(role, label, list(given), "the columns ")
-                labels[role] = given.pop(label)
+                _checks.choice(role, label, [*given, *levels], "the columns ")
+                if label in given:
+                    labels[role] = given.pop(label)
+                else:
+                    labels[role] = index.get_level_values(label)
             elif is_table and hasattr(label, "equals"):  # such as table["question"]
                 given = {k: x for k, x in given.items() if not label.equals(x)}
         _checks.aligned(**labels | {repr(name): x for name, x in given.items()})
+        if is_table:
+            _refuse_text(given)
         columns = {
             repr(k): _checks.sample(repr(k), x, least=2) for k, x in given.items()
         }
@@ -271,3 +279,16 @@ class Sample:
 
     def _seeded(self, result: Result) -> Result:
         return result._set(seed=self.seed)
+
+
+def _refuse_text(columns: Mapping[Any, Any]) -> None:
+    for name, column in columns.items():
+        x = np.asarray(column)
+        if x.dtype.kind in "OU" and (text := [y for y in x.flat if isinstance(y, str)]):
+            raise TypeError(
+                f"The column {name!r} holds text, such as {_checks.show(text[0])}, and "
+                "outputs must be numbers or booleans. If it says which model or plan a "
+                "row is for, give each a column of its own, by table.pivot_table("
+                f"values=..., index=..., columns={name!r}). If it marks rows that "
+                "belong together, name it in cluster=. Otherwise convert or drop it."
+            )

@@ -168,7 +168,7 @@ def test_the_print_has_the_digits_that_each_interval_supports():
         (lambda: mcdoc.Sample({}), "at least one column"),
         (lambda: mcdoc.Sample({"a": [1, 2], "b": [1, 2, 3]}), "one length"),
         (lambda: mcdoc.Sample({"a": [1, np.nan]}), "'a' has NaN"),
-        (lambda: mcdoc.Sample(TABLE.assign(who="x")), "'who' must be"),
+        (lambda: mcdoc.Sample(TABLE.assign(who="x")), "'who' holds text"),
         (lambda: mcdoc.Sample(TABLE.reset_index()), "rows of 'index'"),
         (lambda: mcdoc.Sample(TABLE[["cost", "cost"]]), "same name"),
         (lambda: mcdoc.Sample(TABLE.to_numpy()), "cluster= or chain="),
@@ -210,3 +210,35 @@ def test_thousands_are_grouped_and_decimals_are_not():
     text = str(mcdoc.Sample({"big": 1e6 * x, "fine": 1 + 1e-6 * x}))
     assert f" {round(1e6 * x.mean(), -4):,.0f}  " in text
     assert f" {1 + 1e-6 * x.mean():.8f}  " in text
+
+
+def test_a_long_table_is_told_to_pivot():
+    long = pd.DataFrame({"model": ["a", "b"] * 3, "score": range(6)})
+    with pytest.raises(TypeError, match=r"such as 'a'.*pivot_table.*columns='model'"):
+        mcdoc.Sample(long)
+
+
+@pytest.mark.parametrize("role", ["cluster", "chain"])
+def test_labels_may_be_a_level_of_the_index(role):
+    table = TABLE.assign(run=LABELS % 20, step=range(2000)).set_index(["run", "step"])
+    expected = mcdoc.summarise(TABLE["cost"], **{role: LABELS % 20})
+    for values in (table, table["cost"]):
+        assert mcdoc.Sample(values, **{role: "run"})["cost"].mean() == expected
+
+
+def test_two_columns_of_labels_are_told_how_to_join():
+    with pytest.raises(ValueError, match=r"one column.*zip"):
+        mcdoc.Sample(TABLE["cost"], cluster=TABLE.round())
+
+
+def test_right_and_wrong_stacked_by_epoch_are_sent_to_cluster():
+    rng = np.random.default_rng(1)
+    right = rng.random((10, 200)) < rng.beta(0.35, 0.15, 200)
+    with pytest.raises(ValueError, match=r"after 200.*question in cluster="):
+        mcdoc.Sample(right.ravel())
+
+
+def test_separate_sets_show_their_clusters():
+    labels = (LABELS, LABELS % 50)
+    result = mcdoc.compare(TABLE["cost"], TABLE["days"], paired=False, cluster=labels)
+    assert "4,000 draws in 200 clusters and in 50 clusters" in str(result)
