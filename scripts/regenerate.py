@@ -10,6 +10,7 @@ import argparse
 import importlib
 import multiprocessing
 import os
+import re
 import shutil
 import time
 from concurrent.futures import ProcessPoolExecutor
@@ -29,7 +30,9 @@ def stale(topics: list[str]) -> dict[str, str]:
     """Find the topics that must be run, each with the stamp that it will get."""
     shared, found = fingerprint(), {}
     for topic in topics:
-        stamp = digest(shared, (TOPICS / f"{topic}.py").read_text("utf-8"))
+        source = (TOPICS / f"{topic}.py").read_text("utf-8")
+        pages = re.findall(r'"(docs/[\w/-]+\.md)"', source)  # whose examples it runs
+        stamp = digest(shared, source, *((ROOT / x).read_text("utf-8") for x in pages))
         if not (GENERATED / topic / f"{stamp}.stamp").exists():
             found[topic] = stamp
     return found
