@@ -1,0 +1,97 @@
+"""The evaluation and plans guides: the figures that they quote from their programs."""
+
+import contextlib
+import io
+from typing import Any
+
+import matplotlib.pyplot as plt
+from scipy import stats
+
+import mcdoc
+from scripts.freshness import ROOT
+from scripts.outputs import Outputs
+from scripts.website.examples import blocks
+
+SHORT_DAY, SHORT_RUNS = 50, 1000
+
+
+def make(out: Outputs) -> None:
+    out.values(
+        evaluation=evaluation(run(program("docs/guides/evaluation.md"))),
+        plans=plans(run(program("docs/guides/plans.md")), out),
+    )
+
+
+def program(page: str) -> str:
+    """Give the code that a guide opens with."""
+    return next(blocks((ROOT / page).read_text("utf-8"), "python"))
+
+
+def run(code: str) -> dict[str, Any]:
+    """Run a program, and give its variables, with its output as `printed`."""
+    names: dict[str, Any] = {}
+    with contextlib.redirect_stdout(io.StringIO()) as output:
+        exec(code.replace("plt.show()", ""), names)
+    plt.close("all")
+    names["printed"] = output.getvalue()
+    return names
+
+
+def evaluation(names: dict[str, Any]) -> dict[str, Any]:
+    scores, lead, a, b = (names[x] for x in ("scores", "lead", "A", "B"))
+    own = names["answers"].query("model == @a")
+    clustered = mcdoc.summarise(own["score"], cluster=own["question"])
+    first, second = (scores[x].mean() for x in (a, b))
+    lows, highs = zip(first.interval(), second.interval(), strict=True)
+    return {
+        "a": a,
+        "b": b,
+        "scores": [first.estimate, second.estimate],
+        "overlap": bool(max(lows) < min(highs)),
+        "lead": lead.estimate,
+        **lead.interval()._asdict(),
+        "anytime": lead.interval(anytime=True),
+        "margin": names["MARGIN"],
+        "needed": lead.draws_needed(names["MARGIN"]),
+        "questions": scores.draws,
+        "samples": len(own) // scores.draws,
+        "answers": len(own),
+        "worth": round(round(clustered.effective_draws), -1),
+        "too_short": clustered.efficiency**0.5,
+    }
+
+
+def plans(names: dict[str, Any], out: Outputs) -> dict[str, Any]:
+    runs, gap, baseline = (names[x] for x in ("runs", "gap", "BASELINE"))
+    first, second = names["first"], names["second"]
+    saving = runs.difference(baseline, first)
+    found = {
+        "baseline": baseline,
+        "first": first,
+        "second": second,
+        "rivals": runs.best(lowest=True)[1:],
+        "gain": sum(runs[x].mean().se ** 2 for x in (first, second)) / gap.se**2,
+        "needed": gap.draws_needed(names["MARGIN"]),
+        "guess": gap.draws_needed(names["MARGIN"], assurance=0.5),
+        "repeats": runs.draws,
+        "count": len(names["PLANS"]),
+        "customers": names["CUSTOMERS"],
+        "warm_up": names["WARM_UP"],
+        "saving": saving.estimate,
+        **saving.interval()._asdict(),
+    }
+    names.update(CUSTOMERS=SHORT_DAY, WARM_UP=0)
+    rng, (desks, speed) = out.rng("short"), names["PLANS"][baseline]
+    days = [names["simulate"](rng, baseline)["minutes"] for _ in range(SHORT_RUNS)]
+    short = mcdoc.summarise(days).interval()._asdict()
+    return found | {
+        "short": {"customers": SHORT_DAY, "runs": SHORT_RUNS, **short},
+        "exact": long_run_stay(desks, names["SERVICE"] / speed),
+    }
+
+
+def long_run_stay(desks: int, service: float) -> float:
+    """Give an M/M/c queue's mean time in the system, at one arrival a minute."""
+    full = stats.poisson.pmf(desks, service) * desks / (desks - service)
+    waits = full / (full + stats.poisson.cdf(desks - 1, service))  # Erlang's C formula
+    return service + waits * service / (desks - service)
