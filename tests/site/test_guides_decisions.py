@@ -70,7 +70,7 @@ def test_questions_needed_follow_the_formula_on_the_page(evaluate):
     )
     printed = evaluate(rows.to_frame().assign(score=score.ravel()))["printed"]
 
-    plans = re.findall(r"([\d,]+) questions, sampled (\d)", printed)
+    plans = re.findall(r"([\d,]+) if sampled (\d)", printed)
     assert len(plans) == 4
     for needed, k in plans:
         exact = (between + within / int(k)) * (stats.norm.isf(0.025) / 0.01) ** 2
@@ -138,7 +138,7 @@ def test_plans_of_another_model_keep_to_the_budget():
 
 def test_the_queue_with_other_numbers_agrees_with_queueing_theory():
     plans = 'PLANS = {"today": (1, 1.0), "two": (2, 1.0), "fast": (1, 2.0)}'
-    names = run(edited(PLANS, (r"PLANS = \{.*?\}", plans), (r"2\.4", "0.6")))
+    names = run(edited(PLANS, (r"PLANS = \{.*?\}", plans), (r"200, 2\.4", "200, 0.6")))
 
     # M/M/1 stays s / (1 - s), and M/M/2 stays s / (1 - (s / 2) ** 2).
     exact = {"today": 0.6 / 0.4, "two": 0.6 / 0.91, "fast": 0.3 / 0.7}
