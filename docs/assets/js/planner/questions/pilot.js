@@ -29,14 +29,16 @@ function readTarget(fields, written) {
 
 function checkOrder({ order }, { lag, repeat }, { names, structure }) {
   if (order.value === "independent" && !structure) return;
+  const labels = names.length > 1 ? "choose their column under" : "add a column of labels, for";
   if (repeat) {
     const cause = `These values repeat themselves after ${whole(repeat)}`;
-    const cure = "Keep one copy, and give each run a seed of its own.";
-    throw new Problem(order, `${cause}, as when several runs are given one seed. ${cure}`);
+    const cures =
+      `If they go through the same cases again, ${labels} “Clusters or chains”. ` +
+      "If several runs were given one seed, keep one copy, and give each a seed of its own.";
+    throw new Problem(order, `${cause}. ${cures}`);
   }
   if (!lag) return;
   const where = lag === 1 ? "near each other" : `about ${whole(lag)} rows apart`;
-  const labels = names.length > 1 ? "choose their column under" : "add a column of labels, for";
   const question =
     `These values are plainly not independent: those ${where} are far more alike than chance ` +
     `allows. If they come in groups, ${labels} “Clusters or chains”. Or are they:`;
