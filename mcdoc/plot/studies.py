@@ -144,7 +144,10 @@ def performance(
         ax = frame(ax, xlabel, title)
         lines = _steps(ax, rows, nominal)
         _factor_levels(ax, scenarios)
-    if len(lines) > 1:
+    if not by:  # each method then has a row to itself, which can carry its name
+        places = [np.ravel(line.get_ydata())[0] for line in lines]
+        ax.set_yticks(places, [str(line.get_label()) for line in lines])
+    elif len(lines) > 1:
         key(ax, handles=lines)
     return ax
 
