@@ -79,6 +79,8 @@ def apply(function: Function, name: str, values: Values) -> Outputs:
             "NumPy's functions. To write one draw at a time, see mcdoc.sampler."
         )
         raise
+    if hasattr(returned, "columns"):  # a table of outputs
+        returned = dict(returned.items())
     if not (isinstance(returned, Mapping) and returned):
         returned = {None: returned}
     elif name not in ("event", "function"):
@@ -95,7 +97,8 @@ def _checked(returned: Any, name: str, values: Values) -> NDArray[Any]:
         raise ValueError(
             f"{name} must return one value for each draw, got {got} from inputs "
             f"{_shapes(values)}. The first axis counts draws, so sum or compare "
-            "along axis=1, and leave the averaging to mcdoc."
+            "along axis=1, and leave the averaging to mcdoc. Return several outputs in "
+            "a dict, and repeat a constant with np.full."
         )
     if output.dtype.kind not in "biuf":
         raise TypeError(

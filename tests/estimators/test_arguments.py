@@ -1,6 +1,7 @@
 """An argument means the same on every call. Tolerances are 4 SE."""
 
 import numpy as np
+import pandas as pd
 import pytest
 from scipy import stats
 
@@ -112,3 +113,12 @@ def test_a_condition_is_refused_with_a_design_or_a_control(call, unsound):
 def test_a_search_follows_one_margin():
     with pytest.raises(TypeError, match="margin must return one array, got a dict"):
         mcdoc.rare_probability(lambda x: {"a": 4 - x}, Z, draws=5000)
+
+
+def test_a_table_of_outputs_is_taken_as_a_dict():
+    def outputs(x):
+        return {"a": x, "b": x**2}
+
+    options = {"inputs": stats.norm(), "draws": 500, "rng": 1}
+    found = mcdoc.expectation(lambda x: pd.DataFrame(outputs(x)), **options)
+    assert found == mcdoc.expectation(outputs, **options)
