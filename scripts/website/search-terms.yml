@@ -49,9 +49,11 @@ notes/rare-events/#what-no-hits-tells-you: rule of three, rule of 3, zero failur
   probability is zero, event never happens
 
 notes/beyond-probabilities/#mean-variance-and-quantile: mean, expected value, expectation, variance,
-  standard deviation, quantile, percentile, median, value at risk
+  standard deviation, quantile, percentile, median
 notes/beyond-probabilities/#how-good-are-they: standard error of the mean, SEM, confidence interval for a mean,
   confidence interval for a quantile, error bars on a quantile, order statistics
+notes/beyond-probabilities/#two-ranges: prediction interval, range of outcomes
+notes/beyond-probabilities/#ratios: ratio estimator, delta method
 notes/beyond-probabilities/#the-whole-density: histogram, hist, density estimate
 
 notes/how-many/: how many simulations are enough, how many runs, how many samples, how many trials, how many draws,
@@ -98,9 +100,8 @@ notes/fewer-draws/: variance reduction, variance reduction techniques, reduce va
 notes/fewer-draws/#antithetic-pairs: antithetic variates, antithetic variables, antithetic sampling
 notes/fewer-draws/#control-variates: control variate, control variable, regression estimator
 notes/fewer-draws/#sobol-points: quasi-Monte Carlo, QMC, RQMC, randomised quasi-Monte Carlo, quasi-random,
-  low-discrepancy sequence, Sobol sequence, Halton, Latin hypercube, stratified sampling
+  low-discrepancy sequence, Sobol sequence, Halton, stratified sampling
 notes/fewer-draws/#common-random-numbers: CRN, same random numbers for both models
-notes/fewer-draws/#with-mcdoc: Asian option, option pricing
 
 notes/dependent-draws/: Markov chain, correlated samples, dependent samples, time series, AR(1), trace plot
 notes/dependent-draws/#effective-sample-size: effective sample size, ESS, autocorrelation, serial correlation,
@@ -109,6 +110,8 @@ notes/dependent-draws/#batch-means: batching, blocking, steady-state simulation
 notes/dependent-draws/#metropolis: MCMC, Markov chain Monte Carlo, Metropolis-Hastings, random walk Metropolis,
   detailed balance, posterior sampling
 notes/dependent-draws/#burn-in: burn-in, burnin, warm-up, warmup
+notes/dependent-draws/#several-chains: multiple chains, combine chains, walkers, emcee
+notes/dependent-draws/#clusters: cluster, clustered data, clustered standard errors, design effect, repeated measures
 notes/dependent-draws/#where-it-breaks: R-hat, Rhat, Gelman-Rubin, multimodal, mixing, MCMC diagnostics,
   MCMC convergence, chain converged, stuck chain, Metropolis fails, thinning, ArviZ
 
@@ -130,7 +133,8 @@ notes/permutation-tests/#a-correlation: correlation test, permutation test for r
 notes/permutation-tests/#where-it-breaks: permutation test assumptions, exchangeable
 notes/permutation-tests/#the-p-value-has-an-error-of-its-own: how many permutations, how many shuffles
 
-notes/power/: statistical power, power analysis, power calculation, clinical trial, type II error, simr
+notes/power/: statistical power, power calculation, type II error
+notes/power/#the-power-curve: power curve
 
 revise/sheet/: cheat sheet, formula sheet, summary of the notes
 revise/mistakes/: pitfalls, common mistakes, gotchas
@@ -138,6 +142,28 @@ revise/cards/: flashcards, flash cards, quiz, test me, test myself, Anki
 revise/exercises/: exam, exam questions, practice problems, past papers, worked solutions
 revise/notation/#notation: symbols, glossary
 revise/notation/#r-to-python: R code, R equivalents, R versus Python, translate R to NumPy, rnorm, runif, rpois
+
+guides/risk/: risk analysis, project risk, schedule risk, cost risk
+guides/risk/#project: PERT, three-point estimate, P50, P80, P90, S-curve, tornado, sensitivity, sensitivity analysis,
+  which input matters, Sobol indices, risk register
+guides/risk/#excel: Excel add-in, Crystal Ball, Latin hypercube, LHS, copula
+guides/risk/#losses: value at risk, VaR, CVaR, TVaR, expected shortfall, loss ratio, insurance, portfolio
+guides/risk/#report: contingency
+guides/measurement/: GUM, JCGM 101, propagation, uncertainty propagation, error propagation, coverage interval,
+  measurement uncertainty, uncertainty budget, metrology
+guides/measurement/#inputs: Type A, Type B, tolerance stack-up, rectangular, expanded uncertainty
+guides/measurement/#report: numerical tolerance, adaptive Monte Carlo
+guides/trial/: power analysis, clinical trial, cluster randomised trial, ICC, protocol, simr, mlpwr, how many patients
+guides/evaluation/: LLM, LLM benchmark, eval, benchmark accuracy, language model
+guides/evaluation/#which-is-better: leaderboard, which model is better
+guides/evaluation/#questions-or-samples: how many questions, samples per question, epochs
+guides/evaluation/#stop-early: A/B test, peeking
+guides/plans/: discrete-event, discrete-event simulation, SimPy, queue, ranking and selection, compare configurations
+guides/plans/#common-random-numbers: same seed for each scenario
+guides/plans/#replications: simulation budget
+guides/options/: option pricing, Asian option, barrier option, derivative pricing, Black-Scholes
+guides/options/#greeks: Greeks, delta, finite difference
+guides/options/#time-step: discretisation bias, time step, Euler scheme
 
 guides/start/: getting started, quick start
 guides/start/#install: installation, pip install, download, set up, wheel, requirements
@@ -150,18 +176,18 @@ guides/stopping/: stopping rule, when to stop, stopping criterion, convergence c
   early stopping, optional stopping
 guides/importance/: importance sampling, failure probability, probability of failure, structural reliability
 guides/importance/#how-the-search-works: subset simulation, design point, limit state
-guides/importance/#a-shaft-in-a-bore: tolerance analysis, tolerance stack-up
+guides/importance/#a-shaft-in-a-bore: tolerance analysis
 guides/speed/: speed up, slow, vectorise
 guides/speed/#use-every-core: parallel, multiprocessing, multicore, multiple cores, threads
 guides/speed/#write-one-draw-as-a-loop: Numba, JIT, compile
-guides/speed/#use-many-machines: Dask, cluster, HPC, Slurm, distributed
+guides/speed/#use-many-machines: Dask, computing cluster, HPC, Slurm, distributed
 guides/studies/: study, simulation study, scenarios, parameter grid
 guides/studies/#keep-the-results: resume, continue after a crash, checkpoint, save results
 guides/studies/#when-fits-fail: non-convergence, failed fits, missing results
-guides/studies/#which-plan-is-best: compare configurations, same seed for each scenario
 guides/studies/#the-measures: performance measures, type I error, empirical standard error, rsimsum
 
-guides/own-results/: existing results, CSV, summarize, A/B test
+guides/own-results/: existing results, CSV, summarize
+guides/stopping/#anytime: anytime-valid, confidence sequence, always valid, sequential testing
 guides/stopping/#stop-a-mean: sequential stopping for a mean
 reference/promises/#slips-that-are-refused: forgot axis, forgot size
 reference/api/methods/: mcdoc.methods, copy a function
