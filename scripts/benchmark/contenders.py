@@ -135,6 +135,38 @@ def stored_study() -> Run:
     return run
 
 
+def total_cost(a: Any, b: Any, c: Any, d: Any, e: Any, **others: Any) -> Any:
+    """A small model of ten inputs."""
+    return (a + b) * c + np.maximum(d, e) + sum(others.values())
+
+
+def described() -> Run:
+    """Simulate ten named inputs, and print the output's figures with their errors."""
+    from scipy import stats
+
+    import mcdoc
+
+    laws = [mcdoc.pert(1, 2, 5), stats.lognorm(0.3), stats.norm(9, 1)]
+    laws += [stats.triang(0.25, 1, 4), stats.uniform(2, 3)]
+    inputs = dict(zip("abcdefghij", 2 * laws, strict=True))
+    return lambda draws: str(mcdoc.simulate(total_cost, inputs, draws=draws, rng=1))
+
+
+def described_by_hand() -> Run:
+    """The same figures in NumPy, with no errors."""
+
+    def run(m: int) -> str:
+        rng, columns = np.random.default_rng(1), []
+        for _ in range(2):
+            columns += [1 + 4 * rng.beta(2, 4, m), rng.lognormal(0, 0.3, m)]
+            columns += [rng.normal(9, 1, m), rng.triangular(1, 2, 5, m)]
+            columns += [rng.uniform(2, 5, m)]
+        y = total_cost(**dict(zip("abcdefghij", columns, strict=True)))
+        return str([y.mean(), y.std(ddof=1), *np.quantile(y, [0.05, 0.5, 0.95])])
+
+    return run
+
+
 if __name__ == "__main__":
     name, size, *arguments = json.loads(sys.argv[1])
     timed = globals()[name](*arguments)

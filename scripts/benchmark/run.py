@@ -100,6 +100,10 @@ def main() -> None:
         "dask_keeping": python("on_dask", large, first, 2, True),
         "python_loop": [python("loop", DRAWS // 20, first, n, False) for n in (1, 2)],
         "study": [python("stored_study", n) for n in (10**4, 10**5)],
+        "described": [
+            {"draws": m} | {x: python(x, m) for x in ("described_by_hand", "described")}
+            for m in (10**6, 9 * 10**6)
+        ],
         "asian": asian_call.measure(),
         "rare": rare_events.measure(),
     }

@@ -43,6 +43,14 @@ def _draws_a_second(out: Outputs, results: dict[str, Any]) -> None:
             }
             for run in results["short"]
         ],
+        described=[
+            run["described"]
+            | {
+                "ratio": run["described"]["seconds"]
+                / run["described_by_hand"]["seconds"]
+            }
+            for run in results["described"]
+        ],
         large=threads,
         large_jit=results["large_jit"],
         dask=dask["seconds"],
