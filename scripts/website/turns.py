@@ -4,7 +4,6 @@ import json
 import re
 from collections import Counter
 from dataclasses import dataclass
-from itertools import combinations
 from typing import Any
 
 import yaml
@@ -13,10 +12,9 @@ from mkdocs.exceptions import PluginError
 from scripts.website.examples import FENCE
 from scripts.website.fields import JINJA
 
-# Check allows 4 standard errors, so at this distance a mistake all but never passes.
-APART = 5
-
-Answer = tuple[float, float]  # an exact value, and a plain run's SE times root m
+# In the exercise's standard errors. Slow code may get only three runs, and those can
+# show a mistake that is this far from the answer.
+APART = 3
 
 
 @dataclass(frozen=True)
@@ -42,9 +40,10 @@ LANGUAGES = {
 
 @dataclass(frozen=True)
 class Mistake:
-    """What a known mistake gives, why, and the edit of the solution that makes it."""
+    """The range that a known mistake gives, why, and the edit that makes it."""
 
-    answer: Answer
+    low: float
+    high: float
     reason: str
     edits: dict[str, list[str]]
 
@@ -58,12 +57,14 @@ class Turn:
     question: str
     hint: str
     explanation: str
-    count: str
-    least: int
-    answer: Answer
+    answer: float
+    se: float
     mistakes: list[Mistake]
     starters: dict[str, str]
     solutions: dict[str, str]
+    noisy: str = ""
+    budget: int | None = None
+    reports_se: bool = False
 
     @classmethod
     def of(cls, declared: dict[str, Any]) -> "Turn":
@@ -74,24 +75,25 @@ class Turn:
             given = f"{language.opening}{code['given'].rstrip()}\n\n"
             starters[key] = f"{given}{language.gap}print(estimate)"
             solutions[key] = f"{given}{code['solution'].rstrip()}\nprint(estimate)"
-        declared["answer"] = _answer(declared["answer"])
+        answers = {key: _ends(x) for key, x in declared.pop("answers").items()}
+        declared["answer"], declared["se"] = answers["right"][0], float(declared["se"])
         declared["mistakes"] = [
-            Mistake(_answer(x["answer"]), x["reason"], {k: x[k] for k in LANGUAGES})
+            Mistake(*answers[x["answer"]], x["reason"], {k: x[k] for k in LANGUAGES})
             for x in declared["mistakes"]
         ]
         turn = cls(**declared, starters=starters, solutions=solutions)
         if not re.fullmatch(r"[a-z0-9-]+", turn.name):
             raise ValueError("its name may hold only a to z, digits and hyphens")
-        answers = [turn.answer, *(mistake.answer for mistake in turn.mistakes)]
-        for (a, sd_a), (b, sd_b) in combinations(answers, 2):
-            if abs(a - b) <= APART * (sd_a + sd_b) / turn.least**0.5:
-                raise ValueError(f"`least` is too few draws to tell {a} from {b}")
+        for x in turn.mistakes:
+            if max(turn.answer - x.low, x.high - turn.answer) <= APART * turn.se:
+                raise ValueError(f"`se` is too large to tell {x.low} from the answer")
         return turn
 
     def marking(self) -> str:
         """Write what docs/assets/js/marking.mjs needs, as JSON."""
-        known = {x: getattr(self, x) for x in ("name", "count", "least", "answer")}
-        return json.dumps(known | {"mistakes": [x.answer for x in self.mistakes]})
+        known = {x: getattr(self, x) for x in ("name", "answer", "se", "budget")}
+        mistakes = [[x.low, x.high] for x in self.mistakes]
+        return json.dumps(known | {"reportsSe": self.reports_se, "mistakes": mistakes})
 
 
 def declared(markdown: str, page: str) -> list[Turn]:
@@ -126,7 +128,8 @@ def _is_turn(match: re.Match[str]) -> bool:
     return match["language"] == "yaml turn"
 
 
-def _answer(pair: list[float | str]) -> Answer:
+def _ends(answer: float | str | list[float | str]) -> tuple[float, float]:
+    pair = answer if isinstance(answer, list) else [answer, answer]
     # The last digits of an integral can vary from one machine to the next.
-    value, sd = (float(f"{float(x):.9g}") for x in pair)
-    return value, sd
+    low, high = sorted(float(f"{float(x):.9g}") for x in pair)
+    return low, high
