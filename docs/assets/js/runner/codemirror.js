@@ -1,0 +1,68 @@
+// CodeMirror, set up for R and Python in the colours of the page's own listings.
+
+import * as cm from "../../libraries/codemirror.js";
+
+const { EditorView, tags } = cm;
+const LANGUAGES = {
+  python: [cm.pythonLanguage, cm.indentUnit.of("    ")],
+  r: [cm.StreamLanguage.define(cm.r), cm.indentUnit.of("  ")],
+};
+const COLOURS = {
+  comment: tags.comment,
+  keyword: tags.keyword,
+  number: tags.number,
+  string: tags.string,
+  constant: [tags.bool, tags.null, tags.atom],
+  function: tags.function(tags.definition(tags.variableName)),
+  operator: [tags.operator, tags.punctuation],
+};
+const highlighting = cm.HighlightStyle.define(
+  Object.entries(COLOURS).map(([name, tag]) => ({ tag, color: `var(--md-code-hl-${name}-color)` })),
+);
+const theme = EditorView.theme({
+  "&.cm-focused": { outline: "2px solid var(--blue)", borderRadius: "0.25rem" },
+  ".cm-scroller": { font: "inherit" },
+  ".cm-content": { padding: "0.8em 0", caretColor: "var(--ink)" },
+  ".cm-line": { padding: "0 0.5em" },
+  ".cm-gutters": { border: "0", background: "none", color: "var(--soft)" },
+  ".cm-lineNumbers .cm-gutterElement": { minWidth: "2.1em", padding: "0 0.3em" },
+  "&.cm-focused .cm-matchingBracket": { background: "none", outline: "1px solid var(--soft)" },
+  "&.cm-focused .cm-nonmatchingBracket": { background: "none", outline: "1px solid var(--red)" },
+});
+const habits = [
+  cm.history(),
+  cm.lineNumbers(),
+  cm.indentOnInput(),
+  cm.bracketMatching(),
+  cm.closeBrackets(),
+  cm.syntaxHighlighting(highlighting),
+  cm.keymap.of([...cm.closeBracketsKeymap, ...cm.defaultKeymap, ...cm.historyKeymap, cm.indentWithTab]),
+  EditorView.lineWrapping,
+  theme,
+];
+
+/** Take the place of a text area, with its code, caret and focus. Give { read, write, focus }. */
+export function replace(area, language, edited) {
+  let isWriting = false;
+  const view = new EditorView({
+    doc: area.value,
+    selection: { anchor: area.selectionStart, head: area.selectionEnd },
+    parent: area.parentElement,
+    extensions: [
+      LANGUAGES[language],
+      habits,
+      EditorView.contentAttributes.of({ "aria-label": area.ariaLabel }),
+      EditorView.updateListener.of(({ docChanged }) => docChanged && !isWriting && edited()),
+    ],
+  });
+  // Before the area goes, so that a phone keeps its keyboard open.
+  if (document.activeElement === area) view.focus();
+  area.remove();
+
+  function write(code) {
+    isWriting = true;
+    view.dispatch({ changes: { from: 0, to: view.state.doc.length, insert: code } });
+    isWriting = false;
+  }
+  return { read: () => view.state.doc.toString(), write, focus: () => view.focus() };
+}
