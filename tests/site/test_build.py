@@ -115,3 +115,4 @@ def test_without_npm_the_site_has_no_run_buttons(project):
     html = built(project, page)["site/index.html"]
     assert b"42" in html and b"rnorm" in html and b"run.js" not in html
     assert b"The exact answer is 2.589" in html and b"turn.js" not in html
+    assert b"built without npm" in html
