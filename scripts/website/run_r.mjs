@@ -10,11 +10,11 @@ const { WebR } = await import(pathToFileURL(`${folder}webr.mjs`));
 const { startR } = await import(new URL("r.mjs", RUNNER));
 
 const examples = JSON.parse(readFileSync(0, "utf8"));
-const run = await startR(WebR, folder, readFileSync(new URL("run.R", RUNNER), "utf8"));
+const { run } = await startR(WebR, folder, readFileSync(new URL("run.R", RUNNER), "utf8"));
 const results = [];
 for (const code of examples) {
   let text = "";
-  const made = await run(code, undefined, (more) => (text += more));
+  const made = await run(code, (more) => (text += more));
   results.push({ text, ...made });
 }
 process.stdout.write(JSON.stringify(results), () => process.exit());

@@ -42,6 +42,7 @@ LANGUAGES = {
 class Mistake:
     """The range that a known mistake gives, why, and the edit that makes it."""
 
+    name: str
     low: float
     high: float
     reason: str
@@ -78,7 +79,12 @@ class Turn:
         answers = {key: _ends(x) for key, x in declared.pop("answers").items()}
         declared["answer"], declared["se"] = answers["right"][0], float(declared["se"])
         declared["mistakes"] = [
-            Mistake(*answers[x["answer"]], x["reason"], {k: x[k] for k in LANGUAGES})
+            Mistake(
+                x["answer"],
+                *answers[x["answer"]],
+                x["reason"],
+                {k: x[k] for k in LANGUAGES},
+            )
             for x in declared["mistakes"]
         ]
         turn = cls(**declared, starters=starters, solutions=solutions)
@@ -86,11 +92,11 @@ class Turn:
             raise ValueError("its name may hold only a to z, digits and hyphens")
         for x in turn.mistakes:
             if max(turn.answer - x.low, x.high - turn.answer) <= APART * turn.se:
-                raise ValueError(f"`se` is too large to tell {x.low} from the answer")
+                raise ValueError(f"`se` is too large to tell {x.name} from the answer")
         return turn
 
     def marking(self) -> str:
-        """Write what docs/assets/js/marking.mjs needs, as JSON."""
+        """Write what docs/assets/js/runner/marking.mjs needs, as JSON."""
         known = {x: getattr(self, x) for x in ("name", "answer", "se", "budget")}
         mistakes = [[x.low, x.high] for x in self.mistakes]
         return json.dumps(known | {"reportsSe": self.reports_se, "mistakes": mistakes})

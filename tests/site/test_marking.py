@@ -1,32 +1,47 @@
-"""Run each exercise's code outside the browser, and mark it as the page would."""
+"""Check attempts at each exercise outside the browser, with the page's own modules.
+
+No clock is read: each run is said to have taken a given number of seconds.
+"""
 
 import json
+import re
 import subprocess
+import sys
+from contextlib import ExitStack
 from functools import cache
 
-import numpy as np
 import pytest
 import yaml
 from mkdocs.exceptions import PluginError
-from scipy import stats
 
 from scripts.freshness import ROOT
 from scripts.website import examples, fields, turns
 
 NOTES = sorted((ROOT / "docs/notes").glob("*.md"))
-MARK = f"""
-import {{ readFileSync }} from "node:fs";
-import {{ mark }} from "{(ROOT / "docs/assets/js/marking.mjs").as_uri()}";
-const runs = JSON.parse(readFileSync(0, "utf8"));
-const verdicts = runs.map(([exercise, found]) => mark(JSON.parse(exercise), found));
-console.log(JSON.stringify(verdicts));
+RUNNER = ROOT / "docs/assets/js/runner"
+ATTEMPTS = yaml.safe_load((ROOT / "tests/site/attempts.yml").read_text("utf-8"))
+IMPORTS = {"python": "import math, random\nimport numpy as np\n", "r": ""}
+QUICK, SLOW = 0.001, 2.5  # seconds a run: time for all runs, and for three
+R_IS_SLOW = ["python", pytest.param("r", marks=pytest.mark.slow)]
+
+# Each of these programs answers a line of JSON with a line of JSON.
+MARKING = f'import {{ mark, readRun }} from "{(RUNNER / "marking.mjs").as_uri()}";'
+MARKER = """
+import { createInterface } from "node:readline";
+for await (const line of createInterface(process.stdin)) {
+  const [exercise, runs, seconds] = JSON.parse(line);
+  console.log(JSON.stringify(mark(exercise, runs.map(readRun), seconds) ?? null));
+}
 """
-LEFT_IN_R = """
-left <- function(code, names) {
-  eval(parse(text = code), made <- list2env(list(print = invisible)))
-  for (x in mget(names, made, ifnotfound = list(NULL)))
-    cat(if (is.null(x)) "missing" else sprintf("%.17g", x), "")
-  cat("\\n")
+PYTHON = """
+import json, sys
+for line in sys.stdin:
+    print(json.dumps(rerun(*json.loads(line))), flush=True)
+"""
+R = """
+input <- file("stdin", "r")
+while (length(line <- readLines(input, 1))) {
+  cat(jsonlite::toJSON(do.call(rerun, jsonlite::parse_json(line))), "\n")
 }
 """
 
@@ -44,146 +59,276 @@ def named(name):
     return turn
 
 
-def variables(turn):
-    return ["estimate", turn.count, "estimate_se"]
+@pytest.fixture(scope="module")
+def ask(program, tmp_path_factory):
+    """Put a question to one of the programs above, which stays open for the next."""
+    folder = tmp_path_factory.mktemp("check")
+    checkers = [(RUNNER / f"check.{x}").read_text("utf-8") for x in ("py", "R")]
+    (folder / "check.R").write_text(
+        f"local({{{checkers[1]}{R}}}, new.env(parent = baseenv()))"
+    )
 
+    @cache
+    def start(name, has_budget):
+        if name == "python":
+            command = [sys.executable, "-c", checkers[0] + PYTHON]
+        elif name == "r":
+            command = [program("Rscript"), "check.R"]
+        else:
+            command = [program("node"), "--input-type=module", "-e", MARKING + MARKER]
+        pipes = {"stdin": subprocess.PIPE, "stdout": subprocess.PIPE}
+        process = subprocess.Popen(command, cwd=folder, encoding="utf-8", **pipes)
+        return stack.enter_context(process)
 
-def in_python(turn, code):
-    exec(code, made := {"print": lambda _: None})
-    values = map(made.get, variables(turn))
-    return ["missing" if x is None else repr(float(x)) for x in values]
+    def answer(name, *question, has_budget=False):
+        process = start(name, has_budget)
+        print(json.dumps(question), file=process.stdin, flush=True)
+        return json.loads(process.stdout.readline())
+
+    with ExitStack() as stack:
+        yield answer
 
 
 @pytest.fixture
-def mark(program):
-    """Mark each of a list of what runs left in their variables."""
+def run(ask):
+    """Run code once, and give its estimate, standard error and draws as texts."""
 
-    def verdicts(turn, runs):
-        said = subprocess.check_output(
-            [program("node"), "--input-type=module", "-e", MARK],
-            input=json.dumps([[turn.marking(), [*map(str, x)]] for x in runs]),
-            encoding="utf-8",
-        )
-        return json.loads(said)
+    def once(language, code, seed, has_budget=False):
+        code = IMPORTS[language] + code
+        return ask(language, code, seed, has_budget, has_budget=has_budget)
 
-    return verdicts
+    return once
 
 
-def outcomes(verdicts):
-    """Give each verdict's kind, or the number of the mistake that it names."""
-    return [verdict.get("mistake", verdict["kind"]) for verdict in verdicts]
+@pytest.fixture
+def check(ask, run):
+    """Run code to a verdict, whose `outcome` is its kind or a mistake's name."""
+
+    def verdict(turn, language, code, seconds=QUICK):
+        exercise, runs, said = json.loads(turn.marking()), [], None
+        while not said:
+            seed = 1_000_003 * (len(runs) + 1)
+            runs.append(run(language, code, seed, bool(turn.budget)))
+            said = ask("marker", exercise, runs, seconds * len(runs))
+        is_known = said["kind"] == "mistake"
+        outcome = turn.mistakes[said["mistake"]].name if is_known else said["kind"]
+        words = " ".join(f"{said['title']} {said['text']}".split())
+        return said | {"outcome": outcome, "words": words, "runs": len(runs)}
+
+    return verdict
 
 
-def attempts(turn, language):
-    """List the starter, the solution, and the solution with each mistake put in."""
-    solution = turn.solutions[language]
-    edits = [mistake.edits[language] for mistake in turn.mistakes]
-    assert edits and all(solution.count(old) == 1 for old, _ in edits), edits
-    return [turn.starters[language], solution, *(solution.replace(*x) for x in edits)]
-
-
-@pytest.mark.parametrize("language", turns.LANGUAGES)
+@pytest.mark.parametrize("language", R_IS_SLOW)
 @pytest.mark.parametrize("path", NOTES, ids=lambda path: path.stem)
 def test_the_starter_fails_the_solution_passes_and_each_mistake_is_named(
-    mark, r, path, language
+    check, path, language
 ):
     assert exercises(path), "Every note needs an exercise."
     for turn in exercises(path):
-        codes = attempts(turn, language)
-        if language == "python":
-            runs = [in_python(turn, code) for code in codes]
-        else:
-            names = ", ".join(map(repr, variables(turn)))
-            calls = [f"left({json.dumps(code)}, c({names}))" for code in codes]
-            runs = map(str.split, r(LEFT_IN_R + "\n".join(calls)).splitlines())
-        expected = ["unmarked", "right", *range(len(turn.mistakes))]
-        assert outcomes(mark(turn, runs)) == expected
+        solution = turn.solutions[language]
+        codes = {"unmarked": turn.starters[language], "right": solution}
+        for mistake in turn.mistakes:
+            old, new = mistake.edits[language]
+            assert solution.count(old) == 1, old
+            codes[mistake.name] = solution.replace(old, new)
+        said = [check(turn, language, code, SLOW) for code in codes.values()]
+        assert [x["outcome"] for x in said] == [*codes], said
+
+
+def test_every_exercise_has_attempts_in_other_styles():
+    assert set(ATTEMPTS) == {x.name for path in NOTES for x in exercises(path)}
 
 
 @pytest.mark.slow
-@pytest.mark.parametrize("path", NOTES, ids=lambda path: path.stem)
-def test_any_seed_passes_and_no_standard_error_is_understated(mark, path):
-    seeds = range(100)
-    for turn in exercises(path):
-        answers = [turn.answer, *(mistake.answer for mistake in turn.mistakes)]
-        codes = attempts(turn, "python")[1:]
-        for i, (code, (value, sd)) in enumerate(zip(codes, answers, strict=True)):
-            reseeded = [code.replace("rng(1)", f"rng({seed})") for seed in seeds]
-            runs = [in_python(turn, x) for x in reseeded[: 10 if i else None]]
-            assert set(outcomes(mark(turn, runs))) == {i - 1 if i else "right"}
-            estimates, draws = np.array([x[:2] for x in runs], float).T
-            # The scaled squared errors are chi-squared, or less for a quieter method.
-            most = sd**2 * stats.chi2(len(runs)).isf(1e-5) + 1e-9
-            assert np.sum(draws * (estimates - value) ** 2) <= most
+@pytest.mark.parametrize("language", turns.LANGUAGES)
+@pytest.mark.parametrize("name", ATTEMPTS)
+def test_attempts_in_other_styles(check, name, language):
+    given = ATTEMPTS[name].get("given", {}).get(language, "")
+    attempts = [pair for x in ATTEMPTS[name][language] for pair in x.items()]
+    assert 2 <= [x for x, _ in attempts].count("right") <= len(attempts) - 2
+    for outcome, code in attempts:
+        loops = re.search(r"\bfor |\bwhile |replicate|apply", code)
+        seconds = SLOW if loops and outcome != "noisy" else 0.2
+        said = check(named(name), language, f"{given}\n{code}", seconds)
+        assert said["outcome"] == outcome, (code, said)
 
 
-@pytest.mark.parametrize("name", ["three-dice", "three-delays", "chance-of-a-miss"])
-def test_every_count_of_hits_at_the_fewest_draws(mark, name):
-    turn = named(name)
-    law = stats.binom(turn.least, turn.answer[0])
-    hits = np.arange(law.ppf(1e-12), law.isf(1e-12))
-    runs = [(k / turn.least, turn.least, "missing") for k in hits]
-    failed = np.array(outcomes(mark(turn, runs)), object) != "right"
-    assert 0 < law.pmf(hits) @ failed < 2e-4
+PAYOUTS = {
+    "python": "z = np.random.default_rng(1).normal(size={})\n"
+    "pay = lambda z: np.maximum(np.exp(z / 2) - 1, 0)\nv = {}\n"
+    "estimate, var = v.mean(), v.var()\nestimate_se = {}",
+    "r": "set.seed(1); z <- rnorm({})\npay <- function(z) pmax(exp(z / 2) - 1, 0)\n"
+    "v <- {}\nestimate <- mean(v); var <- var(v)\nestimate_se <- {}",
+}
+PAIRS = "(pay(z) + pay(-z)) / 2"
 
 
-OTHER_METHODS = {
-    "logarithmic-integral": [
-        "m = 10**4; x, y = rng.uniform(2, 5, m), rng.uniform(0, 2, m)\n"
-        "estimate = 6 * np.mean(y < 1 / np.log(x))",
-        "from scipy.special import expi; estimate = expi(np.log(5)) - expi(np.log(2))",
-        "m = 10**5; estimate = 2.589",
+@pytest.mark.parametrize("language", R_IS_SLOW)
+@pytest.mark.parametrize(
+    ("draws", "values", "se", "words"),
+    [
+        (5000, PAIRS, "(var / 5000) ** 0.5", "^Right, but it gains too little"),
+        (10000, PAIRS, "(var / 10000) ** 0.5", "^Right, but it gains too little"),
+        (5000, PAIRS, "(var / 10000) ** 0.5", "^Not yet.*`estimate_se` is too small"),
+        (10000, "pay(z)", "var / 100", "^Not yet.*`estimate_se` is too small"),
+        (10000, "pay(z)", "var ** 0.5", "^Not yet.*`estimate_se` is too large"),
+        (90000, "pay(z)", "var ** 0.5 / 300", "^Not yet.*90,000 random.*is 10,000"),
     ],
-    "benford-mean": [
-        "m = 10**4; x = rng.uniform(1, 10, m)\n"
-        "estimate = x[rng.random(m) < 1 / (x * np.log(10))].mean()",
-        "estimate, estimate_se = 3.909, 0",
+)
+def test_a_standard_error_and_a_budget_are_measured(
+    check, language, draws, values, se, words
+):
+    code = PAYOUTS[language].format(draws, values, se)
+    said = check(named("option-on-a-budget"), language, code)
+    assert re.search(words, said["words"]), said
+
+
+SEEDINGS = {
+    "python": [
+        "np.random.default_rng({}).random()",
+        "np.random.default_rng(seed=[{}, 2]).random()",
+        "np.random.default_rng({}).spawn(2)[1].random()",
+        "np.random.default_rng(np.random.SeedSequence({}).spawn(2)[1]).random()",
+        "np.random.default_rng(np.random.PCG64({})).random()",
+        "np.random.Generator(np.random.PCG64({}).jumped()).random()",
+        "np.random.Generator(np.random.PCG64DXSM(seed={})).random()",
+        "np.random.Generator(np.random.MT19937({})).random()",
+        "np.random.Generator(np.random.SFC64({})).random()",
+        "np.random.Generator(np.random.Philox(key={})).random()",
+        "np.random.RandomState({}).rand()",
+        "np.random.RandomState(np.random.MT19937({})).rand()",
+        "(x := np.random.RandomState()).seed({}) or x.rand()",
+        "np.random.seed({}) or np.random.rand()",
+        "np.random.seed(seed=np.int64({})) or np.random.sample()",
+        "random.seed({}) or random.gauss()",
+        "random.seed(a='word {}') or random.random()",
+        "random.Random({}).random()",
     ],
-    "option-on-a-budget": [
-        "m = 10**4; z = rng.standard_normal(m)\n"
-        "pairs = np.maximum(np.exp([z / 2, -z / 2]) - 1, 0).mean(axis=0)\n"
-        "estimate, estimate_se = pairs.mean(), pairs.std() / m**0.5",
-        "m = 10**5; estimate = np.maximum(rng.lognormal(0, 0.5, m) - 1, 0).mean()",
-    ],
-    "three-delays": [
-        "m = 10**4; t = rng.gamma(3, 9, m)\n"
-        "w = (t > 26) * (9 / 2) ** 3 * np.exp(t / 9 - t / 2)\n"
-        "estimate, estimate_se = w.mean(), w.std() / m**0.5",
+    "r": [
+        "{{ set.seed({}); runif(1) }}",
+        "{{ base::set.seed(seed = -{}L); stats::rnorm(1) }}",
+        "{{ set.seed({}, kind = 'Wichmann-Hill'); runif(1) }}",
+        "{{ RNGkind('Mersenne', 'Box-Muller'); set.seed({}); rnorm(1) }}",
+        """{{ set.seed({}, "L'Ecuyer-CMRG")
+        .Random.seed <- parallel::nextRNGStream(.Random.seed); runif(1) }}""",
     ],
 }
 
 
-@pytest.mark.parametrize("name", OTHER_METHODS)
-def test_other_right_methods_pass(mark, name):
-    turn, opening = named(name), turns.LANGUAGES["python"].opening
-    runs = [in_python(turn, opening + code) for code in OTHER_METHODS[name]]
-    assert set(outcomes(mark(turn, runs))) == {"right"}
+@pytest.mark.parametrize("has_budget", [False, True])
+@pytest.mark.parametrize("language", SEEDINGS)
+def test_any_seeding_is_fresh_in_each_run_and_keeps_its_meaning_within_one(
+    run, language, has_budget
+):
+    for draw in SEEDINGS[language]:
+        code = f"estimate = {draw}\nestimate_se = {draw}"
+        first, same, draws = run(language, code.format(1, 1), 11, has_budget)
+        again, other, _ = run(language, code.format(1, 2), 1200, has_budget)
+        assert first == same and len({first, again, other}) == 3, draw
+        assert draws == ("2" if has_budget else "0"), draw
 
 
-def test_a_short_or_noisy_run_is_neither_passed_nor_blamed(mark):
-    turn = named("three-dice")
-    (exact, sd), (tied, _) = turn.answer, turn.mistakes[0].answer
-    cases = [
-        ((0.21, 100, "missing"), "noisy", "at least 10,000"),
-        ((tied, 100, "missing"), "noisy", "at least 10,000"),
-        ((0, 5, 0), "noisy", "at least 10,000"),
-        ((0.21, 10**5, 0.05), "noisy", "Bring `estimate_se` below"),
-        ((exact + 6 * sd / 10**2.5, 10**5, "missing"), "noisy", "6 standard errors"),
-        ((0.4, 10**5, "missing"), "wrong", "too high"),
-        ((0.21, "missing", "missing"), "unmarked", "draws in `m`"),
-        ((0.21, "many", "missing"), "unmarked", "draws in `m`"),
-        ((0.21, -5, "missing"), "unmarked", "draws in `m`"),
-        ((0.21, 10**5, "nan"), "unmarked", "`estimate_se` should be"),
-    ]
-    verdicts = mark(turn, [found for found, _, _ in cases])
-    for verdict, (_, kind, words) in zip(verdicts, cases, strict=True):
-        assert verdict["kind"] == kind and words in verdict["text"]
+@pytest.mark.parametrize(
+    ("language", "code"),
+    [
+        ("python", "x = np.random.randn(5, 2); np.random.choice(x[0], 99)"),
+        (
+            "python",
+            "g = np.random.default_rng(); g.choice(g.random(10), 9, p=[.1] * 10)",
+        ),
+        ("python", "random.choices([random.normalvariate() for _ in range(10)], k=99)"),
+        ("r", "sample(c(rexp(4), rt(6, 2)), 99, TRUE)"),
+    ],
+)
+def test_a_budget_counts_draws_and_not_resampling(run, language, code):
+    assert run(language, code, 1, has_budget=True)[2] == "10"
+
+
+NO_ANSWER = [
+    ("x = 1", "x <- 1", "has no value"),
+    ("def main(): estimate = 2\nmain()", "(\\() estimate <- 2)()", "function's scope"),
+    ("1 / 0", "1 +", "stopped at an error"),
+    ("estimate = float('nan')", "estimate <- NA", "is NaN"),
+    ("estimate = -1e999", "estimate <- -1 / 0", "is infinite"),
+    ("estimate = [1, 2]", "estimate <- 1:2", "many values"),
+    ("estimate = []", "estimate <- numeric()", "is empty"),
+    ("estimate = '2.589'", "estimate <- '2.589'", "is text"),
+    ("estimate = 2 > 1", "estimate <- 2 > 1", "true or false"),
+    ("estimate = len; raise SystemExit", "estimate <- mean", "is not a number"),
+    ("estimate = 2.589", "estimate <- 2.589", "with no spread"),
+    (
+        "estimate = random.gauss(2.589, 0.01); assert estimate < 2.595",
+        "estimate <- rnorm(1, 2.589, 0.01); stopifnot(estimate < 2.595)",
+        "code stopped at an error",
+    ),
+]
+
+
+@pytest.mark.parametrize("language", turns.LANGUAGES)
+def test_what_is_no_answer_gets_a_plain_message(check, language):
+    turn = named("logarithmic-integral")
+    for python, r, words in NO_ANSWER:
+        said = check(turn, language, r if language == "r" else python)
+        assert said["outcome"] == "unmarked" and words in said["words"], said
+
+
+def test_it_stops_when_the_verdict_is_clear_or_the_time_is_up(check):
+    turn, code = named("logarithmic-integral"), "estimate = random.gauss({}, 0.005)"
+    assert check(turn, "python", code.format(3))["runs"] <= 10
+    assert check(turn, "python", code.format(turn.answer))["runs"] <= 50
+    hurried = check(turn, "python", code.format(turn.answer), seconds=1)
+    assert hurried["outcome"] == "right" and hurried["runs"] <= 10
+    assert "could have gone unseen" in hurried["words"]
+
+
+SIMULATION = """
+let state = 1; // of a Lehmer generator
+const uniform = () => (state = (state * 48271) % 2147483647) / 2147483647;
+const normal = () =>
+  Math.sqrt(-2 * Math.log(uniform())) * Math.cos(2 * Math.PI * uniform());
+const [checks, seconds, bias, sd, reportsSe] = JSON.parse(process.argv[1]);
+const exercise = { answer: 1, se: 0.01, mistakes: [[1.03, 1.03]], reportsSe };
+let passed = 0;
+for (let check = 0; check < checks; check++) {
+  let verdict;
+  for (const runs = []; !verdict; ) {
+    runs.push({ estimate: 1 + (bias + sd * normal()) / 100, se: sd / 100 });
+    verdict = mark(exercise, runs, seconds * runs.length);
+  }
+  passed += verdict.kind === "right";
+}
+console.log(passed);
+"""
+
+
+@pytest.mark.slow
+@pytest.mark.parametrize(
+    ("checks", "seconds", "bias", "sd", "reports_se", "is_right"),
+    [
+        (20_000, 5, 0.05, 1, False, True),
+        (20_000, SLOW, 0.05, 1, False, True),
+        (5_000, 0.25, 0.05, 1, True, True),
+        (2_000, QUICK, 0.05, 1, False, True),
+        (1_000, QUICK, 0.4, 0.3, False, False),
+        (1_000, QUICK, 0, 1.5, False, False),
+        (2_000, SLOW, 3, 0.3, False, False),
+    ],
+)
+def test_the_rule_errs_less_than_once_in_a_thousand(
+    program, checks, seconds, bias, sd, reports_se, is_right
+):
+    """The right code here has all the noise and the bias that the exercise allows."""
+    command = [program("node"), "--input-type=module", "-e", MARKING + SIMULATION]
+    settings = json.dumps([checks, seconds, bias, sd, reports_se])
+    passed = int(subprocess.check_output([*command, settings]))
+    assert (checks - passed if is_right else passed) < checks / 1000
 
 
 @pytest.mark.parametrize(
     ("change", "message"),
     [
-        ({"least": 10}, "too few draws"),
+        ({"se": 0.05}, "too large to tell slip"),
+        ({"answers": {"right": 0.5}}, "slip"),
         ({"name": "a/b"}, "its name"),
         ({"r": {"given": ""}}, "solution"),
         ({"hnit": "?"}, "hnit"),
@@ -191,11 +336,11 @@ def test_a_short_or_noisy_run_is_neither_passed_nor_blamed(mark):
     ],
 )
 def test_a_bad_declaration_stops_the_build(change, message):
-    mistake = {"answer": [0.6, 0.5], "reason": "", "python": [], "r": []}
+    mistake = {"answer": "slip", "reason": "", "python": [], "r": []}
     good = {
         **dict.fromkeys(["name", "title", "question", "hint", "explanation"], "a"),
         **{language: {"given": "", "solution": ""} for language in turns.LANGUAGES},
-        **{"count": "m", "least": 10**4, "answer": [0.5, 0.5], "mistakes": [mistake]},
+        **{"se": 0.01, "answers": {"right": 0.5, "slip": 0.6}, "mistakes": [mistake]},
     }
     pages = [f"```yaml turn\n{yaml.dump(x)}```\n" for x in (good, good | change)]
     with pytest.raises(PluginError, match=message):

@@ -158,6 +158,23 @@ def test_run_gives_what_the_build_did(other, address, program, language, page):
     assert other.execute_script(plots) == (language == "r")
 
 
+def test_the_editor_takes_keys_and_check_marks_them(other, address, program):
+    program("npm")
+    visit(other, f"{address}notes/integrals/")
+    block = ".starter.language-python"
+    click(other, ".turn .tabbed-labels label")
+    other.find_element("css selector", f"{block} textarea").click()
+    wait_for(other, f"{block} .cm-content", "estimate")
+    content = f"document.querySelector('{block} .cm-content')"
+    other.execute_script(f"getSelection().selectAllChildren({content})")
+    other.execute_script("getSelection().collapseToEnd()")
+    keys = "; estimate = 3 * np.mean(1 / np.log(rng.uniform(2, 5, m)))"
+    other.find_element("css selector", f"{block} .cm-content").send_keys(keys)
+    wait_for(other, f"{block} .cm-content", r"5, m\)\)\)$")
+    click(other, f"{block} .buttons button")
+    assert wait_for(other, f"{block} .verdict", "^(?!Still).").startswith("Right.")
+
+
 def test_the_planner_reads_a_pilot_and_is_true_after_back(other, address):
     other.navigate(f"{address}notes/how-many/?p=0.5&error=0.02")
     wait_to_load(other, urlsplit(f"{address}planner/").path)  # where it is forwarded

@@ -1,10 +1,11 @@
+import json
 import re
 from urllib.parse import unquote
 
 import pytest
 from playwright.sync_api import expect
 
-from scripts.freshness import ROOT
+from scripts.freshness import BUILD, ROOT
 
 SITE = ROOT / "site"
 PAGES = sorted(
@@ -15,7 +16,7 @@ PAGES = sorted(
 CODE = {
     "python": {
         "spoil": "import numpy as np\nnp.pi = 3\nprint('<b>é</b>', np.pi, end='')",
-        "pi": "import numpy as np\nprint(np.pi)",
+        "pi": "import numpy as np, os\nassert not os.listdir()\nprint(np.pi)",
         "flood": "for i in range(10000): print('line', i)\n1 / 0",
         "endless": "while True: print('again')",
         "import": "import scipy",
@@ -47,16 +48,20 @@ class Example:
             ).first.click()
         self.block = page.locator(f".runnable.language-{language}").first
         self.output = self.block.locator("+ .output code")
-        self.editor = self.block.locator("textarea")
+        self.editor = self.block.get_by_role("textbox")
+        self.lines = self.block.locator(".cm-line")
         self.status = self.block.get_by_role("status")
 
     def press(self, name):
         self.block.get_by_role("button", name=name, exact=True).click()
 
-    def run(self, code, until="Done."):
+    def write(self, code):
         if self.editor.is_hidden():
             self.press("Edit")
-        self.editor.fill(code)
+        self.block.locator(".cm-content").fill(code)
+
+    def run(self, code, until="Done."):
+        self.write(code)
         self.press("Run")
         expect(self.status).to_contain_text(until)
 
@@ -97,22 +102,58 @@ def test_floods_loops_and_what_the_page_lacks(visit, language):
     expect(example.output).to_contain_text("Put the value in the code")
 
 
-def test_a_new_line_keeps_its_indent_and_tab_leaves_the_editor(visit):
-    page = visit("notes/estimating/")
-    example = Example(page, "python")
-    example.press("Edit")
-    example.editor.fill("if x:\n    y")
-    example.editor.press_sequentially("\nz")
-    expect(example.editor).to_have_value("if x:\n    y\n    z")
-    example.editor.press("Tab")
+@pytest.mark.parametrize(
+    ("language", "keys", "lines"),
+    [
+        ("python", "if f(1):\nx\nelse:\ny", ["if f(1):", "    x", "else:", "    y"]),
+        ("r", "if (f(1)) {\nx", ["if (f(1)) {", "  x", "}"]),
+    ],
+)
+def test_the_editor_loads_late_indents_and_lets_a_keyboard_leave(
+    visit, language, keys, lines
+):
+    page = visit("notes/estimating/", viewport={"width": 360, "height": 740})
+    example = Example(page, language)
+    assert not [url for url in page.fetched if "codemirror" in url]
+    example.write("")
+    page.keyboard.type(keys)
+    assert example.lines.all_text_contents() == lines
+    number = example.lines.get_by_text("1", exact=True)
+    colour = "(x) => getComputedStyle(x).color"
+    assert number.evaluate(colour) != example.editor.evaluate(colour)
+
+    page.keyboard.press("Control+Home")
+    page.keyboard.press("Tab")
+    assert example.lines.first.text_content() == lines[1][:-1] + lines[0]
+    page.keyboard.press("Shift+Tab")
+    expect(example.editor).to_be_focused()
+    for key in ["Escape", "Tab", "Shift+Tab", "Tab"]:  # out, back in, and past it
+        page.keyboard.press(key)
     expect(example.editor).not_to_be_focused()
+    assert example.lines.all_text_contents() == lines
+
+    page.add_script_tag(path=BUILD / "node_modules/axe-core/axe.min.js")
+    findings = "async (x) => (await axe.run(x)).violations.map((rule) => rule.id)"
+    assert example.block.evaluate(findings) == []
+    assert page.evaluate("document.documentElement.scrollWidth") <= 360
+
+
+def test_code_can_be_edited_when_the_editor_fails_to_load(browser, address, withheld):
+    with browser.new_page() as page:
+        page.goto(f"{address}notes/estimating/")
+        example = Example(page, "python")
+        withheld.add("codemirror.js")
+        with page.expect_response(re.compile("codemirror")):
+            example.press("Edit")
+        example.editor.fill("mine")
+        page.reload()
+        expect(example.editor).to_have_value("mine")
 
 
 def test_after_back_an_edit_is_shown_and_its_limits_are_stated(visit, leave_and_return):
     page = visit("notes/estimating/")
     example = Example(page, "python")
-    example.press("Edit")
-    example.editor.fill("print('mine')")
+    example.write("print('mine')")
     leave_and_return(page)
     expect(example.editor).to_be_visible()
     expect(example.editor).to_have_value("print('mine')")
@@ -166,9 +207,25 @@ def test_a_file_that_r_loads_late_may_fail_too(browser, address, withheld):
         expect(page.locator(".drawn img")).to_have_count(1)
 
 
-def test_webr_is_served_with_its_licence_and_source():
-    text = (SITE / "assets/webr/LICENSE.txt").read_text("utf-8")
-    assert "GNU GENERAL PUBLIC LICENSE" in text and "github.com/r-wasm/webr" in text
+@pytest.mark.parametrize(
+    ("path", "words"),
+    [
+        ("webr/", ["GNU GENERAL PUBLIC LICENSE", "github.com/r-wasm/webr"]),
+        ("pyodide/", ["Mozilla Public License", "PYTHON SOFTWARE", "NumPy Developers"]),
+        ("libraries/codemirror.", ["@codemirror/view", "style-mod", "Haverbeke"]),
+        ("libraries/papaparse.", ["Matthew Holt"]),
+        ("libraries/read-excel-file.", ["read-excel-file", "fflate", "saxen"]),
+    ],
+)
+def test_each_library_is_served_with_its_licences(path, words):
+    text = (SITE / f"assets/{path}LICENSE.txt").read_text("utf-8")
+    assert [x for x in words if x not in text] == []
+
+
+def test_every_package_is_pinned_by_its_hash_and_names_no_registry():
+    packages = json.loads((ROOT / "package-lock.json").read_text("utf-8"))["packages"]
+    assert all(x[0].isdigit() for x in packages.pop("")["dependencies"].values())
+    assert all("integrity" in x and "resolved" not in x for x in packages.values())
 
 
 def shapes(svg):

@@ -17,30 +17,6 @@ FORGETS_THE_WIDTH = {
     "estimate = np.mean(1 / np.log(np.random.default_rng(2).uniform(2, 5, m)))",
     "r": "set.seed(2); m <- 1e5; estimate <- mean(1 / log(runif(m, 2, 5)))",
 }
-NO_ANSWER = {
-    "python": {
-        "x = 1": "has no value",
-        "1 / 0": "stopped at the error",
-        "estimate = float('nan')": "is NaN",
-        "estimate = -1e999": "is infinite",
-        "estimate = [1, 2]": "many values",
-        "estimate = []": "is empty",
-        "estimate = '2.589'": "is text",
-        "estimate = 2 > 1": "true or false",
-        "estimate = len; exit()": "is not a number",
-    },
-    "r": {
-        "x <- 1": "has no value",
-        "1 +": "stopped at the error",
-        "estimate <- NA": "is NaN",
-        "estimate <- -1 / 0": "is infinite",
-        "estimate <- 1:2": "many values",
-        "estimate <- numeric()": "is empty",
-        "estimate <- '2.589'": "is text",
-        "estimate <- 2 > 1": "true or false",
-        "estimate <- mean; quit()": "is not a number",
-    },
-}
 ENDLESS = {"python": "while True: pass", "r": "repeat {}"}
 
 
@@ -57,7 +33,7 @@ class Exercise:
         tab = {"python": "NumPy", "r": "R"}[language]
         turn.locator("label", has_text=re.compile(f"^{tab}$")).first.click()
         self.block = turn.locator(f".starter.language-{language}")
-        self.editor = self.block.locator("textarea")
+        self.editor = self.block.get_by_role("textbox")
         self.verdict = self.block.locator(".verdict")
         self.starter = self.block.locator("pre code").text_content().rstrip()
         solution = turn.locator(f".solution .language-{language} code")
@@ -66,8 +42,12 @@ class Exercise:
     def press(self, name):
         self.block.get_by_role("button", name=name, exact=True).click()
 
+    def write(self, code):
+        self.editor.focus()
+        self.block.locator(".cm-content").fill(code)
+
     def check(self, code, words):
-        self.editor.fill(code)
+        self.write(code)
         self.editor.press("Control+Enter")
         expect(self.verdict).to_contain_text(words)
 
@@ -75,36 +55,42 @@ class Exercise:
 @pytest.mark.parametrize(
     "language", ["python", pytest.param("r", marks=pytest.mark.slow)]
 )
-def test_a_mistake_is_named(visit, language):
+def test_a_verdict_is_given_and_goes_when_the_code_changes(visit, language):
     exercise = Exercise(visit(NOTE), language)
     exercise.check(FORGETS_THE_WIDTH[language], "multiply by the width")
-
-
-@pytest.mark.slow
-@pytest.mark.parametrize("language", ENDLESS)
-@pytest.mark.parametrize("note", NOTES)
-def test_every_solution_passes_in_the_browser(visit, note, language):
-    exercise = Exercise(visit(f"notes/{note}/"), language)
     exercise.check(exercise.solution, "Right.")
+    expect(exercise.block.locator("+ .output")).to_have_text(
+        re.compile(r"^(\[1\] )?2\.\d+\s*$")  # only the first run prints
+    )
+    exercise.editor.press("x")
+    expect(exercise.verdict).to_be_empty()
 
 
 @pytest.mark.slow
 @pytest.mark.parametrize("language", ENDLESS)
-def test_what_is_no_answer_gets_a_plain_message(visit, language):
-    exercise = Exercise(visit(NOTE), language)
-    exercise.check(exercise.starter, "has no value")
-    for code, words in NO_ANSWER[language].items():
-        exercise.check(code, words)
+def test_a_budget_an_error_and_an_endless_loop(visit, language):
+    exercise = Exercise(visit("notes/fewer-draws/"), language)
+    exercise.check(exercise.solution, "Right.")
+    exercise.check(re.sub("10_?000", "20000", exercise.solution), "drew 20,000 random")
+    exercise.check("1 +", "stopped at the error")
     exercise.check(ENDLESS[language], "Still running")
     exercise.press("Stop")
     expect(exercise.verdict).to_contain_text("Stopped before it finished")
+
+
+@pytest.mark.slow
+def test_too_few_draws_do_not_give_the_plan_away(visit):
+    exercise = Exercise(visit("notes/how-many/"), "python")
+    exercise.check(re.sub(r"N = int.*", "", exercise.solution), "Draw more.")
+    expect(exercise.verdict).to_contain_text("Work out N from the margin")
+    expect(exercise.verdict).not_to_contain_text(re.compile(r"38,?4|times as many"))
 
 
 def test_code_is_kept_as_text_for_each_language_until_it_is_reset(
     visit, leave_and_return
 ):
     page, mine = visit(NOTE), "</textarea><b>é</b>\n"
-    Exercise(page, "python").editor.fill(mine)
+    Exercise(page, "python").write(mine)
     leave_and_return(page)
     r = Exercise(page, "r")
     page.locator(".turn summary", has_text="Solution").click()
@@ -114,8 +100,11 @@ def test_code_is_kept_as_text_for_each_language_until_it_is_reset(
     expect(python.editor).to_have_value(mine)
 
     stored = "localStorage.getItem('mcdoc.turn.1/logarithmic-integral/python')"
+    python.editor.focus()
+    lines = python.block.locator(".cm-line")
+    expect(lines).to_have_text(mine.split("\n"))
     python.press("Reset")
-    expect(python.editor).to_have_value(python.starter)
+    expect(lines).to_have_text(python.starter.split("\n"))
     assert page.evaluate(stored) is None
     python.press("Undo reset")
     assert page.evaluate(stored) == mine
@@ -152,7 +141,7 @@ def test_with_storage_blocked_it_still_marks_and_says_that_nothing_is_kept(
         )
         page.goto(address + NOTE)
         exercise = Exercise(page, "python")
-        exercise.check(exercise.solution, "Right.")
+        exercise.check("estimate = 0", "Not yet.")
         expect(exercise.block.get_by_text("not keeping your code")).to_be_visible()
 
 

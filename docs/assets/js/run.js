@@ -13,7 +13,7 @@ function draft(key, text) {
 }
 
 function enhance(block) {
-  const { source, listing, editor, hint, run, reset, write, show } = addEditor(block, "Run");
+  const { source, listing, editor, hint, run, reset, show } = addEditor(block, "Run");
   const key = `mcdoc.edit ${location.pathname} ${source}`;
   const edit = button("Edit");
   run.after(edit);
@@ -21,13 +21,13 @@ function enhance(block) {
   /** Show the editor with some code in it, or else the listing. */
   function open(code) {
     const editing = code !== undefined;
-    write(code ?? source);
-    editor.hidden = hint.hidden = reset.hidden = !editing;
+    editor.write(code ?? source);
+    editor.box.hidden = hint.hidden = reset.hidden = !editing;
     listing.hidden = edit.hidden = editing;
   }
 
   block.addEventListener("loading", () => (reset.hidden = false));
-  editor.addEventListener("input", () => draft(key, editor.value));
+  editor.box.addEventListener("edit", () => draft(key, editor.read()));
   edit.addEventListener("click", () => {
     open(source);
     editor.focus();

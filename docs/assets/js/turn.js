@@ -1,12 +1,11 @@
 // Let a student solve each "Your turn" exercise in the page, and mark the answer.
 
 import { make } from "./elements.js";
-import { mark, variables } from "./marking.mjs";
 import { addEditor } from "./runner/editor.js";
 
 // In localStorage, "mcdoc.turn.1/<exercise>/<python or r>" holds the code, as plain text.
 const STORED = "mcdoc.turn.1";
-const PATIENCE = 10_000; // milliseconds
+const PATIENCE = 10_000; // milliseconds, for one run
 const ENDLESS = "Look for a loop that never ends, or try fewer draws.";
 const UNFINISHED = {
   error: { title: "Nothing to mark yet.", text: "Your code stopped at the error shown below." },
@@ -14,28 +13,31 @@ const UNFINISHED = {
   running: { title: "Still running.", text: `You can wait, or press Stop. ${ENDLESS}` },
 };
 
-/** Write a verdict, and after it the page's own words on the mistake that it names. */
-function paragraphs({ title, text, mistake }, turn) {
+/** Write a verdict, and after it the page's own words on a mistake or on too much noise. */
+function paragraphs({ kind, title, text, mistake, cure }, turn) {
   const first = make("p");
   const parts = text.split("`").map((x, i) => (i % 2 ? make("code", { textContent: x }) : x));
   first.append(make("strong", { textContent: title }), " ", ...parts);
-  if (mistake === undefined) return [first];
-  const reason = make("p");
-  reason.append(turn.querySelectorAll(".slip")[mistake].cloneNode(true));
-  return [first, reason];
+  const own =
+    kind === "noisy" ? turn.querySelector(".if-noisy") : turn.querySelectorAll(".slip")[mistake];
+  if (!own && !cure) return [first];
+  const advice = make("p");
+  advice.append(...(own?.cloneNode(true).childNodes ?? [cure]));
+  return [first, advice];
 }
 
 function enhance(block) {
   const turn = block.closest(".turn");
   const exercise = JSON.parse(turn.dataset.exercise);
-  const parts = addEditor(block, "Check", variables(exercise));
-  const { language, source, editor, hint, run, reset, write } = parts;
+  const parts = addEditor(block, "Check", exercise);
+  const { language, source, editor, hint, run, reset, cancel } = parts;
   const key = `${STORED}/${exercise.name}/${language}`;
   const verdict = make("div", { className: "verdict", ariaLive: "polite" });
   const unsaved = make("p", { className: "hint", hidden: true });
   unsaved.textContent = "This browser is not keeping your code. Copy it before you leave.";
   block.append(verdict, unsaved);
   block.parentElement.append(hint); // so that the output comes straight after the verdict
+  hint.prepend("Check runs your code many times, with fresh seeds, and shows what the first run prints. ");
   run.className = "";
 
   let timer;
@@ -45,10 +47,17 @@ function enhance(block) {
     verdict.replaceChildren(...(said ? paragraphs(said, turn) : []));
   }
   block.addEventListener("loading", () => say());
-  block.addEventListener("running", () => (timer = setTimeout(say, PATIENCE, UNFINISHED.running)));
-  block.addEventListener("ran", ({ detail: { state, found } }) =>
-    say(state === "done" ? mark(exercise, found) : UNFINISHED[state]),
-  );
+  block.addEventListener("running", () => {
+    say();
+    timer = setTimeout(say, PATIENCE, UNFINISHED.running);
+  });
+  block.addEventListener("ran", ({ detail }) => say(detail.verdict ?? UNFINISHED[detail.state]));
+
+  /** A verdict, or a check still under way, is not about the code that is there now. */
+  function forget() {
+    cancel();
+    say();
+  }
 
   let beforeReset = null;
   function offerUndo(code) {
@@ -57,8 +66,8 @@ function enhance(block) {
   }
   function save() {
     try {
-      if (editor.value === source) localStorage.removeItem(key);
-      else localStorage.setItem(key, editor.value);
+      if (editor.read() === source) localStorage.removeItem(key);
+      else localStorage.setItem(key, editor.read());
       unsaved.hidden = true;
     } catch {
       unsaved.hidden = false;
@@ -66,18 +75,22 @@ function enhance(block) {
   }
   function load() {
     try {
-      if (unsaved.hidden) write(localStorage.getItem(key) ?? source);
+      const code = localStorage.getItem(key) ?? source;
+      if (!unsaved.hidden || code === editor.read()) return;
+      editor.write(code);
+      forget();
     } catch {
       unsaved.hidden = false;
     }
   }
-  editor.addEventListener("input", () => {
+  editor.box.addEventListener("edit", () => {
+    forget();
     offerUndo(null);
     save();
   });
   reset.addEventListener("click", () => {
-    const code = editor.value;
-    write(beforeReset ?? source);
+    const code = editor.read();
+    editor.write(beforeReset ?? source);
     offerUndo(beforeReset === null && code !== source ? code : null);
     save();
     say();
@@ -86,7 +99,7 @@ function enhance(block) {
   // Follow the same page in another tab, so that stale code is never saved over newer.
   addEventListener("storage", (event) => event.key === key && load());
   addEventListener("pageshow", (event) => event.persisted && load());
-  write(source);
+  editor.write(source);
   load();
 }
 

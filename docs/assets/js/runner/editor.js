@@ -1,10 +1,12 @@
 // The editor, buttons and output that examples and exercises share.
 
 import { make } from "../elements.js";
+import { codeField } from "./field.js";
 import { execute } from "./runner.js";
 
 const SLOW = 30_000; // milliseconds of loading, after which the reader is told how to retry
 const LICENCE = new URL("../../webr/LICENSE.txt", import.meta.url);
+const KEYS = "Ctrl+Enter runs the code. Tab indents; to leave the editor, press Escape and then Tab.";
 const LANGUAGES = {
   python: {
     name: "Python",
@@ -37,20 +39,13 @@ const picture = (svg) =>
     alt: "The figure that this code draws",
   });
 
-/** Start a new line as far in as the last, since Tab must be left to move the focus. */
-function keepIndent(editor, event) {
-  const [indent] = /^ */.exec(editor.value.slice(0, editor.selectionStart).split("\n").at(-1));
-  // Unlike setRangeText, this can be undone.
-  if (indent && document.execCommand("insertText", false, `\n${indent}`)) event.preventDefault();
-}
-
 /**
  * Put an editor and its buttons in a block of code, and give their parts. The first button
- * is labelled `action`. It runs the code, and asks for the variables in `names`. The block
- * then sends the events "loading", "running" and "ran", the last with the result of
- * `execute` as its detail.
+ * is labelled `action`. It runs the code, or checks it against an `exercise`. The block
+ * then sends the events "loading", "running" as each run starts, and "ran", which has the
+ * result of `execute` as its detail.
  */
-export function addEditor(block, action, names) {
+export function addEditor(block, action, exercise) {
   const language = block.matches(".language-r") ? "r" : "python";
   const { name, limits } = LANGUAGES[language];
   const listing = block.querySelector("pre");
@@ -67,37 +62,35 @@ export function addEditor(block, action, names) {
     plots.replaceChildren(...made.plots);
   }
 
-  const editor = make("textarea", { wrap: "off", spellcheck: false, autocomplete: "off" });
-  Object.assign(editor, { ariaLabel: `${name} code`, autocapitalize: "off" });
-  const hint = make("p", { className: "hint", innerHTML: limits });
+  const editor = codeField(language, `${name} code`, start);
+  const hint = make("p", { className: "hint", innerHTML: `${limits} <span class="keys">${KEYS}</span>` });
   const [run, stop, reset] = [action, "Stop", "Reset"].map(button);
   const status = make("span", { role: "status" });
   const bar = make("div", { className: "buttons" });
-  bar.append(run, stop, reset, status);
-  block.append(editor, hint, bar);
+  const count = make("span"); // apart from the status, which a screen reader reads out
+  bar.append(run, stop, reset, status, count);
+  block.append(editor.box, hint, bar);
   stop.hidden = true;
-
-  const fit = () => (editor.rows = editor.value.split("\n").length + 1);
-  function write(code) {
-    editor.value = code;
-    fit();
-  }
 
   let running = null;
   async function start() {
     show();
-    stop.hidden = false;
+    [stop.hidden, count.textContent] = [false, ""];
     status.textContent = `Loading ${name}…`;
     announce("loading");
     const slow = setTimeout(() => {
       status.textContent = `Still loading ${name}. If the connection dropped, press ${action} again.`;
     }, SLOW);
-    const mine = (running = execute(language, editor.value, {
-      names,
+    const mine = (running = execute(language, editor.read(), {
+      exercise,
       onText: (text) => printed.append(text),
       onStart() {
         clearTimeout(slow);
         status.textContent = "Running…";
+        announce("running");
+      },
+      onRuns(runs) {
+        count.textContent = `${runs} so far`;
         announce("running");
       },
     }));
@@ -105,7 +98,7 @@ export function addEditor(block, action, names) {
     clearTimeout(slow);
     if (mine !== running) return; // a Reset or a later run has taken over
     if (document.activeElement === stop) run.focus();
-    stop.hidden = true;
+    [stop.hidden, count.textContent] = [true, ""];
     status.textContent = {
       done: "Done.",
       error: "It raised an error.",
@@ -117,19 +110,18 @@ export function addEditor(block, action, names) {
     announce("ran", result);
   }
 
+  /** Stop any run, and say nothing of it. */
+  function cancel() {
+    running?.stop();
+    [running, status.textContent, count.textContent, stop.hidden] = [null, "", "", true];
+  }
+
   run.addEventListener("click", start);
   stop.addEventListener("click", () => running.stop());
   reset.addEventListener("click", () => {
-    running?.stop();
-    [running, status.textContent, stop.hidden] = [null, "", true];
+    cancel();
     show(built);
   });
-  editor.addEventListener("input", fit);
-  editor.addEventListener("keydown", (event) => {
-    if (event.key !== "Enter" || event.isComposing) return;
-    if (event.ctrlKey || event.metaKey) start();
-    else keepIndent(editor, event);
-  });
 
-  return { language, source, listing, editor, hint, run, reset, write, show };
+  return { language, source, listing, editor, hint, run, reset, cancel, show };
 }

@@ -1,32 +1,21 @@
 // Python and NumPy, by Pyodide.
 
 import { loadPyodide } from "../../pyodide/pyodide.mjs";
-import { serve } from "./serve.js";
+import { read, serve } from "./serve.js";
 
 const FOLDER = new URL("../../pyodide/", import.meta.url);
+// This follows check.py, and uses its `begin` and `found`.
 const RUN = `
 import builtins, linecache, sys, traceback
-import numpy as np, numpy.random
 
 def no_input(prompt=""):
     raise OSError("input() cannot ask in this page. Put the value in the code.")
 
 builtins.input = no_input
 
-def describe(value):
-    if value is None or value is ...:
-        return "missing"
-    try:
-        if np.size(value) != 1:
-            return "many" if np.size(value) else "empty"
-        value = np.asarray(value).item()
-        if isinstance(value, (str, bool)):
-            return "text" if isinstance(value, str) else "logical"
-        return "infinite" if np.isinf(float(value)) else repr(float(value))
-    except (TypeError, ValueError, OverflowError):
-        return "other"
-
-def run(code, names):
+def run(code, seed=None, has_budget=False):
+    if seed:
+        begin(seed, has_budget)
     linecache.cache["example.py"] = len(code), None, code.splitlines(True), "example.py"
     variables, made = sys.modules["__main__"].__dict__, {}
     try:
@@ -35,7 +24,7 @@ def run(code, names):
         except SystemExit as leaving:
             if leaving.code:
                 raise
-        made["found"] = [describe(variables.get(name)) for name in names]
+        made["found"] = found(variables)
     except BaseException as error:
         if isinstance(error, ModuleNotFoundError):
             error.__notes__ = ["This page has only NumPy and the standard library."]
@@ -44,21 +33,23 @@ def run(code, names):
     sys.__stdout__.flush()
     sys.__stderr__.flush()
     return made
-
-run
 `;
 
 serve(async (fail) => {
   console.warn = fail; // when a file is missing, Pyodide only warns, and waits for ever
-  const [pyodide, numpy] = await Promise.all([
+  const [pyodide, numpy, checker] = await Promise.all([
     loadPyodide({ indexURL: FOLDER.href }),
     fetch(new URL("numpy.zip", FOLDER)).then((reply) => reply.arrayBuffer()),
+    read("check.py"),
   ]);
-  pyodide.unpackArchive(numpy, "wheel", { extractDir: pyodide.sitePackages });
-  const run = pyodide.runPython(RUN, { globals: pyodide.toPy({}) });
+  const extractDir = pyodide.runPython("__import__('site').getsitepackages()[0]");
+  pyodide.unpackArchive(numpy, "wheel", { extractDir });
+  const globals = pyodide.toPy({ __name__: "check" });
+  pyodide.runPython(checker + RUN, { globals });
+  const [runCode, rerunCode] = ["run", "rerun"].map((name) => globals.get(name));
   console.warn = console.log;
 
-  return async (code, names, print) => {
+  function run(code, print, { seed, hasBudget } = {}) {
     const decoder = new TextDecoder();
     function write(bytes) {
       print(decoder.decode(bytes, { stream: true }));
@@ -66,6 +57,7 @@ serve(async (fail) => {
     }
     pyodide.setStdout({ write, isatty: true });
     pyodide.setStderr({ write, isatty: true });
-    return run(code, names).toJs({ dict_converter: Object.fromEntries });
-  };
+    return runCode(code, seed, hasBudget).toJs({ dict_converter: Object.fromEntries });
+  }
+  return { run, rerun: (code, { seed, hasBudget }) => rerunCode(code, seed, hasBudget).toJs() };
 });

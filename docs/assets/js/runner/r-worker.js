@@ -2,7 +2,7 @@
 
 import { WebR } from "../../webr/webr.js";
 import { startR } from "./r.mjs";
-import { serve } from "./serve.js";
+import { read, serve } from "./serve.js";
 
 // webR has no option for the script that its worker runs.
 self.Worker = class extends Worker {
@@ -12,6 +12,6 @@ self.Worker = class extends Worker {
 };
 
 serve(async () => {
-  const reply = await fetch(new URL("run.R", import.meta.url));
-  return startR(WebR, new URL("../../webr/", import.meta.url).href, await reply.text());
+  const sources = await Promise.all(["run.R", "check.R"].map(read));
+  return startR(WebR, new URL("../../webr/", import.meta.url).href, ...sources);
 });

@@ -2,8 +2,8 @@
 
 const POST_MESSAGE = 3; // the one channel that needs no special headers from the server
 
-/** Start R from the files at `baseUrl`, and give a `run` as serve.js describes it. */
-export async function startR(WebR, baseUrl, harness) {
+/** Start R from the files at `baseUrl`, and give what serve.js describes. */
+export async function startR(WebR, baseUrl, harness, checker = "") {
   const webR = new WebR({
     baseUrl,
     repoUrl: baseUrl,
@@ -24,21 +24,23 @@ export async function startR(WebR, baseUrl, harness) {
   });
   await Promise.all([webR.init(), prompted]);
   const runCode = await webR.evalR(`local({${harness}})`);
+  const check = await webR.evalR(`local({${checker}\nenvironment()}, new.env(parent = baseenv()))`);
+  const bare = { captureStreams: false, captureConditions: false, captureGraphics: false };
+  const texts = (call, env) => webR.evalRRaw(call, "string[]", { env: { check, ...env }, ...bare });
 
-  return async (code, names = [], print) => {
+  async function run(code, print, trial) {
     // R prints whole lines. The harness ends the last, so each break comes before a line.
     let lines = 0;
     const printed = readUntil("finished", (line) => print(lines++ ? `\n${line}` : line));
-    const made = await webR.evalR("run(code, names)", {
-      env: { run: runCode, code, names: names.join(" ") },
-      captureStreams: false,
-      captureConditions: false,
-      captureGraphics: false,
-    });
+    const begin = trial ? "check$begin(seed, hasBudget)" : "NULL";
+    const env = { run: runCode, check, code, ...trial };
+    const made = await webR.evalR(`run(code, function() ${begin})`, { env, ...bare });
     await printed;
-    const [error, plots, found] = await Promise.all(
-      ["error", "plots", "found"].map(async (name) => (await made.get(name)).toArray()),
+    const [error, plots] = await Promise.all(
+      ["error", "plots"].map(async (name) => (await made.get(name)).toArray()),
     );
-    return { error: error[0], plots, found };
-  };
+    return { error: error[0], plots, found: trial && (await texts("check$found()")) };
+  }
+  const rerun = (code, trial) => texts("check$rerun(code, seed, hasBudget)", { code, ...trial });
+  return { run, rerun };
 }

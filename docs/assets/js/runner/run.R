@@ -1,4 +1,5 @@
 # Give a function that runs code as R's console would, and collects its plots.
+# It calls `begin` just before the code.
 
 refuse <- function(message) function(...) stop(message, call. = FALSE)
 base_only <- "This page has only R's base packages."
@@ -34,21 +35,9 @@ describe <- function(condition, kind, line) {
   )
 }
 
-# Say what the code left in a variable, in the words that runner.js lists.
-look_up <- function(name) {
-  value <- get0(name, globalenv(), inherits = FALSE)
-  if (is.null(value)) return("missing")
-  if (!is.atomic(value <- unlist(value))) return("other")
-  if (length(value) != 1) return(if (length(value)) "many" else "empty")
-  if (is.na(value)) return("nan")
-  if (is.character(value)) return("text")
-  if (is.logical(value)) return("logical")
-  if (!is.numeric(value)) return("other")
-  if (is.finite(value)) sprintf("%.17g", as.numeric(value)) else "infinite"
-}
-
-function(code, names) {
+function(code, begin) {
   start_clean()
+  begin()
   sink(stdout(), type = "message") # so that messages and output keep their order
   dir.create(plots <- tempfile())
   options(device = function(...) {
@@ -75,7 +64,6 @@ function(code, names) {
     withRestarts(withCallingHandlers(run(), warning = warn), quit = function() NULL),
     error = function(error) made$error <<- describe(error, "Error", line)
   )
-  made$found <- vapply(strsplit(names, " ")[[1]], look_up, "")
 
   while (sink.number()) sink()
   grDevices::graphics.off()

@@ -22,13 +22,12 @@ function launch(language) {
 /**
  * Run `code` in "python" or "r", and stop any earlier run. Returns { stop, result }.
  *
- * The result is a promise of { state, plots, found }. The state is "done", "error",
- * "stopped" or "unloaded". The plots are SVG texts. For each variable in `names`, `found`
- * has a text: the number that the code left in it, or else "missing", "nan", "infinite",
- * "text", "logical", "empty", "many" or "other". All that is printed goes to `onText`,
- * errors too.
+ * The result is a promise of { state, plots, verdict }. The state is "done", "error",
+ * "stopped" or "unloaded". The plots are SVG texts. All that is printed goes to `onText`,
+ * errors too. Given an `exercise`, the code is run until marking.mjs has a verdict, and
+ * `onRuns` hears how many runs it has had.
  */
-export function execute(language, code, { names = [], onStart, onText } = {}) {
+export function execute(language, code, { exercise, onStart, onText, onRuns }) {
   stopLatest?.();
   const { worker, ready } = spares.get(language) ?? launch(language);
   spares.delete(language);
@@ -49,12 +48,13 @@ export function execute(language, code, { names = [], onStart, onText } = {}) {
     worker.onerror = () => finish({ state: "error" });
     worker.onmessage = ({ data }) => {
       if (finished) return;
-      if (!data.state) return onText?.(data.text);
+      if (data.runs) return onRuns(data.runs);
+      if (data.text) return onText(data.text);
       finish(data);
       spares.set(language, launch(language));
     };
-    onStart?.();
-    worker.postMessage({ code, names });
+    onStart();
+    worker.postMessage({ code, exercise });
   });
   stopLatest = () => finish({ state: "stopped" });
   return { stop: stopLatest, result };

@@ -1,13 +1,39 @@
 // The worker's side of runner.js, which is the same for each language.
 
+import { mark, readRun } from "./marking.mjs";
+
 // In characters. An endless loop of prints would swamp the page, but the end of a long
 // output often holds the answer.
 const [HEAD, TAIL] = [20000, 4000];
 
+/** Fetch a text that is in this folder. */
+export async function read(name) {
+  const reply = await fetch(new URL(name, import.meta.url));
+  if (!reply.ok) throw new Error(`${name} is missing`);
+  return reply.text();
+}
+
+/** Run an exercise's code until it has a verdict. Only the first run prints and plots. */
+async function check({ run, rerun }, code, print, exercise) {
+  const hasBudget = Boolean(exercise.budget);
+  const trial = () => ({ seed: 1 + Math.floor(Math.random() * 2 ** 30), hasBudget });
+  const started = performance.now();
+  const { found, ...made } = await run(code, print, trial());
+  if (made.error) return made;
+  for (const runs = [readRun(found)]; ; runs.push(readRun(await rerun(code, trial())))) {
+    const verdict = mark(exercise, runs, (performance.now() - started) / 1000);
+    if (verdict) return { ...made, verdict };
+    postMessage({ runs: runs.length });
+  }
+}
+
 /**
- * Load a language, and run one piece of code. `load` is given a function to call if it
- * cannot go on, and resolves with `run(code, names, print)`. That in turn resolves with
- * { error, plots, found }, where the error is a message.
+ * Load a language, and run or check one piece of code. `load` is given a function to call if
+ * it cannot go on, and resolves with { run, rerun }.
+ *
+ * `run(code, print, trial)` resolves with { error, plots, found }, where the error is a
+ * message. A trial is { seed, hasBudget }, and only Check gives one. `rerun(code, trial)` is
+ * silent, and resolves with `found` alone.
  */
 export async function serve(load) {
   const fail = () => postMessage({ loaded: false });
@@ -27,15 +53,16 @@ export async function serve(load) {
     if (held.length > TAIL && !wasCut) sendLine("[The middle of this output is left out.]");
   }
 
-  const run = await load(fail).catch(fail);
-  if (!run) return;
-  onmessage = async ({ data: { code, names } }) => {
-    const { error, ...made } = await run(code, names, print).catch((crash) => ({
+  const language = await load(fail).catch(fail);
+  if (!language) return;
+  onmessage = async ({ data: { code, exercise } }) => {
+    const work = async () => (exercise ? check(language, code, print, exercise) : language.run(code, print));
+    const { error, plots = [], verdict } = await work().catch((crash) => ({
       error: `The interpreter stopped: ${crash.message}`,
     }));
     send(held.length > TAIL ? held.slice(held.indexOf("\n") + 1) : held);
     if (error) sendLine(error.trimEnd());
-    postMessage({ state: error ? "error" : "done", ...made });
+    postMessage({ state: error ? "error" : "done", plots, verdict });
   };
   postMessage({ loaded: true });
 }
