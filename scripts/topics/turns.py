@@ -206,10 +206,10 @@ def odds() -> Answers:
     z = np.subtract.outer(logit, logit) / np.sqrt(np.add.outer(variance, variance))
     power, works = chance[abs(z) > 1.96].sum(), chance.sum()
     return {
-        "right": share(power),
-        "dropped": (power / works, share(power / works)[1] / np.sqrt(works)),
-        "rejected": share(power + 1 - works),
-        "misses": share(1 - power),
+        "right": power,
+        "dropped": power / works,
+        "rejected": power + 1 - works,
+        "misses": 1 - power,
     }
 
 

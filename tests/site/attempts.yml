@@ -304,3 +304,38 @@ paired-typists:
     - right: estimate <- mean(abs(as.matrix(expand.grid(rep(list(c(-1, 1)), 8))) %*% d) >= 10)
     - one_side: estimate <- mean(colSums(d * matrix(sign(rnorm(96000)), 8)) >= 10)
     - wrong: estimate <- mean(replicate(2000, abs(sum(sample(d))) >= 10))
+
+power-with-failed-fits:
+  python:
+    - right: |
+        def rejects():
+            a, c = random.binomialvariate(30, 0.35), random.binomialvariate(30, 0.05)
+            try:
+                return abs(math.log(a * (30 - c) / (30 - a) / c)) > 1.96 * math.sqrt(30 / a / (30 - a) + 30 / c / (30 - c))
+            except (ZeroDivisionError, ValueError):
+                return False
+        estimate = sum(rejects() for _ in range(10000)) / 10000
+    - right: |
+        a, c = np.random.binomial(30, 0.35, 20000), np.random.binomial(30, 0.05, 20000)
+        z = np.log(a * (30 - c) / ((30 - a) * c)) / np.sqrt(1 / a + 1 / (30 - a) + 1 / c + 1 / (30 - c))
+        estimate = np.mean(np.abs(z) > 1.96)
+    - rejected: |
+        a, c = np.random.binomial(30, 0.35, 20000), np.random.binomial(30, 0.05, 20000)
+        z = np.log(a * (30 - c) / ((30 - a) * c)) / np.sqrt(1 / a + 1 / (30 - a) + 1 / c + 1 / (30 - c))
+        estimate = np.mean(~(np.abs(z) <= 1.96))
+    - wrong: |
+        a, c = np.random.binomial(30, 0.35, 20000), np.random.binomial(30, 0.05, 20000)
+        estimate = np.mean(np.abs(np.log(a * (30 - c) / ((30 - a) * c))) > 1.96 * (1 / a + 1 / (30 - a) + 1 / c + 1 / (30 - c)))
+  r:
+    - right: |
+        a <- rbinom(2e4, 30, .35); c <- rbinom(2e4, 30, .05); b <- 30 - a; d <- 30 - c
+        estimate <- mean(ifelse(a * b * c * d == 0, FALSE, abs(log(a * d / b / c)) > 1.96 * sqrt(1 / a + 1 / b + 1 / c + 1 / d)))
+    - right: |
+        p <- rbinom(2e4, 30, .35) / 30; q <- rbinom(2e4, 30, .05) / 30
+        estimate <- length(which((qlogis(p) - qlogis(q))^2 * 30 / (1 / p / (1 - p) + 1 / q / (1 - q)) > 1.96^2)) / 2e4
+    - dropped: |
+        p <- rbinom(2e4, 30, .35) / 30; q <- rbinom(2e4, 30, .05) / 30
+        estimate <- mean((qlogis(p) - qlogis(q))^2 * 30 / (1 / p / (1 - p) + 1 / q / (1 - q)) > 1.96^2, na.rm = TRUE)
+    - wrong: |
+        p <- rbinom(2e4, 30, .35) / 30; q <- rbinom(2e4, 30, .05) / 30
+        estimate <- mean(abs(p - q) > 1.96 * sqrt((p * (1 - p) + q * (1 - q)) / 30))
