@@ -281,6 +281,15 @@ def test_it_stops_when_the_verdict_is_clear_or_the_time_is_up(check):
     assert "could have gone unseen" in hurried["words"]
 
 
+@pytest.mark.parametrize(
+    ("seconds", "title"), [(6, "Not yet."), (40, "Probably not yet.")]
+)
+def test_a_slow_loop_does_not_get_a_near_mistake_through(check, seconds, title):
+    code = "estimate = np.random.binomial(10**5, 0.2) / 10**5"
+    said = check(named("three-dice"), "python", code, seconds)
+    assert (said["outcome"], said["title"]) == ("distinct", title)
+
+
 SIMULATION = """
 let state = 1; // of a Lehmer generator
 const uniform = () => (state = (state * 48271) % 2147483647) / 2147483647;

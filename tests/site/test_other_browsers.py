@@ -172,7 +172,7 @@ def test_the_editor_takes_keys_and_check_marks_them(other, address, program):
     other.find_element("css selector", f"{block} .cm-content").send_keys(keys)
     wait_for(other, f"{block} .cm-content", r"5, m\)\)\)$")
     click(other, f"{block} .buttons button")
-    assert wait_for(other, f"{block} .verdict", "^(?!Still).").startswith("Right.")
+    assert wait_for(other, f"{block} .verdict", "^(?!Still).").startswith("Right")
 
 
 def test_the_planner_reads_a_pilot_and_is_true_after_back(other, address):

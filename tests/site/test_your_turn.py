@@ -58,7 +58,7 @@ class Exercise:
 def test_a_verdict_is_given_and_goes_when_the_code_changes(visit, language):
     exercise = Exercise(visit(NOTE), language)
     exercise.check(FORGETS_THE_WIDTH[language], "multiply by the width")
-    exercise.check(exercise.solution, "Right.")
+    exercise.check(exercise.solution, "Right")
     expect(exercise.block.locator("+ .output")).to_have_text(
         re.compile(r"^(\[1\] )?2\.\d+\s*$")  # only the first run prints
     )
@@ -70,7 +70,7 @@ def test_a_verdict_is_given_and_goes_when_the_code_changes(visit, language):
 @pytest.mark.parametrize("language", ENDLESS)
 def test_a_budget_an_error_and_an_endless_loop(visit, language):
     exercise = Exercise(visit("notes/fewer-draws/"), language)
-    exercise.check(exercise.solution, "Right.")
+    exercise.check(exercise.solution, "Right")
     exercise.check(re.sub("10_?000", "20000", exercise.solution), "drew 20,000 random")
     exercise.check("1 +", "stopped at the error")
     exercise.check(ENDLESS[language], "Still running")

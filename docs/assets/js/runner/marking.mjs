@@ -4,12 +4,14 @@
 import { mean, normalMargin, sdAbove, sdBelow, studentMargin, summarise } from "./evidence.mjs";
 
 // Five tests can fail right code: two of its bias, one of its noise, and two of the standard
-// error that it reports. Each takes this risk, so together they take under 1 in 1,000.
+// error that it reports. Each takes this risk, so together they take under 1 in 1,000. Only
+// code too slow for three runs in the overtime is also at risk from `tooSlow`.
 const TO_FAIL = 1 / 6000;
 const TO_CLEAR = 1 / 100; // the risk of stopping early on a fault just past what is allowed
 
 const SECONDS = 8; // no run starts that would end later
-const OVERTIME = 15; // or later than this, while the runs hint at a bias
+const OVERTIME = 30; // or later than this, while the runs hint at a bias
+const FEW_RUNS = 10; // with fewer, a pass is hedged
 const MOST_RUNS = 1000;
 const REPEATS = 32; // equal runs, after which the code is taken not to vary
 const EXACT = 1e-6; // a relative error this small was calculated
@@ -65,10 +67,8 @@ export function mark(exercise, runs, seconds) {
   const { n, centre, sd } = seen;
   const gap = Math.abs(centre - exercise.answer);
   const allowed = allowedBias(exercise, estimates, sd);
-  const isSuspect =
-    (n > 1 && gap > allowed + (4 * sd) / Math.sqrt(n)) ||
-    exercise.mistakes.some((ends) => ends.every((x) => Math.abs(centre - x) < gap));
-  const isLast = n >= MOST_RUNS || seconds + seconds / n > (isSuspect ? OVERTIME : SECONDS);
+  const hasTime = (limit) => n < MOST_RUNS && seconds + seconds / n <= limit;
+  const isLast = !hasTime(SECONDS);
 
   if (sd <= 1e-12 * Math.abs(centre)) {
     if (n < REPEATS && !isLast) return;
@@ -84,6 +84,13 @@ export function mark(exercise, runs, seconds) {
     const canBeNamed = studentMargin(seen, TO_CLEAR) <= Math.max(sd, gap / 20);
     if (!canBeNamed && !isLast) return;
     return biased(exercise, seen, allowed + margin, margin < byStudent);
+  }
+
+  if (isLast) {
+    const hint = n > 1 ? (gap - allowed) / (sd / Math.sqrt(n)) : 0; // in standard errors
+    const near = exercise.mistakes.findIndex((ends) => ends.every((x) => Math.abs(centre - x) < gap / 2));
+    if ((hint > 3 || near >= 0) && hasTime(OVERTIME)) return;
+    if (near >= 0) return tooSlow(seen, near);
   }
 
   const mostBias = gap + studentMargin(seen, TO_CLEAR);
@@ -108,8 +115,9 @@ export function mark(exercise, runs, seconds) {
 
   const found = `${average(seen)}, and the exact value is ${figure(exercise.answer, 4)}.`;
   if (isUnbiased) return right(`${found} One run has a standard error of ${figure(sd, 2)}.`);
-  return right(`${found} There was no time for more runs, so a bias under
+  const hurried = right(`${found} There was no time for more runs, so a bias under
     ${figure(allowed + margin, 1)} could have gone unseen. Faster code gets a closer check.`);
+  return n < FEW_RUNS ? { ...hurried, title: "Right, as far as Check can tell." } : hurried;
 }
 
 /** Find what needs no more runs to be seen. */
@@ -158,6 +166,12 @@ function biased(exercise, seen, margin, mayBeNoise) {
     wrong(`${average(seen)}, which is too ${gap > 0 ? "high" : "low"} by more than chance explains.
       ${cause} Print a few values and follow them by hand, or open the hint.`)
   );
+}
+
+function tooSlow(seen, mistake) {
+  const text = `${average(seen)}, which is near what a common slip gives. If you have not made it,
+    try faster code or fewer draws, so that Check has time for more runs.`;
+  return { kind: "mistake", title: "Probably not yet.", text, mistake };
 }
 
 function unvarying(exercise, { n, centre }) {
