@@ -86,10 +86,10 @@ export function mark(exercise, runs, seconds) {
     return biased(exercise, seen, allowed + margin, margin < byStudent);
   }
 
+  const hintsAtBias = n > 1 && gap > allowed + (3 * sd) / Math.sqrt(n);
   if (isLast) {
-    const hint = n > 1 ? (gap - allowed) / (sd / Math.sqrt(n)) : 0; // in standard errors
     const near = exercise.mistakes.findIndex((ends) => ends.every((x) => Math.abs(centre - x) < gap / 2));
-    if ((hint > 3 || near >= 0) && hasTime(OVERTIME)) return;
+    if ((hintsAtBias || near >= 0) && hasTime(OVERTIME)) return;
     if (near >= 0) return tooSlow(seen, near);
   }
 
@@ -117,7 +117,8 @@ export function mark(exercise, runs, seconds) {
   if (isUnbiased) return right(`${found} One run has a standard error of ${figure(sd, 2)}.`);
   const hurried = right(`${found} There was no time for more runs, so a bias under
     ${figure(allowed + margin, 1)} could have gone unseen. Faster code gets a closer check.`);
-  return n < FEW_RUNS ? { ...hurried, title: "Right, as far as Check can tell." } : hurried;
+  const isInDoubt = n < FEW_RUNS || hintsAtBias;
+  return isInDoubt ? { ...hurried, title: "Right, as far as Check can tell." } : hurried;
 }
 
 /** Find what needs no more runs to be seen. */
