@@ -7,6 +7,7 @@ import { addEditor } from "./runner/editor.js";
 const STORED = "mcdoc.turn.1";
 const PATIENCE = 10_000; // milliseconds, for one run
 const ENDLESS = "Look for a loop that never ends, or try fewer draws.";
+const RERUNS = "Check runs your code many times, with fresh seeds, and shows the first output. ";
 const UNFINISHED = {
   error: { title: "Nothing to mark yet.", text: "Your code stopped at the error shown below." },
   stopped: { title: "Stopped before it finished.", text: `Was it taking too long? ${ENDLESS}` },
@@ -37,7 +38,7 @@ function enhance(block) {
   unsaved.textContent = "This browser is not keeping your code. Copy it before you leave.";
   block.append(verdict, unsaved);
   block.parentElement.append(hint); // so that the output comes straight after the verdict
-  hint.prepend("Check runs your code many times, with fresh seeds, and shows what the first run prints. ");
+  hint.prepend(RERUNS);
   run.className = "";
 
   let timer;

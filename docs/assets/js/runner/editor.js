@@ -63,7 +63,8 @@ export function addEditor(block, action, exercise) {
   }
 
   const editor = codeField(language, `${name} code`, start);
-  const hint = make("p", { className: "hint", innerHTML: `${limits} <span class="keys">${KEYS}</span>` });
+  const hint = make("p", { className: "hint", innerHTML: `${limits} ` });
+  hint.append(make("span", { className: "keys", textContent: KEYS }));
   const [run, stop, reset] = [action, "Stop", "Reset"].map(button);
   const status = make("span", { role: "status" });
   const bar = make("div", { className: "buttons" });

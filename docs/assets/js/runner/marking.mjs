@@ -88,7 +88,8 @@ export function mark(exercise, runs, seconds) {
 
   const hintsAtBias = n > 1 && gap > allowed + (3 * sd) / Math.sqrt(n);
   if (isLast) {
-    const near = exercise.mistakes.findIndex((ends) => ends.every((x) => Math.abs(centre - x) < gap / 2));
+    const isNear = (value) => Math.abs(centre - value) < gap / 2;
+    const near = exercise.mistakes.findIndex((ends) => ends.every(isNear));
     if ((hintsAtBias || near >= 0) && hasTime(OVERTIME)) return;
     if (near >= 0) return tooSlow(seen, near);
   }
@@ -99,12 +100,11 @@ export function mark(exercise, runs, seconds) {
 
   if (exercise.reportsSe) {
     const reported = Math.sqrt(mean(runs.map((run) => run.se ** 2)));
-    const [high, low] = [(by) => reported * by, (by) => reported / by];
-    if (sdAbove(seen, high(REPORT.allowed), TO_FAIL) || sdBelow(seen, low(REPORT.allowed), TO_FAIL)) {
+    const { allowed: near, refused: far } = REPORT;
+    if (sdAbove(seen, reported * near, TO_FAIL) || sdBelow(seen, reported / near, TO_FAIL)) {
       return misreported(seen, reported);
     }
-    const isTrue =
-      sdBelow(seen, high(REPORT.refused), TO_CLEAR) && sdAbove(seen, low(REPORT.refused), TO_CLEAR);
+    const isTrue = sdBelow(seen, reported * far, TO_CLEAR) && sdAbove(seen, reported / far, TO_CLEAR);
     if (!isTrue && !isLast) return;
     // Slow code may leave too few runs to show the noise that it admits to.
     if (reported > NOISE.refused * exercise.se) return noisy(exercise, { ...seen, sd: reported });

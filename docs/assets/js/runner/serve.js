@@ -56,7 +56,8 @@ export async function serve(load) {
   const language = await load(fail).catch(fail);
   if (!language) return;
   onmessage = async ({ data: { code, exercise } }) => {
-    const work = async () => (exercise ? check(language, code, print, exercise) : language.run(code, print));
+    const work = async () =>
+      exercise ? check(language, code, print, exercise) : language.run(code, print);
     const { error, plots = [], verdict } = await work().catch((crash) => ({
       error: `The interpreter stopped: ${crash.message}`,
     }));
