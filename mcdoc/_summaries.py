@@ -1,6 +1,7 @@
 """What is kept of a chunk's values. Each is made by ``of``, and merged by ``+``."""
 
 import math
+from collections.abc import Mapping
 from dataclasses import dataclass, field, replace
 from typing import Any, Generic, TypeVar
 
@@ -130,3 +131,26 @@ class Each(dict[Any, T], Generic[T]):
         if self.keys() != other.keys():
             raise ValueError("The function must return the same outputs every time.")
         return Each({name: self[name] + other[name] for name in self})
+
+
+class Kept(dict[Any, NDArray[Any]]):
+    """Named arrays with room for so many rows, which each chunk's are copied into.
+
+    Joining the chunks at the end would take twice the memory.
+    """
+
+    def __init__(self, room: int) -> None:
+        self.room, self.rows = room, 0
+
+    def add(self, chunk: Mapping[Any, NDArray[Any]]) -> None:
+        """Append a chunk, which is empty if no draw met a condition."""
+        if self and chunk and self.keys() != chunk.keys():
+            raise ValueError("The function must return the same outputs every time.")
+        for name, x in chunk.items():
+            if name not in self:
+                self[name] = np.empty((self.room, *x.shape[1:]), x.dtype)
+            # A later chunk may have floats where the first had only whole numbers.
+            kind = np.result_type(self[name], x)
+            self[name] = self[name].astype(kind, copy=False)
+            self[name][self.rows : self.rows + len(x)] = x
+        self.rows += max(map(len, chunk.values()), default=0)

@@ -1,16 +1,13 @@
 """Estimate a quantile: draw, apply a function, sort."""
 
-from collections import defaultdict
 from typing import Any
-
-import numpy as np
 
 from mcdoc import _checks
 from mcdoc._engine.model import Function
 from mcdoc._engine.pool import Workers
 from mcdoc._engine.seeds import Rng
 from mcdoc._guards.preflight import start_run
-from mcdoc._summaries import Each
+from mcdoc._summaries import Kept
 from mcdoc.estimators._arguments import model_of
 from mcdoc.estimators._averaging import returned
 from mcdoc.inputs.samplers import Inputs, as_source
@@ -64,15 +61,12 @@ def quantile(
     """
     model, q = model_of("function", function, inputs, given), _checks.proportion("q", q)
     size = _checks.count("draws, which are kept in memory,", draws, most=MOST_DRAWS)
-    kept: dict[Any, _checks.Floats] = defaultdict(lambda: np.empty(size))
-    source, filled = as_source(inputs), Each[int]()
+    source, kept = as_source(inputs), Kept(size)
     with start_run(model, source, size, rng, workers, chunk, progress, check) as run:
         for outputs in run.map(lambda chunk: chunk.outputs, size):
-            for name, values in outputs.items():
-                kept[name][filled.get(name, 0) :][: len(values)] = values
-            filled += Each({name: len(values) for name, values in outputs.items()})
-    for name, values in kept.items():  # in place, since they may be too large to copy
-        values.resize(filled[name], refcheck=False)
+            kept.add({name: x.astype(float, copy=False) for name, x in outputs.items()})
+    for values in kept.values():  # in place, since they may be too large to copy
+        values.resize(kept.rows, refcheck=False)
         values.sort()
         values.flags.writeable = False
     return returned({name: Quantile(q, x) for name, x in kept.items()}, run, size)

@@ -1,7 +1,6 @@
 """Make draws and keep them all, inputs and outputs, for any question afterwards."""
 
 import inspect
-from collections import defaultdict
 from typing import Any
 
 import numpy as np
@@ -12,6 +11,7 @@ from mcdoc._engine.model import Function
 from mcdoc._engine.pool import Workers
 from mcdoc._engine.seeds import Rng, stream
 from mcdoc._guards.preflight import start_run
+from mcdoc._summaries import Kept
 from mcdoc.estimators._arguments import model_of
 from mcdoc.estimators._designs import SCRAMBLES, design_named
 from mcdoc.inputs.samplers import Inputs, names_of
@@ -73,55 +73,35 @@ def simulate(
     known = () if source.own else source.sample(stream(0), 2)  # theirs may be slow
     _check_size(draws, max(sum(x[0].size for x in known), 1) + 1)
 
-    parts: dict[Any, list[Any]] = defaultdict(
-        list
-    )  # by input's number or output's name
-    labels, units, slip = [], 0, ""
+    options, slip = (rng, workers, chunk, progress, check), ""
+    drawn, kept, labels = Kept(draws), Kept(draws), Kept(draws)
     try:
-        with start_run(
-            model, source, draws, rng, workers, chunk, progress, check
-        ) as run:
+        with start_run(model, source, draws, *options) as run:
             draws, sizes = placing.cut(run.sizes, draws, SCRAMBLES)
-            for values, outputs in run.map(
-                lambda x: (x.inputs, x.outputs), draws, 0, sizes
-            ):
-                _check_size(draws, sum(x[0].size for x in values) + len(outputs))
-                for key, x in [
-                    *enumerate(values),
-                    *(((k,), x) for k, x in outputs.items()),
-                ]:
-                    parts[key].append(x)
+            units = 0
+            for part in run.map(lambda chunk: chunk, draws, 0, sizes):
+                width = sum(x[0].size for x in part.inputs) + len(part.outputs)
+                _check_size(draws, width)
+                drawn.add(dict(enumerate(part.inputs)))
+                kept.add(part.outputs)
                 if design != "independent":
-                    labels.append(units + placing.labels(len(values[0])))
-                    units = int(labels[-1].max()) + 1
-    except (
-        ModelError
-    ) as error:  # one check comes after the run, which is not to be lost
-        if not parts:
+                    labels.add({"unit": units + placing.labels(len(part.inputs[0]))})
+                    units = int(labels["unit"][labels.rows - 1]) + 1
+    except ModelError as error:  # one check comes after the run: do not lose that
+        if kept.rows < draws:
             raise
         slip = str(error)
-    if len({len(chunks) for chunks in parts.values()}) > 1:
-        raise ValueError("The function must return the same outputs every time.")
 
-    arrays = {key: np.concatenate(parts.pop(key)) for key in list(parts)}
-    kept = {
-        UNNAMED if k[0] is None else k[0]: x
-        for k, x in arrays.items()
-        if isinstance(k, tuple)
-    }
-    drawn = [x for key, x in arrays.items() if isinstance(key, int)]
+    outputs = {UNNAMED if k is None else k: x[:draws] for k, x in kept.items()}
+    names = _names(function, inputs, len(drawn))
+    columns = _columns(names, [x[:draws] for x in drawn.values()], outputs)
     structure = Structure()
     if labels:
         structure = DesignUnits(
-            np.concatenate(labels), placing.unit, placing.most_units
+            labels["unit"][:draws], placing.unit, placing.most_units
         )
     sample = object.__new__(Sample)
-    sample._hold(
-        kept,
-        _columns(_names(function, inputs, len(drawn)), drawn, kept),
-        structure,
-        run.seed,
-    )
+    sample._hold(outputs, columns, structure, run.seed)
     sample._slip = slip
     return sample
 

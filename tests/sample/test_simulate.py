@@ -146,3 +146,12 @@ def test_a_loss_that_never_happened_is_not_taken_for_a_probability():
     assert sample["loss"].mean().interval().high > 1e9 * stats.norm.sf(5)
     assert "probability" not in str(sample["loss"])
     assert sample["hit"].mean().interval().high == pytest.approx(1 - 0.025**0.001)
+
+
+def test_a_later_chunk_may_need_a_wider_type():
+    def draw(rng):
+        return 0 if rng.random() < 0.99 else rng.random()
+
+    sample = mcdoc.simulate(lambda x: x, mcdoc.sampler(draw), draws=2000, rng=1)
+    x = sample.table["value"]
+    assert not x[:8].any() and 0 < x.max() < 1
