@@ -33,4 +33,4 @@ def _run_here(script: Path, output: Path) -> None:
     sys.stdout = sys.stderr = output.open("a", buffering=1, encoding="utf-8")
     for stream in (1, 2):
         os.dup2(sys.stdout.fileno(), stream)
-    runpy.run_path(script.name, run_name="__main__")
+    runpy.run_path(str(script), run_name="__main__")
