@@ -14,7 +14,7 @@ CODE = program("docs/guides/trial.md")
 
 @pytest.mark.slow
 def test_equal_clinics_need_what_the_t_tests_formula_says():
-    numbers = "EFFECT, SD, ICC = 0.2, 1, 0.1\nPATIENTS, LOST = (20, 20), 0\n"
+    numbers = "EFFECT, SD, ICC = -0.2, 1, 0.1\nPATIENTS, LOST = (20, 20), 0\n"
     numbers += "POWER, ALPHA = 0.9, 0.01\n"
     code = re.sub(r"(?s)EFFECT, SD.*?\n\n", numbers, CODE, count=1)
     names = run(code.replace("(3, 100)", "(3, 500)"))
