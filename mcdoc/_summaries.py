@@ -73,6 +73,14 @@ class Moments:
         changes: dict[str, Any] = {x: factor * getattr(self, x) for x in names}
         return replace(self, **changes)
 
+    def reweighted(self, values: NDArray[Any], weights: Floats) -> "Moments":
+        """Give these values the mean and spread that they have under some weights."""
+        if not self.sd:
+            return replace(self, hits=None)
+        mean = float(np.average(values, weights=weights))
+        squares = np.average(((values - mean) / self.sd) ** 2, weights=weights)
+        return replace(self, mean=mean, sd=self.sd * math.sqrt(squares), hits=None)
+
     def __add__(self, other: "Moments") -> "Moments":
         size, gap = self.size + other.size, other.mean - self.mean
         if self.hits is not None and other.hits is not None:
@@ -89,6 +97,35 @@ class Moments:
             kurtosis += share * (m4 + 4 * m3 * d + 6 * m2 * d**2 + d**4)
         ends = min(self.least, other.least), max(self.greatest, other.greatest)
         return Moments(size, self.mean + b * gap, sd, skewness, kurtosis, *ends)
+
+
+@dataclass(frozen=True)
+class Scrambles:
+    """The sum of the values in each Sobol scramble, to which later chunks can add."""
+
+    sums: Floats = field(compare=False)
+    size: int  # of all the scrambles together
+
+    @classmethod
+    def of(cls, values: NDArray[Any], scramble: int) -> "Scrambles":
+        """Describe a chunk of the scramble with that number."""
+        return cls(np.append(np.zeros(scramble), values.sum(dtype=float)), len(values))
+
+    @property
+    def shape(self) -> tuple[int, int]:
+        """The number of scrambles and their length, once all are equally long."""
+        return len(self.sums), self.size // len(self.sums)
+
+    @property
+    def means(self) -> Moments:
+        """The moments of their means."""
+        return Moments.of(self.sums / self.shape[1])
+
+    def __add__(self, other: "Scrambles") -> "Scrambles":
+        sums = np.zeros(max(len(self.sums), len(other.sums)))
+        for part in (self.sums, other.sums):
+            sums[: len(part)] += part
+        return Scrambles(sums, self.size + other.size)
 
 
 @dataclass(frozen=True)

@@ -27,6 +27,7 @@ class Source(NamedTuple):
     own: bool = False  # the reader wrote it
     one_at_a_time: bool = False  # it is a loop around a function that makes one draw
     holds_gil: bool = False  # so that workers must be processes
+    space: Any = None  # a map from standard normals, for a design that chooses them
 
 
 class Chunk(NamedTuple):
@@ -48,7 +49,8 @@ class Run:
     largest: int | None  # the most draws in a chunk; None until a draw's size is known
     pool: Pool
     bar: "tqdm[Any]"
-    with_nan: tuple[int, int, int] | None = None  # a chunk's stage, index and size
+    # The first chunk that made a NaN: its source, stage, index and size.
+    with_nan: tuple[Source, int, int, int] | None = None
 
     def total(self, summarise: Callable[[Chunk], T], *where: Any) -> T:
         """Merge with ``+`` the summaries that `map` gives."""
@@ -70,6 +72,30 @@ class Run:
         sizes = sizes or self.sizes
         rest = range(done, sizes.chunks_for(draws))
         yield from self._chunks(summarise, draws, stage, sizes, rest)
+
+    def map_chosen(
+        self,
+        summarise: Callable[[int, Outputs, Any], T],
+        choose: Callable[[int], tuple[Values, Any]],
+        chunks: int,
+    ) -> Iterator[T]:
+        """Do as `map`, where ``choose(i)`` gives chunk i's inputs and their weights."""
+        model = self.model
+
+        def task(i: int) -> tuple[T, int, bool]:
+            _reuse_memory()
+            inputs, weights = choose(i)
+            with watching_for_nan() as nans:
+                outputs, _ = model.evaluate(inputs)
+            return summarise(i, outputs, weights), len(inputs[0]), bool(nans)
+
+        for i, done in enumerate(self.pool.in_order(task, range(chunks))):
+            summary, size, has_nan = done
+            if has_nan and not self.with_nan:
+                again, _ = choose(i)
+                self.with_nan = Source(lambda *_, x=again: x), 0, i, size
+            self.bar.update(size)
+            yield summary
 
     @property
     def sizes(self) -> Sizes:
@@ -101,7 +127,8 @@ class Run:
         for i, done in zip(indices, self.pool.in_order(task, indices), strict=True):
             summary, size, fits, has_nan = done
             self.largest = self.largest or fits
-            self.with_nan = self.with_nan or ((stage, i, size) if has_nan else None)
+            if has_nan:
+                self.with_nan = self.with_nan or (source, stage, i, size)
             self.bar.update(size)
             yield summary
 

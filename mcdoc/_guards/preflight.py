@@ -53,7 +53,7 @@ def start_run(
         saw_nan = bool(check and draws and preflight(run, draws))
         yield run
         if check and run.with_nan and not saw_nan:  # it was too rare for the trials
-            stage, index, size = run.with_nan
+            source, stage, index, size = run.with_nan
             new_rng = partial(stream, seed, stage, index)
             check_model(model, nans.draw(source, new_rng, size))
 

@@ -10,10 +10,13 @@ import numpy as np
 from mcdoc import _printing
 from mcdoc._checks import Floats
 from mcdoc._engine.model import Control, Outputs
-from mcdoc._engine.run import Chunk, Run
-from mcdoc._summaries import Each, Moments
-from mcdoc.estimators._designs import SCRAMBLES, Independent
-from mcdoc.methods.means import heavy_side, most_kurtosis
+from mcdoc._engine.run import Run
+from mcdoc._engine.seeds import stream
+from mcdoc._summaries import Each, Moments, Scrambles
+from mcdoc.estimators._designs import Independent, Learnt, Sobol, Unlearnt
+from mcdoc.estimators._learning import learn, learning_size
+from mcdoc.inputs import tables
+from mcdoc.methods.means import ORDINARY_KURTOSIS, heavy_side, most_kurtosis
 from mcdoc.methods.variance_reduction import control_slopes, control_variates
 from mcdoc.results.estimate import Estimate, Units
 from mcdoc.results.mean import mean_of, plain_mean
@@ -30,7 +33,7 @@ class Tally:
 
     plain: Moments
     adjusted: Moments
-    units: Moments
+    units: Any  # their `Moments`, or `Scrambles`
 
     def __add__(self, other: "Tally") -> "Tally":
         plain = self.plain + other.plain
@@ -46,7 +49,9 @@ class Averaging:
     design: Independent = field(default_factory=Independent)
     means: tuple[float, ...] = ()
     slopes: dict[Any, Floats] = field(default_factory=dict)  # for each output
-    pilot: int = 0  # the draws that they were fitted to
+    centres: dict[Any, float] = field(default_factory=dict)  # about which to weight
+    pilot: int = 0  # the draws that all these were fitted to
+    saw_jump: bool = False  # a few of those made most of what the controls left
 
     def fitted(self, run: Run, draws: int) -> "Averaging":
         """Regress the outputs on the controls, in a pilot for a run of so many draws.
@@ -60,7 +65,7 @@ class Averaging:
         size, sizes = self.design.cut(run.sizes, size, 1)
         chunks = list(run.map(lambda chunk: chunk.outputs, size, PILOT_STAGE, sizes))
         pilot = {
-            name: np.concatenate([self.design.for_slopes(x[name]) for x in chunks])
+            name: np.concatenate([self.design.units(x[name]) for x in chunks])
             for name in chunks[0]
         }
         slopes = {
@@ -68,28 +73,63 @@ class Averaging:
             for name, values in pilot.items()
             if not isinstance(name, Control)
         }
-        return replace(self, slopes=slopes, pilot=size)
+        fitted = replace(self, slopes=slopes, pilot=size)
+        adjusted = fitted._adjusted(pilot)
+        left = [Moments.of(adjusted[name]) for name in slopes]
+        saw_jump = any(x.kurtosis > most_kurtosis(x.size) for x in left)
+        return replace(fitted, saw_jump=saw_jump)
+
+    def learnt(self, run: Run, draws: int) -> "Averaging":
+        """Learn how to make the rest of so many draws, if they can pay for a pilot."""
+        if not (size := learning_size(run, draws)):
+            return replace(self, design=Unlearnt())
+        rng = stream(run.seed, PILOT_STAGE)
+        design, centres, used = learn(run, size, self._adjusted, rng)
+        centres |= {Control(i): mean for i, mean in enumerate(self.means)}
+        return replace(self, design=design, centres=centres, pilot=self.pilot + used)
 
     def estimate(self, run: Run, draws: int) -> Any:
         """Make what is left of a fixed number of draws, and give the results."""
+        if self.design.learns:
+            return self.learnt(run, draws).estimate(run, draws)
         tallies, made = self.tally(run, draws - self.pilot)
         made, outputs = made + self.pilot, self.outputs(tallies).items()
         return returned({k: self.result(x, made) for k, x in outputs}, run, made)
 
-    def tally(self, run: Run, draws: int, stage: int = 0) -> tuple[Each[Tally], int]:
-        """Tally each output and control over up to so many draws, and say how many."""
-        draws, sizes = self.design.cut(run.sizes, draws, SCRAMBLES)
-        return run.total(self.of_chunk, draws, stage, sizes), draws
+    def tally(
+        self, run: Run, draws: int, stage: int = 0, held: Each[Tally] | None = None
+    ) -> tuple[Each[Tally], int]:
+        """Tally each output and control over up to so many draws, and say how many.
 
-    def of_chunk(self, chunk: Chunk) -> Each[Tally]:
-        """Tally one chunk."""
+        Sobol points carry on the scrambles of the tallies that are `held`.
+        """
+        if not isinstance(design := self.design, Sobol):
+            draws, sizes = design.cut(run.sizes, draws, 1)
+            return run.total(lambda x: self.of(x.outputs), draws, stage, sizes), draws
+        so_far = next(iter(held.values())).units.shape if held else ()
+        # With the pilot as their key, a design gets new scrambles once it has learnt.
+        chunks = design.map(run, self.of, self.pilot, draws, *so_far)
+        total = sum(chunks, Each[Tally]())
+        return total, next(iter(total.values())).plain.size
+
+    def of(
+        self,
+        outputs: Outputs,
+        scramble: int | None = None,
+        weights: Floats | None = None,
+    ) -> Each[Tally]:
+        """Tally one chunk, which may be part of the `scramble` with that number."""
         tallies: Each[Tally] = Each()
-        for name, values in chunk.outputs.items():
-            plain = adjusted = Moments.of(values)
-            if name in self.slopes:
-                controls, slopes = self._controls(chunk.outputs), self.slopes[name]
-                values = control_variates(values, controls, self.means, slopes)
-                adjusted = Moments.of(values)
+        for name, values in self._adjusted(outputs).items():
+            plain = Moments.of(outputs[name])
+            if weights is not None:
+                plain = plain.reweighted(outputs[name], weights)
+                centre = self.centres.get(name, 0)
+                values = centre + weights * (values - centre)
+            adjusted = plain if values is outputs[name] else Moments.of(values)
+            if scramble is not None:
+                tallies[name] = Tally(plain, adjusted, Scrambles.of(values, scramble))
+                continue
             units = self.design.units(values)
             by_unit = adjusted if units is values else Moments.of(units)
             tallies[name] = Tally(plain, adjusted, by_unit)
@@ -98,7 +138,8 @@ class Averaging:
     def outputs(self, tallies: Each[Tally]) -> dict[Any, Tally]:
         """Leave out the controls, and refuse one whose stated mean is plainly wrong."""
         for i, stated in enumerate(self.means):
-            found = self.result(tallies[Control(i)], tallies[Control(i)].plain.size)
+            tally = tallies[Control(i)]
+            found = self.result(tally, tally.plain.size, cautious=True)
             low, high = found.interval(1 - 1e-9)
             if not low <= stated <= high:
                 raise ValueError(
@@ -108,42 +149,67 @@ class Averaging:
                 )
         return {k: x for k, x in tallies.items() if not isinstance(k, Control)}
 
-    def result(self, tally: Tally, made: int) -> Estimate:
-        """Give an output's result. It cost so many draws `made`, pilots included."""
+    def result(self, tally: Tally, made: int, cautious: bool = False) -> Estimate:
+        """Give an output's result. It cost so many draws `made`, pilots included.
+
+        A `cautious` one always allows for an unseen jump.
+        """
         plain, values, units = tally.plain, tally.adjusted, tally.units
+        if scrambled := isinstance(units, Scrambles):
+            units = units.means
         ways = []
-        if self.design.unit != "draw":
-            ways.append(_printing.counted(units.size, self.design.unit))
+        if (design := self.design).unit != "draw":
+            ways.append(_printing.counted(units.size, design.unit) + design.chosen)
         if self.means:
             ways.append(_printing.counted(len(self.means), "control"))
         if not ways:
             return plain_mean(plain)
 
         # By the rule of three, a jump that no draw crossed can move the mean so far.
-        floor = 3 * _unseen_jump(plain, values) / values.size
+        matched = values.sd < NEAR_MATCH * plain.sd
+        cautious |= self.saw_jump or (matched and bool(self.means))
+        floor = 3 * _unseen_jump(plain, values, matched) / values.size
         se = units.se if plain.sd else 0
         if plain.sd and not 1e-14 * plain.sd < se < math.inf:  # all alike, or only one
             se = (floor or plain.se) / 2
+        elif scrambled and is_spread_out(values) and not cautious:
+            # Their jitter shows in their spread any jump that they often cross. That
+            # leaves only the error of the inputs' quantiles.
+            floor = tables.ERROR * plain.sd
         # Whether the tails are too heavy shows in the many values, not the few units.
         side = heavy_side(values.size, values.skewness, values.kurtosis)
         kurtosis = min(units.kurtosis, most_kurtosis(units.size))
         shape = Units(units.size, units.skewness, kurtosis, side, floor)
-        shape = shape._replace(most=max(self.design.most_units, units.size))
+        shape = shape._replace(most=max(design.most_units, units.size))
         estimate = units.mean if plain.sd else plain.mean
-        return mean_of(plain, estimate, se, shape, f"with {' and '.join(ways)}", made)
+        mean = mean_of(plain, estimate, se, shape, f"with {' and '.join(ways)}", made)
+        # A shorter run might not learn what this one did.
+        return mean._set(_fewest=made) if isinstance(design, Learnt) else mean
+
+    def _adjusted(self, outputs: Outputs) -> Outputs:
+        """Take from each output what the controls explain."""
+        adjusted = dict(outputs)
+        for name in outputs.keys() & self.slopes.keys():
+            controls, b = self._controls(outputs), self.slopes[name]
+            adjusted[name] = control_variates(outputs[name], controls, self.means, b)
+        return adjusted
 
     def _controls(self, outputs: Outputs) -> Floats:
         return np.column_stack([outputs[Control(i)] for i in range(len(self.means))])
 
 
-def _unseen_jump(plain: Moments, adjusted: Moments) -> float:
+def is_spread_out(values: Moments) -> bool:
+    """Say whether fifty values or more are behind the variance, and not just ten."""
+    return values.kurtosis <= max(ORDINARY_KURTOSIS, values.size / 50)
+
+
+def _unseen_jump(plain: Moments, adjusted: Moments, matched: bool) -> float:
     """Guess how far the values, less their controls, may jump where no draw has been.
 
     There a control may part from the function by as much as the function varies. If it
     has matched nearly every draw, that is the only guide, so take the whole range.
     Otherwise take the size of the values that make most of the variance.
     """
-    matched = adjusted.sd < NEAR_MATCH * plain.sd
     own = plain.greatest - plain.least if matched else plain.sd * plain.kurtosis**0.5
     return max(adjusted.greatest - adjusted.least, own)
 

@@ -1,6 +1,8 @@
 """Ways to place the draws. Each says what its independent units are."""
 
 import math
+from collections.abc import Callable, Iterator
+from typing import TypeVar
 
 import numpy as np
 import scipy
@@ -8,14 +10,26 @@ from numpy.typing import NDArray
 
 from mcdoc import _checks
 from mcdoc._checks import Floats
-from mcdoc._engine.model import Values
-from mcdoc._engine.run import Source
+from mcdoc._engine.model import Outputs, Values
+from mcdoc._engine.run import Run, Source
+from mcdoc._engine.seeds import stream
 from mcdoc._engine.sizes import Sizes
 from mcdoc.inputs.normal_space import NormalSpace
 from mcdoc.inputs.samplers import Inputs, as_source
+from mcdoc.methods.sobol import BITS, along, sobol_normals
 from mcdoc.methods.variance_reduction import antithetic_pairs
 
-SCRAMBLES = 15  # at least, and under twice that until each fills the largest chunk
+T = TypeVar("T")
+
+SCRAMBLES = 15  # at least, and under twice that until each is as long as it may be
+# In one scramble. SciPy steps through the earlier points to reach a chunk's own, and
+# with more chunks than this that would cost as much as making them.
+MOST_CHUNKS = 128
+CHOICES = {
+    "inputs": " (along the inputs, most important first)",
+    "gradients": " (rotated to the function's gradients)",
+    "slope": " (rotated to the function's overall slope)",
+}
 
 
 class Independent:
@@ -23,7 +37,8 @@ class Independent:
 
     unit = "draw"
     most_units = math.inf  # that a longer run is sure to have
-    extends = True  # more draws can be added to those already made
+    learns = False  # from a pilot, how to draw
+    chosen = ""  # what it learnt, for the print
 
     def source(self, inputs: Inputs) -> Source:
         """Make the sampler."""
@@ -34,16 +49,12 @@ class Independent:
         return draws, None
 
     def units(self, values: Floats) -> Floats:
-        """Average a chunk's values within each unit."""
+        """Average a chunk's values within each unit, unless units span chunks."""
         return values
 
     def labels(self, size: int) -> NDArray[np.intp]:
         """Number the unit of each draw in a chunk."""
         return np.arange(size)
-
-    def for_slopes(self, values: Floats) -> Floats:
-        """Give what a control must explain in a pilot's chunk."""
-        return self.units(values)
 
     def next_stage(self, held: int, factor: float) -> tuple[int, int]:
         """Size a stage to reach `factor` times the draws held, and the least of use."""
@@ -75,46 +86,119 @@ class Antithetic(Independent):
 
 
 class Sobol(Independent):
-    """A unit is a whole chunk: one scrambling of the first 2**k Sobol points."""
+    """A unit is one scrambling of the first 2**k Sobol points."""
 
     unit = "Sobol scramble"
-    most_units = SCRAMBLES
-    extends = False  # longer scrambles soon outweigh all the shorter ones
+    scrambles = SCRAMBLES
+    most_units: float = SCRAMBLES
 
     def source(self, inputs: Inputs) -> Source:
-        space = NormalSpace(inputs, 'design="sobol"')
+        space = NormalSpace(inputs, f'design="{"auto" if self.learns else "sobol"}"')
         if space.dimension > (most := scipy.stats.qmc.Sobol.MAXDIM):
             raise ValueError(
-                f'design="sobol" takes at most {most:,} numbers a draw, got '
+                f"Sobol points take at most {most:,} numbers a draw, got "
                 f'{space.dimension:,}. Use design="antithetic", or the default.'
             )
 
         def sample(rng: np.random.Generator, size: int) -> Values:
-            points = scipy.stats.qmc.Sobol(space.dimension, rng=rng)
-            u = points.random_base2((size - 1).bit_length())[:size]
-            # The points lie on a grid that includes 0. Move them to its cells' centres.
-            return space(scipy.special.ndtri(u + 2**-31))
+            whole = power_of_two(2 * size - 1)
+            return space(sobol_normals(space.dimension, whole, rng)[:size])
 
-        return Source(sample)
+        return Source(sample, space=space)
 
     def cut(self, sizes: Sizes, draws: int, units: int) -> tuple[int, Sizes | None]:
-        size = 2 ** (min(max(draws // units, 1), sizes.largest).bit_length() - 1)
+        """Make each chunk a whole scramble, as `source` does."""
+        size = power_of_two(min(draws // units, sizes.largest, 2**BITS))
         return draws // size * size, Sizes(size, 1, size)
-
-    def units(self, values: Floats) -> Floats:
-        return values.mean(axis=0, keepdims=True)
 
     def labels(self, size: int) -> NDArray[np.intp]:
         return np.zeros(size, int)
 
-    def for_slopes(self, values: Floats) -> Floats:
-        return values  # a pilot has too few scrambles to regress on
-
     def next_stage(self, held: int, factor: float) -> tuple[int, int]:
-        return held * (2 if factor < 3 else 4), 2 * held
+        """Double each scramble, or add a few more if that would be too much."""
+        fewest = math.ceil(held / self.scrambles)
+        share = 1 if factor > 1.5 else max(factor - 1, 0.25)
+        return max(int(held * share), fewest), fewest
+
+    def map(
+        self,
+        run: Run,
+        summarise: Callable[[Outputs, int, Floats | None], T],
+        key: int,
+        draws: int,
+        number: int = 0,
+        length: int = 0,
+    ) -> Iterator[T]:
+        """Add up to so many draws to a `number` of scrambles of that `length`.
+
+        Those are lengthened as far as they can be, and the rest of the draws begin new
+        ones. `summarise` gets a chunk's outputs, its scramble's number and its weights.
+        """
+        space, seed = run.source.space, run.seed
+        total, chunk = number * length + draws, power_of_two(run.sizes.largest)
+        longest = min(MOST_CHUNKS * chunk, 2**BITS)
+        end = power_of_two(min(total // max(number, self.scrambles), longest))
+
+        def carry_on(scrambles: range, starts: range) -> Iterator[T]:
+            def choose(i: int) -> tuple[Values, Floats | None]:
+                rng = stream(seed, 0, scrambles[i // len(starts)], key)
+                size = min(chunk, end - (start := starts[i % len(starts)]))
+                z = sobol_normals(space.dimension, size, rng, start)
+                z, weights = self.place(z)
+                return space(z), weights
+
+            return run.map_chosen(
+                lambda i, x, w: summarise(x, scrambles[i // len(starts)], w),
+                choose,
+                len(scrambles) * len(starts),
+            )
+
+        yield from carry_on(range(number), range(length, end, chunk))
+        yield from carry_on(range(number, total // end), range(0, end, chunk))
+
+    def place(self, z: Floats) -> tuple[Floats, Floats | None]:
+        """Move a scramble's normals to where they are wanted, and give any weights."""
+        return z, None
 
 
-DESIGNS = {"independent": Independent(), "antithetic": Antithetic(), "sobol": Sobol()}
+class Unlearnt(Sobol):
+    """What "auto" comes to when its draws cannot pay for a pilot."""
+
+    chosen = " (plain, with nothing learnt)"
+
+
+class Auto(Unlearnt):
+    """Sobol points, until `Averaging.learnt` puts another design in their place."""
+
+    learns = True
+    # The fewest whose interval is still of use, since long scrambles gain the most.
+    scrambles = most_units = 6
+
+
+class Learnt(Auto):
+    """Sobol points along the axes that `learn_axes` chose."""
+
+    learns = False
+
+    def __init__(self, name: str, axes: Floats, scale: float) -> None:
+        self.chosen, self.axes, self.scale = CHOICES[name], axes, scale
+
+    def place(self, z: Floats) -> tuple[Floats, Floats | None]:
+        z, weights = along(z, self.axes, self.scale)
+        return z, None if self.scale == 1 else weights
+
+
+DESIGNS = {
+    "independent": Independent(),
+    "antithetic": Antithetic(),
+    "sobol": Sobol(),
+    "auto": Auto(),
+}
+
+
+def power_of_two(most: int) -> int:
+    """Round down to a power of two, but not below 1."""
+    return 1 << max(most, 1).bit_length() - 1
 
 
 def design_named(name: str) -> Independent:

@@ -8,8 +8,8 @@ import itertools
 import math
 from collections import defaultdict
 from collections.abc import Callable
-from dataclasses import dataclass
-from functools import lru_cache
+from dataclasses import dataclass, replace
+from functools import lru_cache, partial
 from typing import Any, Protocol
 
 from mcdoc._checks import Target
@@ -18,8 +18,14 @@ from mcdoc._engine.seeds import stream
 from mcdoc._guards.preflight import preflight
 from mcdoc._printing import APPROXIMATE
 from mcdoc._summaries import Each, Moments
-from mcdoc.estimators._averaging import PILOT_STAGE, Averaging, Tally, returned
-from mcdoc.methods.means import ORDINARY_KURTOSIS
+from mcdoc.estimators._averaging import (
+    PILOT_STAGE,
+    Averaging,
+    Tally,
+    is_spread_out,
+    returned,
+)
+from mcdoc.estimators._learning import learning_size
 from mcdoc.methods.proportions import clopper_pearson
 from mcdoc.methods.stopping import gamma_bernoulli, hits_needed, two_stage_size
 from mcdoc.results.estimate import Estimate
@@ -32,6 +38,10 @@ AIM = 0.995  # a stage is sized for this share of the error, so that another is 
 FIRST_LOOK = 4096  # fewer would too often miss a one-in-a-thousand value altogether
 EARLIEST_LOOK = 5  # fewer values too often lie close together by chance
 SHORT_RUN = 256  # up to these draws, the preflight's trials stay at their smallest
+# A design that learns starts again if it looks set to need so many times the draws that
+# it has. Learning should cut that need, so its pilot is for half, within these limits.
+WORTH_LEARNING, LEARN_FOR = 8, (2**14, 2**16)
+SOBOL_COST = 1.3  # the draws that Sobol points need grow about as 1 / error**this
 
 _limits, _stage_size = lru_cache(4096)(clopper_pearson), lru_cache(4096)(two_stage_size)
 
@@ -41,6 +51,7 @@ class Rule(Protocol):
 
     wanted: int  # the draws for its next stage; 0 once it has met its target
     fewest: int = 1  # that would be of any use
+    forecast: float = 0  # the draws that it may need in all
 
     def update(self, stage: Tally, total: Tally) -> None:
         """Take in the latest stage. The `total` has the earlier ones too."""
@@ -50,7 +61,11 @@ class Rule(Protocol):
 
 
 def run_until(
-    new_rule: Callable[[], Rule], run: Run, averaging: Averaging, most: int, check: bool
+    new_rule: Callable[..., Rule],
+    run: Run,
+    averaging: Averaging,
+    most: int,
+    check: bool,
 ) -> Any:
     """Draw in stages until each output's rule is met, or `most` draws are made."""
     rules: dict[Any, Rule] = defaultdict(new_rule)
@@ -58,6 +73,14 @@ def run_until(
     made = met = averaging.pilot
     keenest, checked = new_rule(), 0
     while keenest.wanted and most - made >= keenest.fewest:
+        needed = min(keenest.forecast, most - made)
+        budget = int(min(max(needed / 2, LEARN_FOR[0]), LEARN_FOR[1]))
+        is_far = needed >= max(WORTH_LEARNING * made, budget)
+        if averaging.design.learns and is_far and learning_size(run, budget):
+            averaging = replace(averaging, pilot=made).learnt(run, budget)
+            new_rule = partial(new_rule, averaging=averaging)
+            rules, total, keenest = defaultdict(new_rule), Each(), new_rule()
+            made = met = averaging.pilot
         stage, goal = Each[Tally](), met + keenest.wanted
         # Under a condition, it takes an unknown number of draws to fill a stage.
         while made < most and (not stage or (run.model.given and met < goal)):
@@ -65,10 +88,10 @@ def run_until(
             if check and made + size > 4 * checked:  # a longer run needs keener trials
                 preflight(run, made + size)
                 checked = max(made + size, SHORT_RUN // 4)
-            tallies, size = averaging.tally(run, size, next(stages))
+            tallies, size = averaging.tally(run, size, next(stages), total)
             stage, made = stage + tallies, made + size
             met += max((tally.plain.size for tally in tallies.values()), default=0)
-        total = total + stage if averaging.design.extends else stage
+        total = total + stage
         for name, tally in averaging.outputs(total).items() if stage else ():
             rules[name].update(stage[name], tally)
         keenest = max(rules.values(), key=lambda rule: rule.wanted, default=keenest)
@@ -157,18 +180,27 @@ class NarrowInterval(Rule):
     averaging: Averaging
     wanted: int = FIRST_LOOK
 
+    def __post_init__(self) -> None:
+        self.least = 0  # the draws before which it may not stop, beyond its first look
+        if self.averaging.design.learns:  # look early, to tell whether that would pay
+            self.least, self.wanted = self.wanted, max(self.wanted // 4, 2)
+
     def update(self, stage: Tally, total: Tally) -> None:
         result = self.averaging.result(total, total.plain.size)
         low, high = result.interval(self.target.level)
         allowed = self.target.allowed(result.estimate)
         margin, is_count = (high - low) / 2, isinstance(result, Proportion)
-        if margin <= allowed and (is_count or _is_settled(total.adjusted)):
+        is_early = total.plain.size < self.least
+        is_sound = not is_early and (is_count or _is_settled(total.adjusted))
+        if margin <= allowed and is_sound:
             self.wanted = 0
             return
         factor = 1.25  # while there is no telling how many more it will take
         if allowed < margin < math.inf:  # an early guess is rough, so do not leap on it
             factor = 4 if margin >= 2 * allowed else 1.05 * (margin / allowed) ** 2
-        design = self.averaging.design
+        ratio = min(margin / allowed, 1e9) if allowed else math.inf  # cannot overflow
+        self.forecast = total.plain.size * ratio**SOBOL_COST
+        design, factor = self.averaging.design, 2 if is_early else factor
         self.wanted, self.fewest = design.next_stage(total.plain.size, factor)
 
     def result(self, total: Tally, draws: int) -> Estimate:
@@ -179,12 +211,12 @@ class NarrowInterval(Rule):
 
 
 def _is_settled(values: Moments) -> bool:
-    """Say whether fifty values or more are behind the variance, and not just ten.
+    """Say whether enough values are behind the variance to stop on.
 
     Looking many times, a heavy tail would sooner or later pass for a light one. A rare
     payoff is excused: its kurtosis comes from its zeros, and from 0 its tail is light.
     """
-    if values.kurtosis <= max(ORDINARY_KURTOSIS, values.size / 50):
+    if is_spread_out(values):
         return True
     end = values.least if values.skewness > 0 else values.greatest
     return values.kurtosis * ((values.mean - end) / values.sd) ** 2 <= 10

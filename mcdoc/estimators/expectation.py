@@ -41,8 +41,10 @@ def expectation(
         and the result's ``draws`` says how many were made.
     design : str
         ``"independent"``; ``"antithetic"``, which pairs each draw with its mirror
-        image; or ``"sobol"``, which spreads the draws evenly, by scrambled Sobol
-        points.
+        image; ``"sobol"``, which spreads the draws evenly, by scrambled Sobol points;
+        or ``"auto"``, which first learns how to fit those points to your function.
+        Its pilot takes up to a quarter of `draws`. With under 8,192 draws, or 32 to 64
+        for each number in a draw, or with over 1,024 such numbers, it learns nothing.
     control : tuple, or list of tuples, optional
         ``(function, mean)``: another function of the same inputs that moves with
         `function`, and its exact mean. A small pilot, counted in `draws`, fits the

@@ -119,7 +119,8 @@ def expectation_within(
     max_draws : int
         Stop here regardless. The result then says that it fell short.
     design, control, given
-        As for `expectation`.
+        As for `expectation`. Each stage carries Sobol scrambles on. ``"auto"`` starts
+        with plain ones, and learns only if they look set to need 16,384 draws or more.
     rng, workers, chunk, progress, check
         As for `probability`.
 
@@ -145,5 +146,7 @@ def expectation_within(
     source = averaging.design.source(inputs)
     with start_run(model, source, None, rng, workers, chunk, progress, check) as run:
         averaging = averaging.fitted(run, min(8 * first, most))
-        new_rule = partial(_rules.NarrowInterval, target, averaging, first)
+        new_rule = partial(
+            _rules.NarrowInterval, target, averaging=averaging, wanted=first
+        )
         return _rules.run_until(new_rule, run, averaging, most, check)

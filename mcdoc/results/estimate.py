@@ -22,6 +22,8 @@ Forecast = Callable[[int], float]  # from a number of draws to the interval's ma
 SKEWNESS_ALLOWANCE = 6
 # The range of lognormal values grows about as this power of their number.
 RANGE_GROWTH = 0.2
+# Now and then a Sobol scramble is far off. Tuned on pilots of sin(U) and exp(Z).
+SCRAMBLE_KURTOSIS = 7
 
 
 class Units(NamedTuple):
@@ -83,6 +85,7 @@ class Estimate:
     _ends: Limits = (-math.inf, math.inf)  # between which the truth must lie
     _units: Units
     _made: int | None = None  # the draws in all, if only some met a condition
+    _fewest = 1  # draws, which any plan must exceed
 
     def interval(
         self,
@@ -148,7 +151,8 @@ class Estimate:
         if cause := self._why_no_plan():
             raise ValueError(f"This pilot cannot set a number of draws: {cause}")
         low, high = self.interval(level)
-        fewest = self.draws if (high - low) / 2 > target.allowed(self.estimate) else 1
+        missed = (high - low) / 2 > target.allowed(self.estimate)
+        fewest = self.draws if missed else self._fewest
         margin = self._forecast(1 - level, assurance, target.relative)
         needed = least(lambda n: n > fewest and margin(n) <= target.error)
         if self._made:
@@ -214,10 +218,10 @@ class Estimate:
         """Give the margin that a run of so many draws will keep within."""
         units = self._units
         are_long = units.most < math.inf
-        # Small samples understate the kurtosis. Long units lose theirs as they grow.
+        # Small samples understate the kurtosis. A few long units cannot show theirs.
         skewed = SKEWNESS_ALLOWANCE * min(100 / units.number, 1) ** 0.5
         excess = 2 * max(units.kurtosis - 3, 0) + skewed * units.skewness**2
-        kurtosis = 3 if are_long else 3 + excess
+        kurtosis = SCRAMBLE_KURTOSIS if are_long else 3 + excess
         low, high = self._limits(alpha)  # some kinds are wider than their units imply
         below, above = units.limits(self.estimate, self.se, alpha)
         scale = max((high - low) / (above - below), 1)
@@ -230,7 +234,8 @@ class Estimate:
             pair = (min(2 * n / (kurtosis - 1), n - 1) for n in (units.number, number))
             se = self.se * math.sqrt(variance_allowance(*pair, assurance=assurance))
             # Long units gain faster than the root of the draws, and so lose faster.
-            se /= ratio ** (1.5 if are_long and ratio < 1 else 0.5)
+            # Their lengths are rounded down to a power of two, which may double that.
+            se *= 2 * assurance / ratio**1.5 if are_long and ratio < 1 else ratio**-0.5
             # The floor follows the values' range, which may be up to twice the pilot's.
             floor = 2 * assurance * units.floor * max(ratio, 1) ** RANGE_GROWTH / ratio
             low, high = units._replace(number=number, floor=floor).limits(0, se, alpha)

@@ -69,6 +69,11 @@ def simulate(
     model = model_of("function", function, inputs)
     model = model._replace(keeps_inputs=True, keeps_nan=True)
     draws, placing = _checks.count("draws", draws, least=2), design_named(design)
+    if placing.learns:
+        raise ValueError(
+            'design="auto" weights its draws to suit a mean, so they are not a sample. '
+            'Use design="sobol" here, or call mcdoc.expectation.'
+        )
     source = placing.source(inputs)
     known = () if source.own else source.sample(stream(0), 2)  # theirs may be slow
     _check_size(draws, max(sum(x[0].size for x in known), 1) + 1)

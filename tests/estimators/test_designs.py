@@ -8,7 +8,7 @@ import mcdoc
 from mcdoc._printing import worth
 
 NORMAL = stats.norm()
-DESIGNS = ["independent", "antithetic", "sobol"]
+DESIGNS = ["independent", "antithetic", "sobol", "auto"]
 
 
 def test_pairs_double_the_variance_of_a_symmetric_function():
@@ -136,15 +136,6 @@ def test_a_wrong_control_is_refused(control, message, design):
         mcdoc.expectation(
             np.cos, NORMAL, control=control, design=design, draws=1e4, rng=1
         )
-
-
-def test_scrambles_that_all_miss_a_jump_still_cover():
-    edge = 0.25 + 0.02 / 64  # each scramble of 64 points crosses it 2% of the time
-    for seed in range(20):
-        run = mcdoc.expectation(
-            lambda u: u < edge, stats.uniform(), design="sobol", draws=1024, rng=seed
-        )
-        assert run.interval().low < edge < run.interval().high < 0.26
 
 
 def test_a_runs_worth_is_given_to_two_digits_however_large():

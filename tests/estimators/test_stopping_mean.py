@@ -55,7 +55,7 @@ def test_heavy_tails_and_runs_of_zeros_never_stop_it(function, inputs):
     assert "NOT reached" in str(run)
 
 
-@pytest.mark.parametrize("design", ["independent", "antithetic", "sobol"])
+@pytest.mark.parametrize("design", ["independent", "antithetic", "sobol", "auto"])
 @pytest.mark.parametrize("most", [2, 99, 9001])
 def test_max_draws_is_never_passed(design, most):
     run = {"abs_error": 1e-9, "design": design, "control": (np.square, 1), "rng": 1}

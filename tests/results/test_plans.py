@@ -63,12 +63,14 @@ def test_plans_are_enough_and_the_best_guess_is_near_the_need(case):
     found = np.array([*margins(*case, 0.95)])
     assert len(found) > RUNS / 2
     assert np.mean(found > 1) < 0.05 + 3 * mcdoc.standard_error(0.05, len(found))
-    assert 0.6 < np.median([*margins(*case, 0.5)]) < 1.3
+    # A plan counts on the square-root rate, which Sobol points beat by far on sin(U).
+    least = 0.1 if case is PLANS["sobol"] else 0.6
+    assert least < np.median([*margins(*case, 0.5)]) < 1.3
 
 
 def test_a_sobol_pilot_that_missed_its_target_plans_to_meet_it():
     call = partial(mcdoc.expectation, np.sin, stats.uniform(), design="sobol")
     for seed in range(5):
-        planned = call(draws=4096, rng=seed).draws_needed(abs_error=1e-4)
-        assert 4096 < planned < 200_000
-        assert np.ptp(call(draws=planned, rng=5 + seed).interval()) <= 2e-4
+        planned = call(draws=4096, rng=seed).draws_needed(abs_error=2e-5)
+        assert 4096 < planned < 10**6
+        assert np.ptp(call(draws=planned, rng=5 + seed).interval()) <= 4e-5

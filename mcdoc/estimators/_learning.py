@@ -1,0 +1,55 @@
+"""Run the pilot from which ``design="auto"`` learns, in chunks and on the workers."""
+
+import math
+from collections.abc import Callable
+from typing import Any
+
+import numpy as np
+
+from mcdoc._checks import Floats
+from mcdoc._engine.model import Control, Outputs
+from mcdoc._engine.run import Run
+from mcdoc._summaries import Each, Moments
+from mcdoc.estimators._designs import Learnt, power_of_two
+from mcdoc.methods.sobol import learn_axes
+
+SHARE = 1 / 4  # of the draws, at most
+LEAST, MOST = 2**11, 2**16  # a smaller pilot's trials too often pick a poor rotation
+LEAST_FOR_EACH_INPUT = 8  # which pays for two gradients
+MOST_NUMBERS = 2**24  # since a quarter of the pilot is held at a time
+LEAST_CHUNKS = 4  # in each step, so that workers can share it
+
+
+def learning_size(run: Run, draws: int) -> int:
+    """Size the pilot for a run of so many draws; 0 if it would be of no use."""
+    dimension = run.source.space.dimension
+    size = power_of_two(min(int(draws * SHARE), MOST, MOST_NUMBERS // dimension))
+    return size if size >= max(LEAST, LEAST_FOR_EACH_INPUT * dimension) else 0
+
+
+def learn(
+    run: Run, size: int, adjust: Callable[[Outputs], Outputs], rng: np.random.Generator
+) -> tuple[Learnt, dict[Any, float], int]:
+    """Give a design for the adjusted outputs, their medians, and the draws used."""
+    space, used, names = run.source.space, 0, list[Any]()
+
+    def listed(i: int, outputs: Outputs, weights: None) -> Each[list[Floats]]:
+        for values in outputs.values():
+            Moments.of(values)  # refuses those that have no usable mean
+        adjusted = adjust(outputs).items()
+        return Each({k: [x] for k, x in adjusted if not isinstance(k, Control)})
+
+    def function(z: Floats) -> Floats:
+        nonlocal used, names
+        step = min(run.sizes.largest, math.ceil(len(z) / LEAST_CHUNKS))
+        chunks = run.map_chosen(
+            listed,
+            lambda i: (space(z[i * step : (i + 1) * step]), None),
+            math.ceil(len(z) / step),
+        )
+        found = sum(chunks, Each[list[Floats]]({name: [] for name in names}))
+        used, names = used + len(z), list(found)
+        return np.column_stack([np.concatenate(x) for x in found.values()])
+
+    name, axes, scale, medians = learn_axes(function, space.dimension, size, rng)
+    return Learnt(name, axes, scale), dict(zip(names, medians, strict=True)), used
