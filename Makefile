@@ -27,6 +27,7 @@ lint: $(INSTALLED)
 benchmark: $(INSTALLED)
 	$(BIN)/pip install --quiet --constraint constraints.txt --editable ".[benchmark]"
 	$(BIN)/python -m scripts.benchmark.run
+	OMP_NUM_THREADS=1 $(BIN)/python -m scripts.benchmark.learnt_design
 
 coverage: $(INSTALLED)
 	$(BIN)/python -m scripts.benchmark.coverage

@@ -90,6 +90,7 @@ def measure() -> dict[str, list[dict[str, Any]]]:
     def both(rotate: Rotation) -> list[dict[str, Any]]:
         return [
             timed("mcdoc, Sobol", partial(ours, "sobol", False, rotate)),
+            timed("mcdoc, auto", partial(ours, "auto", False, rotate)),
             timed("QMCPy", partial(theirs, False, rotate)),
             timed("mcdoc, Sobol and control", partial(ours, "sobol", True, rotate)),
             timed("QMCPy, control", partial(theirs, True, rotate)),

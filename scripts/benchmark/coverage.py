@@ -18,6 +18,7 @@ from scipy import signal, stats
 
 import mcdoc
 from scripts.benchmark.asian_problem import CALL
+from scripts.benchmark.mean_problems import barrier_delta
 from scripts.benchmark.rare_problems import HARD, STANDARD
 from scripts.freshness import ROOT
 
@@ -104,6 +105,12 @@ def designs() -> Iterator[Case]:
         for way, options in ways.items():
             run = partial(mcdoc.expectation, function, inputs, draws=4096, **options)
             yield Case(f"{name}; {way}", run, truth)
+        run = partial(mcdoc.expectation, function, inputs, draws=8192, design="auto")
+        yield Case(f"{name}; auto", run, truth, 500)
+    edge = 0.25 + 0.02 / 256  # a scramble of 256 points has a cell's edge at 0.25
+    run = partial(mcdoc.expectation, lambda u: u + (u < edge), stats.uniform())
+    run = partial(run, draws=4096, design="sobol")
+    yield Case("A jump near a cell's edge, on a slope; Sobol", run, 0.5 + edge)
     for name, (function, inputs, truth, control) in CLOSE_CONTROLS.items():
         run = partial(mcdoc.expectation, function, inputs, draws=4096, control=control)
         yield Case(name, run, truth)
@@ -129,6 +136,7 @@ def stopped() -> Iterator[Case]:
         options = {"abs_error": 0.002, "max_draws": 300_000, "control": control}
         run = partial(mcdoc.expectation_within, function, inputs, **options)
         yield Case(f"{name}, to 0.002", run, truth, 500)
+        yield Case(f"{name}, auto, to 0.002", partial(run, design="auto"), truth, 200)
     run = partial(
         mcdoc.expectation_within,
         CALL.function,
@@ -138,6 +146,13 @@ def stopped() -> Iterator[Case]:
         control=CALL.control,
     )
     yield Case("Asian call, Sobol and control, to 0.002", run, CALL.exact, 500)
+    run = partial(mcdoc.expectation_within, *CALL[:2], abs_error=0.002, design="auto")
+    yield Case("Asian call, auto, to 0.002", run, CALL.exact, 300)
+    for bump in (0.001, 1):
+        delta, inputs, truth = barrier_delta(bump)
+        options = {"abs_error": 0.05, "max_draws": 300_000}
+        run = partial(mcdoc.expectation_within, delta, inputs, **options)
+        yield Case(f"Barrier's delta by a bump of {bump}, to 0.05", run, truth, 200)
 
 
 def early() -> Iterator[Case]:

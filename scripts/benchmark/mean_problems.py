@@ -1,7 +1,7 @@
 """Means to estimate, each written as one would write it, with no variance reduction.
 
-`TUNED` was fixed before `design="auto"` was written, and `UNSEEN` was first run once it
-was finished. Run this module to record their true values, by methods that do not use
+`TUNED` was fixed before `design="auto"` was written, and `UNSEEN` played no part in its
+tuning. Run this module to record their true values, by methods that do not use
 mcdoc: a formula, quadrature, or a long run with its standard error.
 """
 
@@ -135,6 +135,14 @@ def barrier(dates: int = 32, level: float = 90, spot: float = 100) -> Problem:
         return DISCOUNT * np.maximum(path[:, -1] - 100, 0) * (path.min(axis=1) > level)
 
     return Problem(payoff, normals(dates), exact)
+
+
+def barrier_delta(bump: float) -> tuple[Function, Any, float]:
+    """Give a monthly barrier call's change with its spot, its inputs and its mean."""
+    up, down = (barrier(12, 95, 100 + side * bump / 2) for side in (1, -1))
+    assert up.exact and down.exact
+    exact = (up.exact() - down.exact()) / bump
+    return lambda z: (up.function(z) - down.function(z)) / bump, up.inputs, exact
 
 
 def lookback(dates: int = 32) -> Problem:
@@ -312,7 +320,8 @@ def epidemic(days: int = 100) -> Problem:
             well, ill = well - new, 0.9 * ill + new
         return 1 - well
 
-    return Problem(infected, normals(days))
+    waves = np.linalg.svd(np.tri(days))[2]  # a random walk's principal components
+    return Problem(infected, normals(days), smoothed=lambda z: infected(z @ waves))
 
 
 TUNED = {

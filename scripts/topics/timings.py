@@ -3,6 +3,11 @@
 import json
 from typing import Any
 
+import pandas as pd
+from scipy.stats import gmean
+
+from scripts.benchmark import learnt_design
+from scripts.benchmark.mean_problems import TUNED, UNSEEN
 from scripts.benchmark.run import RESULTS
 from scripts.outputs import Outputs
 
@@ -19,6 +24,75 @@ def make(out: Outputs) -> None:
     _draws_a_second(out, results)
     _asian_call(out, results["asian"])
     _rare_events(out, results["rare"])
+
+    learnt = json.loads(learnt_design.RESULTS.read_text("utf-8"))
+    tables = {who: pd.DataFrame(rows).T for who, rows in learnt.items()}
+    out.values(runs={who: int(x["runs"].min()) for who, x in tables.items()})
+    _equal_evaluations(out, tables["auto"], tables["sobol"], tables["net"])
+    _to_a_tolerance(out, tables["within"], tables["qmcpy"])
+
+
+def _label(problem: str) -> str:
+    return problem + "*" * (problem in UNSEEN)
+
+
+def _equal_evaluations(out: Outputs, auto: Any, sobol: Any, net: Any) -> None:
+    def rounded(gain: float) -> float:
+        return float(f"{gain:.2g}")
+
+    rows = [
+        {
+            "Problem": _label(name),
+            "Inputs": problem.dimension,
+            "auto": rounded(auto.gain[name]),
+            "sobol": rounded(sobol.gain[name]),
+            "One net": rounded(net.gain[name]),
+            "Covers": auto.covered[name] / auto.runs[name],
+            "Width": auto.width[name],
+        }
+        for name, problem in (TUNED | UNSEEN).items()
+    ]
+    out.table("gains", rows, ["", "d", ",.10g", ",.10g", ",.10g", ".0%", ".1f"])
+    for key, names in [("auto", list(TUNED)), ("unseen", list(UNSEEN))]:
+        a, s = auto.loc[names], sobol.loc[names]
+        summary = {
+            "problems": len(names),
+            "draws": learnt_design.DRAWS,
+            "gain": rounded(gmean(a.gain)),
+            "over_net": gmean(a.gain / net.gain[names]),
+            "over_sobol": gmean(a.gain / s.gain),
+            "least_over_sobol": min(a.gain / s.gain),
+            "covers": a.covered.sum() / a.runs.sum(),
+            "width": gmean(a.width),
+            "sobol_covers": s.covered.sum() / s.runs.sum(),
+            "sobol_width": gmean(s.width),
+        }
+        out.values(**{key: summary})
+
+
+def _to_a_tolerance(out: Outputs, ours: Any, theirs: Any) -> None:
+    columns = {"evaluations": ",.0f", "seconds": ".3f", "within": ".0f"}
+    rows = [
+        {"Problem": _label(name)}
+        | {
+            column.title(): " / ".join(
+                f"{x[column][name]:{spec}}" for x in (ours, theirs)
+            )
+            for column, spec in columns.items()
+        }
+        for name in ours.index
+    ]
+    out.table("tolerance", rows, ["", "s", "s", "s"])
+    kept = (ours.within >= 0.9 * ours.runs) & (theirs.within >= 0.9 * theirs.runs)
+    for key, a, b in [("kept", ours[kept], theirs[kept]), ("all", ours, theirs)]:
+        summary = {
+            "problems": len(a),
+            "evaluations": gmean(a.evaluations / b.evaluations),
+            "seconds": gmean(a.seconds / b.seconds),
+            "within": a.within.sum() / a.runs.sum(),
+            "qmcpy_within": b.within.sum() / b.runs.sum(),
+        }
+        out.values(**{key: summary})
 
 
 def _draws_a_second(out: Outputs, results: dict[str, Any]) -> None:
