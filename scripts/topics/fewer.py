@@ -5,13 +5,15 @@ import math
 import matplotlib.pyplot as plt
 import numpy as np
 from numpy.typing import NDArray
-from scipy import stats
+from scipy import special, stats
 
 from mcdoc.plot.style import BLUE, GREEN, GREY, ORANGE, RED, frame, key
+from scripts.benchmark.mean_problems import asian, barrier_delta
 from scripts.outputs import Outputs
 
 Floats = NDArray[np.float64]
 RUNS, SIZES = 200, 2 ** np.arange(5, 13)
+DATES, SHOWN = 32, 4
 
 
 def time(u: Floats) -> Floats:
@@ -34,7 +36,44 @@ def controlled(y: Floats, t: Floats) -> Floats:
     return y.mean(axis=1) - slope * (t.mean(axis=1) - 2)
 
 
+def constructions() -> dict[str, Floats]:
+    """Give three matrices that each turn standard normals into the same random walk."""
+    steps = np.tri(DATES)
+    covariance = steps @ steps.T
+    # A bridge is Cholesky's factor with the dates in the order: end, middle, quarters.
+    order = np.argsort([-math.gcd(i + 1, DATES) for i in range(DATES)], kind="stable")
+    bridge = np.linalg.cholesky(covariance[np.ix_(order, order)])[np.argsort(order)]
+    waves, sizes, _ = np.linalg.svd(steps)
+    return {
+        "Step by step": steps,
+        "Brownian bridge": bridge,
+        "Principal components": waves * sizes * np.sign(waves[0]),
+    }
+
+
+def order_of_inputs(out: Outputs) -> None:
+    rng, call = out.rng("order"), asian(100, DATES)
+    assert call.exact
+    walk, exact = rng.standard_normal(DATES).cumsum(), call.exact()
+    u = np.vstack([stats.qmc.Sobol(DATES, rng=rng).random(1024) for _ in range(64)])
+    z = special.ndtri(u + 2**-31)
+    _, axes = plt.subplots(3, sharex=True, sharey=True, figsize=(5.3, 4.6))
+    for ax, (name, matrix), colour in zip(
+        axes, constructions().items(), [BLUE, ORANGE, GREEN], strict=True
+    ):
+        y = call.function(np.diff(z @ matrix.T, prepend=0)).reshape(-1, 1024)
+        gain = y.var() / 1024 / np.mean((y.mean(axis=1) - exact) ** 2)
+        outline = matrix[:, :SHOWN] @ np.linalg.solve(matrix, walk)[:SHOWN]
+        frame(ax, "Step" if ax is axes[-1] else "", "")
+        ax.plot([0, *walk], color=GREY, linewidth=1)
+        ax.plot([0, *outline], color=colour, linewidth=2)
+        ax.set_title(f"{name}: a gain of about {float(f'{gain:.1g}'):,.0f}", loc="left")
+    out.figure("order", axes[0])
+    out.values(dates=DATES, delta=barrier_delta(0.001)[2])
+
+
 def make(out: Outputs) -> None:
+    order_of_inputs(out)
     rng, exact = out.rng("runs"), mean_charge(1)
     u = rng.random((RUNS, SIZES[-1], 2))
     t, y, mirrored = time(u), charge(u), charge(1 - u)

@@ -101,6 +101,9 @@ notes/fewer-draws/#antithetic-pairs: antithetic variates, antithetic variables, 
 notes/fewer-draws/#control-variates: control variate, control variable, regression estimator
 notes/fewer-draws/#sobol-points: quasi-Monte Carlo, QMC, RQMC, randomised quasi-Monte Carlo, quasi-random,
   low-discrepancy sequence, Sobol sequence, Halton, stratified sampling
+notes/fewer-draws/#order: Brownian bridge, principal components, PCA, effective dimension
+notes/fewer-draws/#auto: design auto, automatic variance reduction, active subspace
+notes/fewer-draws/#where-it-breaks: Greeks, finite difference, bump and revalue
 notes/fewer-draws/#common-random-numbers: CRN, same random numbers for both models
 
 notes/dependent-draws/: Markov chain, correlated samples, dependent samples, time series, AR(1), trace plot
