@@ -16,7 +16,7 @@ from mcdoc._summaries import Each, Moments, Scrambles
 from mcdoc.estimators._designs import Independent, Learnt, Sobol, Unlearnt
 from mcdoc.estimators._learning import learn, learning_size
 from mcdoc.inputs import tables
-from mcdoc.methods.means import ORDINARY_KURTOSIS, heavy_side, most_kurtosis
+from mcdoc.methods.means import heavy_side, is_spread_out, most_kurtosis
 from mcdoc.methods.variance_reduction import control_slopes, control_variates
 from mcdoc.results.estimate import Estimate, Units
 from mcdoc.results.mean import mean_of, plain_mean
@@ -172,7 +172,7 @@ class Averaging:
         se = units.se if plain.sd else 0
         if plain.sd and not 1e-14 * plain.sd < se < math.inf:  # all alike, or only one
             se = (floor or plain.se) / 2
-        elif scrambled and is_spread_out(values) and not cautious:
+        elif scrambled and is_spread_out(values.size, values.kurtosis) and not cautious:
             # Their jitter shows in their spread any jump that they often cross. That
             # leaves only the error of the inputs' quantiles.
             floor = tables.ERROR * plain.sd
@@ -196,11 +196,6 @@ class Averaging:
 
     def _controls(self, outputs: Outputs) -> Floats:
         return np.column_stack([outputs[Control(i)] for i in range(len(self.means))])
-
-
-def is_spread_out(values: Moments) -> bool:
-    """Say whether fifty values or more are behind the variance, and not just ten."""
-    return values.kurtosis <= max(ORDINARY_KURTOSIS, values.size / 50)
 
 
 def _unseen_jump(plain: Moments, adjusted: Moments, matched: bool) -> float:

@@ -22,10 +22,10 @@ from mcdoc.estimators._averaging import (
     PILOT_STAGE,
     Averaging,
     Tally,
-    is_spread_out,
     returned,
 )
 from mcdoc.estimators._learning import learning_size
+from mcdoc.methods.means import is_spread_out
 from mcdoc.methods.proportions import clopper_pearson
 from mcdoc.methods.stopping import gamma_bernoulli, hits_needed, two_stage_size
 from mcdoc.results.estimate import Estimate
@@ -216,7 +216,7 @@ def _is_settled(values: Moments) -> bool:
     Looking many times, a heavy tail would sooner or later pass for a light one. A rare
     payoff is excused: its kurtosis comes from its zeros, and from 0 its tail is light.
     """
-    if is_spread_out(values):
+    if is_spread_out(values.size, values.kurtosis):
         return True
     end = values.least if values.skewness > 0 else values.greatest
     return values.kurtosis * ((values.mean - end) / values.sd) ** 2 <= 10

@@ -67,3 +67,8 @@ def heavy_side(n: float, skewness: float, kurtosis: float) -> int:
 def most_kurtosis(n: float) -> float:
     """Give the most that `n` values may have for both limits to be set."""
     return max(ORDINARY_KURTOSIS, n / VALUES_BEHIND_THE_VARIANCE)
+
+
+def is_spread_out(n: float, kurtosis: float) -> bool:
+    """Say whether fifty values or more are behind the variance, and not just ten."""
+    return kurtosis <= max(ORDINARY_KURTOSIS, n / 50)

@@ -13,7 +13,7 @@ from mcdoc._checks import Floats
 from mcdoc._summaries import Moments
 from mcdoc.methods.chains import chain_error, cluster_error
 from mcdoc.methods.dependence import LONGEST, dependent_lag, repeating_lag
-from mcdoc.methods.means import heavy_side, most_kurtosis
+from mcdoc.methods.means import heavy_side, is_spread_out, most_kurtosis
 from mcdoc.methods.proportions import z_value
 from mcdoc.results.estimate import Units
 from mcdoc.results.proportion import Proportion
@@ -125,6 +125,9 @@ class DesignUnits(Structure):
         sums = Moments.of(np.bincount(self.labels, x - moments.mean))
         # By the rule of three, a jump that no draw crossed can move the mean so far.
         floor = 3 * (moments.greatest - moments.least) / moments.size
+        is_jittered = self.scrambles > 1 and se > 1e-9 * moments.se
+        if is_jittered and is_spread_out(moments.size, moments.kurtosis):
+            floor = 0  # the scrambles' spread shows any jump that they often cross
         units = _units(number, sums, sums.size)
         most = max(self.most_units, number)
         return max(min(se, moments.sd), floor / 2), units._replace(most=most)
