@@ -103,7 +103,7 @@ notes/fewer-draws/#sobol-points: quasi-Monte Carlo, QMC, RQMC, randomised quasi-
   low-discrepancy sequence, Sobol sequence, Halton, stratified sampling
 notes/fewer-draws/#order: Brownian bridge, principal components, PCA, effective dimension
 notes/fewer-draws/#auto: design auto, automatic variance reduction, active subspace
-notes/fewer-draws/#where-it-breaks: Greeks, finite difference, bump and revalue
+notes/fewer-draws/#where-it-breaks: finite difference, bump and revalue
 notes/fewer-draws/#common-random-numbers: CRN, same random numbers for both models
 
 notes/dependent-draws/: Markov chain, correlated samples, dependent samples, time series, AR(1), trace plot
@@ -165,7 +165,7 @@ guides/plans/: discrete-event, discrete-event simulation, SimPy, queue, ranking 
 guides/plans/#common-random-numbers: same seed for each scenario
 guides/plans/#replications: simulation budget
 guides/options/: option pricing, Asian option, barrier option, derivative pricing, Black-Scholes
-guides/options/#greeks: Greeks, delta, finite difference
+guides/options/#greeks: Greeks, delta
 guides/options/#time-step: discretisation bias, time step, Euler scheme
 
 guides/start/: getting started, quick start
@@ -189,7 +189,7 @@ guides/studies/#keep-the-results: resume, continue after a crash, checkpoint, sa
 guides/studies/#when-fits-fail: non-convergence, failed fits, missing results
 guides/studies/#the-measures: performance measures, type I error, empirical standard error, rsimsum
 
-guides/own-results/: existing results, CSV, summarize
+guides/own-results/: existing results, summarize
 guides/stopping/#anytime: anytime-valid, confidence sequence, always valid, sequential testing
 guides/stopping/#stop-a-mean: sequential stopping for a mean
 reference/promises/#slips-that-are-refused: forgot axis, forgot size

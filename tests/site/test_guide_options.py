@@ -10,6 +10,7 @@ from scripts.topics.decisions import run
 from scripts.website.examples import blocks
 
 ASIAN, BARRIER = blocks((ROOT / "docs/guides/options.md").read_text("utf-8"), "python")
+ERRORS = stats.t.isf(0.0005, 5)  # standard errors, which come from six scrambles
 
 
 def call(spot, strike, rate, vol, years):
@@ -36,7 +37,7 @@ def test_a_european_call_needs_only_its_own_payoff():
         "total / STEPS", "price"
     )
     price = run(code)["price"]
-    assert abs(price.estimate - call(40, 45, 0.01, 0.35, 2)) < 4 * price.se < 0.01
+    assert abs(price.estimate - call(40, 45, 0.01, 0.35, 2)) < ERRORS * price.se < 0.01
 
 
 def test_a_barriers_price_and_delta_are_the_formulas():
@@ -44,6 +45,6 @@ def test_a_barriers_price_and_delta_are_the_formulas():
     found = run(with_numbers(BARRIER, 50, *terms))["found"]
     below, exact, above = (down_and_out(x, *terms) for x in (49.5, 50, 50.5))
     stepped, price, delta = found.values()
-    assert abs(price.estimate - exact) < 4 * price.se
-    assert abs(delta.estimate - (above - below)) < 4 * delta.se
-    assert stepped.estimate - exact > 4 * stepped.se
+    assert abs(price.estimate - exact) < ERRORS * price.se
+    assert abs(delta.estimate - (above - below)) < ERRORS * delta.se
+    assert stepped.estimate - exact > ERRORS * stepped.se

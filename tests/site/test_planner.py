@@ -339,10 +339,16 @@ def test_a_charts_labels_are_distinct_and_keep_clear_of_each_other(visit):
     page = visit("planner/?ask=pilot", viewport={"width": 360, "height": 800})
     page.locator("textarea").fill("2500000.1 2500000.7 2500000.2 2500000.4")
     chart = page.locator(".summary .chart")
-    title = chart.get_by_text("Estimate").bounding_box()
-    ticks = chart.locator(".end").all()
-    assert len({tick.text_content() for tick in ticks}) == len(ticks) > 1
-    assert min(x.bounding_box()["x"] for x in ticks) > title["x"] + title["width"]
+    expect(chart.get_by_text("Estimate")).to_be_visible()
+    # All at once, since the chart is drawn again when its size settles.
+    labels = chart.evaluate(
+        """chart => [...chart.querySelectorAll("text")].map(x => [
+            x.matches(".end"), x.textContent, x.getBoundingClientRect().toJSON()])"""
+    )
+    (title,) = (box for _, text, box in labels if text == "Estimate")
+    ticks = [(text, box) for is_tick, text, box in labels if is_tick]
+    assert len({text for text, _ in ticks}) == len(ticks) > 1
+    assert min(box["left"] for _, box in ticks) > title["right"]
 
 
 def test_each_fault_is_named(answers_to):
