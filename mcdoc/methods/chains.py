@@ -90,7 +90,11 @@ def chain_error(*chains: ArrayLike) -> tuple[float, float]:
         rougher.append(cluster_error(pooled, np.repeat(range(len(xs)), lengths)))
     for other, fewer in rougher:
         degrees = max(fewer - 1, 1)
-        if other > se * np.sqrt(scipy.special.chdtri(degrees, BY_CHANCE) / degrees):
+        if (
+            np.inf
+            > other
+            > se * np.sqrt(scipy.special.chdtri(degrees, BY_CHANCE) / degrees)
+        ):
             se, number = other, fewer
     return se, number
 

@@ -102,10 +102,8 @@ class Clusters(Structure):
             return moments.sd, Units(1)
         # A few sums often miss their own skewness. The rows show it, for that part of
         # the variance which a cluster shares.
-        units, shared = (
-            _units(number, sums, sums.size),
-            1 - min(moments.se / se, 1) ** 2,
-        )
+        units = _units(number, sums, sums.size)
+        shared = 1 - min(moments.se / se, 1) ** 2
         skewness = max(units.skewness, shared**1.5 * moments.skewness, key=abs)
         return se, units._replace(skewness=skewness)
 

@@ -72,13 +72,15 @@ def ratio(
     return result
 
 
-def paired_difference(a: Floats, b: Floats, structure: Structure) -> Difference:
-    """Give mean(a - b)."""
+def paired_difference(
+    a: Floats, b: Floats, structure: Structure, flags: bool = True
+) -> Difference:
+    """Give mean(a - b): a difference of rates, on the same terms as in `mean`."""
     Moments.of(a), Moments.of(b)  # these refuse an infinite value
     gap = Moments.of(gaps := a - b)
     se, units = structure.error(gaps, gap)
     limits, ends = partial(units.limits, gap.mean, se), (-math.inf, math.inf)
-    if _checks.is_binary(a) and _checks.is_binary(b):
+    if flags and _checks.is_binary(a) and _checks.is_binary(b):
         worth = structure.worth(gaps)
         counts = (worth * n for n in ((a > b).sum(), (a < b).sum(), len(a)))
         limits, ends = partial(tango_interval, *counts), (-1.0, 1.0)
@@ -90,26 +92,22 @@ def separate_difference(*sets: tuple[Floats, Structure]) -> Difference:
     """Give mean(a) - mean(b), for two sets of draws with a structure each."""
     are_rates = all(_checks.is_binary(x) for x, _ in sets)
     a, b = (mean(x, structure, are_rates) for x, structure in sets)
+
+    def doubt(error: tuple[float, Units]) -> float:
+        se, units = error
+        if not se:  # equal rates still have limits, and equal numbers do not
+            return not are_rates
+        return abs(units.open_side) + units.kurtosis / units.number
+
     # The less trustworthy of the two says why a limit is open, and what a plan allows.
-    errors = [structure.error(x, Moments.of(x)) for x, structure in sets]
-    _, units = max(
-        errors,
-        key=lambda e: (
-            abs(e[1].open_side) + e[1].kurtosis / e[1].number if e[0] else not are_rates
-        ),
-    )
+    errors = (structure.error(x, Moments.of(x)) for x, structure in sets)
+    _, units = max(errors, key=doubt)
     ends = (-1.0, 1.0) if are_rates else (-math.inf, math.inf)
-    estimate, se, draws = (
-        a.estimate - b.estimate,
-        math.hypot(a.se, b.se),
-        a.draws + b.draws,
-    )
-    result = Difference(estimate, se, draws, False, units, partial(_mover, a, b), ends)
-    if words := " and ".join(
-        structure.words for _, structure in sets if structure.words
-    ):
-        result._set(_method=words, _promise=a._promise)
-    return result
+    estimate, se = a.estimate - b.estimate, math.hypot(a.se, b.se)
+    limits = partial(_mover, a, b)
+    result = Difference(estimate, se, a.draws + b.draws, False, units, limits, ends)
+    words = " and ".join(structure.words for _, structure in sets if structure.words)
+    return result._set(_method=words, _promise=a._promise) if words else result
 
 
 def _mover(a: Estimate, b: Estimate, alpha: float) -> Limits:

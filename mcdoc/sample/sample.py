@@ -199,7 +199,8 @@ class Sample:
     def difference(self, a: Any, b: Any) -> Difference:
         """Estimate the mean of the output named `a`, less that of `b`, row by row."""
         x, y = self[a]._only(), self[b]._only()
-        found = _statistics.paired_difference(x, y, self._structure)
+        flags = self[a]._is_flags() and self[b]._is_flags()
+        found = _statistics.paired_difference(x, y, self._structure, flags)
         return self._seeded(found._set(_names=(a, b)))
 
     def best(self, lowest: bool = False, level: float = 0.95) -> list[Any]:

@@ -242,3 +242,17 @@ def test_separate_sets_show_their_clusters():
     labels = (LABELS, LABELS % 50)
     result = mcdoc.compare(TABLE["cost"], TABLE["days"], paired=False, cluster=labels)
     assert "4,000 draws in 200 clusters and in 50 clusters" in str(result)
+
+
+@settings(max_examples=150, derandomize=True, deadline=None)
+@given(
+    st.lists(st.tuples(*[st.integers(0, 3)] * 2, st.integers(0, 9)), min_size=2),
+    st.sampled_from(["cluster", "chain"]),
+)
+def test_any_small_table_gives_intervals_that_hold_their_estimates(rows, role):
+    cost, days, labels = np.transpose(rows)
+    sample = mcdoc.Sample({"cost": cost, "days": days + 1}, **{role: labels})
+    for result in [*statistics(sample), sample["cost"].probability(lambda x: x > 1)]:
+        low, high = result.interval()
+        assert low <= result.estimate <= high and "nan" not in str(result)
+    assert "nan" not in str(sample)

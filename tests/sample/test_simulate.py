@@ -155,3 +155,11 @@ def test_a_later_chunk_may_need_a_wider_type():
     sample = mcdoc.simulate(lambda x: x, mcdoc.sampler(draw), draws=2000, rng=1)
     x = sample.table["value"]
     assert not x[:8].any() and 0 < x.max() < 1
+
+
+def test_two_losses_that_never_happened_are_not_taken_for_rates():
+    def model(x):
+        return {"a": np.maximum(x - 9, 0), "b": np.maximum(x - 8, 0)}
+
+    gap = mcdoc.simulate(model, Z, draws=1000, rng=1).difference("a", "b")
+    assert gap.interval() == (-np.inf, np.inf)
