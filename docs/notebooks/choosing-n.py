@@ -3,7 +3,8 @@
 #
 # There are three common reasons to want more repetitions: a margin to meet, a rare
 # event to pin down, or a fault to catch. Each gives its own N. Put in your own numbers
-# as you go.
+# as you go. All three are for a probability. For a mean or a quantile, make a small
+# run, and call its result's `draws_needed`.
 
 # %%
 import matplotlib.pyplot as plt
