@@ -82,7 +82,7 @@ def plans(names: dict[str, Any], out: Outputs) -> dict[str, Any]:
     }
     names.update(CUSTOMERS=SHORT_DAY, WARM_UP=0)
     rng, (desks, speed) = out.rng("short"), names["PLANS"][baseline]
-    days = [names["simulate"](rng, baseline)["minutes"] for _ in range(SHORT_RUNS)]
+    days = [names["one_run"](rng, baseline)["minutes"] for _ in range(SHORT_RUNS)]
     short = mcdoc.summarise(days).interval()._asdict()
     return found | {
         "short": {"customers": SHORT_DAY, "runs": SHORT_RUNS, **short},

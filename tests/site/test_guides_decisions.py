@@ -113,7 +113,7 @@ PLANS = {"few": 20, "some": 55, "more": 110, "many": 250, "most": 400}
 BASELINE, BUDGET, MARGIN = "few", 203, 1
 calls = []
 
-def simulate(rng, plan):
+def one_run(rng, plan):
     calls.append(plan)
     over = PLANS[plan] - rng.exponential(100, 200)
     return {"minutes": np.mean(np.maximum(over, -2 * over))}
