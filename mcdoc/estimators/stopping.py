@@ -113,14 +113,16 @@ def expectation_within(
     level : float
         The chance of being that close.
     min_draws : int
-        The draws before the first look, at least 5. For a slow simulator whose runs are
-        about normal, take 10; if they are skewed, 30 or more. So few will miss any rare
-        value. Pass ``check=False`` too, or the trials add some 40 runs.
+        The draws before the first look: 4,096, or as few as 5. For a slow simulator
+        whose runs are about normal, take 10; if they are skewed, 30 or more. So few
+        will miss any rare value. Pass ``check=False`` too, or the trials add some 40
+        runs.
     max_draws : int
         Stop here regardless. The result then says that it fell short.
     design, control, given
-        As for `expectation`. Each stage carries Sobol scrambles on. ``"auto"`` starts
-        with plain ones, and learns only if they look set to need 16,384 draws or more.
+        As for `expectation`. Sobol scrambles grow from one stage to the next.
+        ``"auto"`` starts with plain ones, and learns only if they look set to need
+        16,384 draws or more.
     rng, workers, chunk, progress, check
         As for `probability`.
 

@@ -17,7 +17,7 @@ class Correlated(Mapping[str, Any]):
     """A dict of inputs with rank correlations among them, by a Gaussian copula.
 
     Normals with the correlation 2 sin(πr/6) have the rank correlation r, and each input
-    is its own quantile of one. Ties make a discrete input's weaker. Correlations that
+    is its own quantile of one. Ties weaken a discrete input's correlations. Those that
     are only just possible are met to within 0.02, and impossible ones are refused.
 
     It cannot be changed. For other inputs or correlations, make a new one.

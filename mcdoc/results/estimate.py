@@ -200,8 +200,9 @@ class Estimate:
 
     def _anytime_limits(self, alpha: float) -> Limits:
         raise ValueError(
-            "anytime=True is for a proportion, a mean or a difference. For "
-            f"{self._subject}, fix the number of draws beforehand, and look once."
+            "anytime=True is for a plain count of hits, a mean or a difference, and "
+            f"not for a {type(self).__name__}. Choose the size of this run beforehand, "
+            "and look once."
         )
 
     def _mixture_limits(self, alpha: float) -> Limits:

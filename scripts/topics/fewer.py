@@ -85,7 +85,7 @@ def make(out: Outputs) -> None:
         "Control variate": [controlled(y[:, :m], t[:, :m]) for m in SIZES],
         "Sobol points": [even[:, :m].mean(axis=1) for m in SIZES],
     }
-    ax = frame(None, "Number of draws", "Typical error")
+    ax = frame(None, "Number of draws", "Size of the error")
     for (label, runs), colour, mark in zip(
         estimates.items(), [BLUE, ORANGE, GREEN, RED], "os^D", strict=True
     ):
