@@ -96,7 +96,7 @@ def test_columns_and_tables(read):
         "(ms)\n1.5\n-0.25\n30\n4.125",
         "150 %\n-25 %\n3000 %\n412.5 %",
         ("run,x\n1,ERROR\n2,1.5\n3,-0.25\n4,30\n5,4.125", "Leave out 1"),
-        ("T\n1.5\n-0.25\n30\n4.125", "A heading"),
+        "T\n1.5\n-0.25\n30\n4.125",
         ", ".join(WITH_COMMAS),
         ("a\t\n1.5\t2\n-0.25\t1\n30\t7\n4.125\t0", "a ("),
         ("1.5, -0.25,\n30, 4.125,", "All of them"),
@@ -115,7 +115,8 @@ def test_what_numpy_and_pandas_print_and_save(read):
     shuffled = series.set_axis(np.arange(40)[::-1] * 3)
     cases = [
         *(show(x) for show in (str, repr) for x in (values, values[:, None])),
-        *map(repr, [list(values), tuple(values.tolist()), series, shuffled]),
+        *map(repr, [list(values), tuple(values.tolist()), series]),
+        (repr(shuffled), "column 2"),
         f"x = {values.tolist()}",
         f">>> x\nOut[3]: {values.tolist()}",
         repr(shuffled.rename_axis("run")),
@@ -207,6 +208,7 @@ def test_nothing_is_dropped_or_misread_in_silence(read):
         'a,b\nu,1.5\n"v,2.5\nz,3.5': "do not pair up",
         "id,x\n1,5,5\n2,7,25\n3,1,5": "does not fit the columns",
         "[1,,3]": "Row 2",
+        "m,x\nu,\nu,1.5\nu,2.7\nu,3.1": "Row 2",
         "a;b\nu;1.234\nv;2.345": "What does the point in 1.234 mean",
         "12.3 ms\n1.1 s\n11.8 ms\n12.0 ms": "“1.1 s”, is not in the others’ unit",
         "ans =\n\n   1.0e+03 *\n\n    1.2340\n    0.5670": "common factor",
@@ -294,6 +296,45 @@ def test_a_heading_that_is_a_number_is_asked_about(read):
     series = [pd.Series(counts), pd.Series(counts, name=2024)]
     assert_all(read, [(x.to_csv(index=False), "A heading") for x in series], counts)
     assert_all(read, [lines(*counts)], counts)
+    small = counts % 3
+    unnamed = [pd.Series(small), pd.DataFrame(np.c_[counts, small])]
+    lone, pair = (x.to_csv(index=False, sep=";") for x in unnamed)
+    assert_all(read, [(lone, "A heading"), (pair, "column 2", "A heading")], small)
+    assert_all(read, [str([0, *small.tolist()])], [0, *small])
+
+
+def test_titles_are_no_results_and_blocks_are_asked_about(read):
+    x = np.random.default_rng(1).normal(50, 9, 20).round(2)
+    coda = ["Markov Chain Monte Carlo (MCMC) output:", "Start = 1001", "End = 1020"]
+    cases = [
+        lines(*coda, "         mu", *(f"[{i},] {v}" for i, v in enumerate(x, 1))),
+        lines("Time Series:", "Start = 1", " ".join(map(str, ["[1]", *x]))),
+        (lines(2026, "cost", *x), "A heading", "Leave out 1"),
+        (lines(*x, "", np.median(x), x.max()), "Only “1”"),
+        (lines(*x + 7, "", *x), "Only “2”"),
+    ]
+    assert_all(read, cases, x)
+
+
+def test_a_label_given_once_holds_for_the_rows_below(read):
+    x = np.random.default_rng(1).normal(size=24).round(4)
+    index = pd.MultiIndex.from_product([["ols", "ridge"], range(12)], names=["m", "i"])
+    frame = pd.DataFrame({"error": x}, index)
+    merged = [f"{'' if i else m}\t{i}\t{v}" for (m, i), v in frame.error.items()]
+    texts = [repr(frame), repr(frame.error), lines("m\ti\terror", *merged)]
+    assert_all(read, [(text, "Only “ridge”") for text in texts], x[12:])
+
+
+def test_shuffled_scenarios_of_unequal_sizes_are_not_pooled(read):
+    rng = np.random.default_rng(1)
+    x, n = (
+        rng.normal(size=200).round(4),
+        rng.choice([20, 50, 99], 200, p=[0.6, 0.2, 0.2]),
+    )
+    tables = [{"n": n, "x": x}, {"x": x, "n": n}, {"arm": 50 * (n == 50), "x": x}]
+    cases = [(pd.DataFrame(t).to_csv(), "x (", "Only “50”") for t in tables]
+    cases += [(pd.DataFrame({"arm": 1 * (n == 50), "x": x}).to_csv(), "x (", "“1”")]
+    assert_all(read, cases, x[n == 50])
 
 
 def test_rs_summaries_and_wide_frames_are_named(read, r):
@@ -303,7 +344,7 @@ def test_rs_summaries_and_wide_frames_are_named(read, r):
         print(data.frame(matrix(sqrt(1:120), 10))); cat("@")
         print(matrix(sqrt(1:120), 10))"""
     )
-    cases = [*printed.split("@"), repr(pd.Series(np.arange(9.0)).describe())]
+    cases = [*printed.split("@"), repr(pd.Series(np.arange(9) ** 2).describe())]
     causes = ["summary", "summary", "in blocks", "in blocks", "summary"]
     for found, cause in zip(read(cases), causes, strict=True):
         assert cause in found.get("doubt", ""), found

@@ -42,10 +42,9 @@ export function leaveOut(reading, choices, rows, reason, { canKeep = false } = {
 export function askAboutGroups(reading, { only = {}, structure }, sizes) {
   const { rows, used, names, counters } = reading;
   const isSettled = (j) => j in only || j === structure?.column;
-  // A count of the rows in each group, or of its restarts, only repeats what has been said.
-  const isCount = (j) => counters.includes(j) || names[j].startsWith("restarts of");
+  // A count of the rows in each group, or of the blocks, only repeats what has been said.
   const matchesOne = (j) => sizes.some((size, k) => size === sizes[j] && isSettled(k));
-  const isEcho = (j) => isCount(j) && (structure || matchesOne(j));
+  const isEcho = (j) => counters.includes(j) && (structure || matchesOne(j));
   const open = [...sizes.keys()].filter((j) => sizes[j] > 1 && !isSettled(j) && !isEcho(j));
   const [j] = open.sort((a, b) => sizes[a] - sizes[b]);
   if (j === undefined) return;

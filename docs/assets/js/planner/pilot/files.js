@@ -60,5 +60,5 @@ export async function open(source, choices) {
   const isList = choices.column === "all" || (last?.[1] && !above[1] && !above[0]?.[1]);
   if (isList) rows = rows.flat().filter(Boolean).map((cell) => [cell]);
   checkRows(rows);
-  return { ...table, rows, isList };
+  return { ...table, rows, isList, isVector: table.isVector || isList };
 }

@@ -45,10 +45,7 @@ function separatorOf(lines, choices) {
 function cutterFor(lines) {
   const width = lines[lines.length >> 1].length;
   const [first, ...body] = lines.filter((line) => line.length === width && !line.includes('"'));
-  const count = wordsOf(lines[lines.length >> 1]).length;
-  const loosely = (line, cells = line.trim().split(/  +/)) =>
-    count > 1 && cells.length === count ? cells : wordsOf(line);
-  if (2 * body.length + 2 <= lines.length) return loosely;
+  if (2 * body.length + 2 <= lines.length) return wordsOf;
   const isGap = (at) => body.every((line) => line[at] === " ");
   const cuts = [...Array(width).keys()].filter((at) => at && isGap(at) && !isGap(at - 1));
   const ends = cuts.filter((at) => first[at] === " ");
@@ -56,7 +53,7 @@ function cutterFor(lines) {
     const padded = line.padStart(width); // copying often loses the first line's indent
     const cells = [0, ...ends].map((at, j) => padded.slice(at, ends[j]));
     const fits = ends.length && ends.every((at) => padded[at] === " ") && line.length <= width;
-    return fits && !cells.some((cell) => /\d +[-\d]/.test(cell)) ? cells : loosely(line);
+    return fits && !cells.some((cell) => /\d +[-\d]/.test(cell)) ? cells : wordsOf(line);
   };
 }
 
@@ -73,18 +70,17 @@ export async function toRows(pasted, choices) {
   const filled = text.split("\n").filter((line) => line.trim());
   if (!filled.length) throw new Doubt("There are no values here.");
   const vector = !choices.separator && vectorRows(filled);
-  if (vector) return { rows: vector, separator: " ", point: "." };
+  if (vector) return { rows: vector, separator: " ", point: ".", isVector: true };
 
   const separator = choices.separator ?? separatorOf(filled, choices);
   const isDelimited = separator !== " " && separator !== "none";
   const cut = separator === " " ? cutterFor(filled) : (line) => [line.replace(/^"(.*)"$/, "$1")];
   const { data: rows, errors = [] } = isDelimited
     ? (await library("papaparse")).parse(text, { delimiter: separator })
-    : { data: text.split("\n").map((line) => cut(line)) };
+    : { data: text.split("\n").map(cut) };
   if (errors[0]) throw new Doubt(`The quotation marks in row ${errors[0].row + 1} do not pair up.`);
   const stan = /(\d\n)?# Adaptation terminated/.exec(pasted);
   const from = stan?.[1] && pasted.slice(0, stan.index).split("\n").length + 1;
   const point = separator === "," && !text.includes('"') ? "." : null;
-  const isSeries = /dtype: \w+\s*$/.test(pasted.slice(-40));
-  return { rows, separator, point, from, isSeries, isChain: Boolean(stan) };
+  return { rows, separator, point, from, isChain: Boolean(stan) };
 }

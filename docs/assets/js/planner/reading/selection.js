@@ -12,6 +12,12 @@ function keepRanges(reading, text) {
   if (text.trim()) reading.used = reading.used.filter((i) => ranges.some(holds(i + 1)));
 }
 
+/** Merged cells, and pandas' nested index, give a label only in its group's first row. */
+function fillDown({ rows, used }, j) {
+  if (!rows[used[0]][j] || !most(used, (i) => rows[i][j] === "")) return;
+  used.forEach((i, k) => (rows[i][j] ||= rows[used[k - 1]][j]));
+}
+
 /** Find the rows whose label breaks its column's pattern, as "Total" does under 1, 2, 3. */
 function oddRows({ rows, used }, j) {
   const last = j ? used.slice(-200) : used; // only a first column has labels such as "Subtotal"
@@ -24,25 +30,29 @@ function oddRows({ rows, used }, j) {
   return last.filter((_, k) => k >= from && isRare(patterns[k]));
 }
 
-/** Count a column's labels if they group the rows: words, or numbers that were set by design. */
-function countGroups(labels) {
-  const counts = tally(labels);
-  const isFlag = counts.every(([x]) => TRUTH.test(x) || /^[01]$/.test(x));
-  const isEven = counts[0][1] <= 2 * counts.at(-1)[1] && !isFlag;
-  const inTurn = labels.every((x, k) => x === labels[k % counts.length]);
-  const inBlocks = labels.filter((x, k) => x !== labels[k - 1]).length === counts.length;
-  const areWords = most(labels.slice(0, 999), (x) => !isValue(x) && !MISSING.test(x));
-  const isGrouping = isEven || inTurn || areWords || (inBlocks && most(counts, ([, n]) => n > 1));
-  return isGrouping && 2 * counts.length <= labels.length ? counts.length : 0;
+/** Number the blocks, in a new column. One starts after a blank line, or where a count restarts. */
+function numberBlocks({ rows, used, names, counters }) {
+  const count = (k) => Number(rows[used[k]][counters[0]]);
+  const starts = used.map((i, k) => !k || !rows[i - 1].some(Boolean) || count(k) < count(k - 1));
+  const blocks = starts.filter(Boolean).length;
+  if (blocks < 2 || 3 * blocks > used.length) return;
+  let n = 0;
+  used.forEach((i, k) => (rows[i] = rows[i].toSpliced(names.length, 0, `${(n += starts[k])}`)));
+  counters.push(names.push("block") - 1);
 }
 
-/** JAGS stacks its parameters with no names, but its count starts again. Add a column for that. */
-function numberBlocks({ rows, used, names, counters: [j] }) {
-  const restarts = used.map((i, k) => k > 0 && Number(rows[i][j]) < Number(rows[used[k - 1]][j]));
-  let n = 1;
-  if (!restarts.includes(true)) return;
-  used.forEach((i, k) => (rows[i] = rows[i].toSpliced(names.length, 0, `${(n += restarts[k])}`)));
-  names.push(`restarts of ${names[j]}`);
+/** Count a column's labels if they group the rows. An outcome has rare values, or is a flag. */
+function countGroups({ rows, used, column }, j) {
+  const labels = used.map((i) => rows[i][j] ?? "");
+  const counts = tally(labels);
+  if (j === column || 2 * counts.length > labels.length) return 0;
+  const runs = labels.filter((x, k) => x !== labels[k - 1]).length;
+  const [largest, smallest] = [counts[0][1], counts.at(-1)[1]];
+  const hasRare = largest > (smallest < 5 ? 2 : 10) * smallest;
+  const isBinary = counts.every(([x]) => TRUTH.test(x) || /^[01]$/.test(x));
+  const isFlag = isBinary && j > column && runs < labels.length;
+  const areWords = most(labels.slice(0, 999), (x) => !isValue(x) && !MISSING.test(x));
+  return areWords || runs === counts.length || !(hasRare || isFlag) ? counts.length : 0;
 }
 
 export function selectRows(reading, choices) {
@@ -50,14 +60,15 @@ export function selectRows(reading, choices) {
   if (from && !("rows" in choices)) notes.push(`Left out Stan’s warm-up, up to row ${from - 1}.`);
   keepRanges(reading, (reading.ranges = choices.rows ?? (from ? `${from}-` : "")));
   if (reading.used.length < 2) return;
+  for (let j = 0; j < column; j++) fillDown(reading, j);
   const odd = [...names.keys()].flatMap((j) => (j === column ? [] : oddRows(reading, j)));
   leaveOut(reading, choices, odd, "breaks the pattern, as a total would", { canKeep: true });
-  numberBlocks(reading);
+  if (!reading.isChain) numberBlocks(reading);
   for (const [j, label] of Object.entries(choices.only ?? {})) {
     if (label === null || !names[j]) continue;
     reading.used = reading.used.filter((i) => (rows[i][j] ?? "") === label);
     notes.push(`Kept the rows whose ${quoted(names[j])} is ${quoted(label)}.`);
   }
-  const sizeOf = (_, j) => j !== column && countGroups(reading.used.map((i) => rows[i][j] ?? ""));
-  if (reading.used.length > 1) askAboutGroups(reading, choices, names.map(sizeOf));
+  if (reading.used.length < 2 || reading.isChain) return; // Stan's other columns are no scenarios
+  askAboutGroups(reading, choices, names.map((_, j) => countGroups(reading, j)));
 }

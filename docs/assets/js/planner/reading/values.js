@@ -70,10 +70,11 @@ export function findValues(reading, choices) {
   leaveOut(reading, choices, totals, "is the sum or the mean of those above", { canKeep: true });
   reading.values = Float64Array.from(values.slice(0, reading.used.length));
 
-  // A few values that rise under names, or stand under percentages, are quantiles.
+  // A few values that rise under names, or stand by several percentages, are quantiles.
   const labels = column && used.length > 3 && used.length < 25 ? used.map((i) => rows[i][0]) : [];
   const isRising = labels.length > 4 && values.filter((x, k) => x < values[k - 1]).length < 2;
-  if (labels.some((x) => x.endsWith("%")) || (isRising && !most(labels, partsOf))) {
+  const percentages = [...names, ...labels].filter((x) => /^[\d.]+%$/.test(x));
+  if (percentages[1] || (isRising && !most(labels, partsOf))) {
     const advice = "These look like a summary. A plan needs the results themselves: paste those.";
     ask(choices, "results", advice, { "These are the results": true });
   }

@@ -45,11 +45,11 @@ function named(lines) {
 
 /** Give the rows, or null if these lines are no vector. */
 export function vectorRows(lines) {
-  const isNumbered = lines.slice(0, 20).some((line) => POSITION.test(line));
+  const first = lines.slice(0, 20).findIndex((line) => POSITION.test(line));
   const mayBeNamed = lines.length % 2 === 0 && lines.length < 1e5 && wordsOf(lines[1]).length > 2;
   const isBracketed = OPENING.test(lines.slice(0, 2).join("\n"));
-  if (!isNumbered && !isBracketed) return mayBeNamed ? named(lines) : null;
-  const vectors = isNumbered ? numbered(lines) : bracketed(lines.join("\n"));
+  if (first < 0 && !isBracketed) return mayBeNamed ? named(lines) : null;
+  const vectors = first < 0 ? bracketed(lines.join("\n")) : numbered(lines.slice(first));
   const isTable = vectors.length > 1 && vectors.every((x) => x.length === vectors[0].length);
   return isTable ? vectors : vectors.flat().map((cell) => [cell]);
 }
