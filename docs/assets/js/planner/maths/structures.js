@@ -70,7 +70,7 @@ function chainError(chains, n) {
   return rougher.reduce(([se, number], [other, fewer]) => {
     const degrees = Math.max(fewer - 1, 1);
     const chance = Math.sqrt((2 * gammaQuantile(degrees / 2, 1 - BY_CHANCE)) / degrees);
-    return other > se * chance ? [other, fewer] : [se, number];
+    return other > se * chance && other < Infinity ? [other, fewer] : [se, number];
   }, errorByTime(chains, n));
 }
 
