@@ -42,6 +42,7 @@ def test_every_public_name_has_an_entry():
 
 
 @pytest.mark.parametrize("name", ENTRIES)
+@pytest.mark.slow
 def test_an_example_prints_or_plots_when_pasted(
     entries, name, capsys, monkeypatch, tmp_path
 ):
@@ -111,6 +112,7 @@ def test_a_parameter_is_listed_once_and_links_to_where_it_is_explained(entries):
 
 
 @pytest.mark.parametrize("name", mcdoc.methods.__all__)
+@pytest.mark.slow
 def test_a_method_is_shown_whole_and_prints_its_example_alone(name, capsys):
     function, page = getattr(mcdoc.methods, name), parse(SITE / "reference/api/methods")
     heading = page.find(id=f"mcdoc.methods.{name}")

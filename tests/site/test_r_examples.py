@@ -174,6 +174,7 @@ def test_labels_do_not_matter_but_answers_and_their_order_do():
 
 
 @pytest.mark.parametrize("page", PAGES)
+@pytest.mark.slow
 def test_r_prints_the_right_numbers_and_the_page_shows_them(r, tmp_path, page):
     html = BeautifulSoup(
         (ROOT / "site" / page / "index.html").read_bytes(), "html.parser"

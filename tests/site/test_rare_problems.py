@@ -47,6 +47,7 @@ def test_the_exact_answers_are_the_known_ones():
         ("Oblique cliff", 2),
     ],
 )
+@pytest.mark.slow
 def test_a_tenth_of_the_budget_finds_every_region(name, regions):
     margin, inputs, exact = (STANDARD | HARD)[name]
     result = mcdoc.rare_probability(margin, inputs, draws=20_000, rng=1)
