@@ -29,7 +29,7 @@ def cluster_error(values: ArrayLike, labels: ArrayLike) -> tuple[float, float]:
     if sizes.max() == n:
         return np.inf, 1
     sums = np.bincount(labels, x - x.mean()) / np.sqrt(1 - sizes / n)
-    return float(scipy.linalg.norm(sums) / n), float(n**2 / np.sum(sizes**2))
+    return float(scipy.linalg.norm(sums) / n), float(n**2 / np.sum(sizes**2.0))
 
 
 def autocorrelation_time(*chains: ArrayLike) -> tuple[float, int]:

@@ -92,7 +92,7 @@ def first_order_share(x: ArrayLike, y: ArrayLike, scrambles: int = 1) -> Influen
     n, within = len(x), np.argsort(x.reshape(scrambles, -1), kind="stable")
     order = (within.T + np.arange(0, n, n // scrambles)).ravel()
     runs = n // (scrambles if scrambles > 1 else NEIGHBOURS)
-    starts = np.arange(runs) * n // runs
+    starts = np.linspace(0, n, runs, endpoint=False).astype(int)
     sizes = np.diff(starts, append=n)
 
     def local_mean(a: NDArray[np.float64]) -> NDArray[np.float64]:
