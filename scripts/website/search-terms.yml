@@ -180,7 +180,7 @@ guides/stopping/: stopping rule, when to stop, stopping criterion, convergence c
 guides/importance/: importance sampling, failure probability, probability of failure, structural reliability
 guides/importance/#how-the-search-works: subset simulation, design point, limit state
 guides/importance/#a-shaft-in-a-bore: tolerance analysis
-guides/speed/: speed up, slow, vectorise
+guides/speed/: speed up, slow, too slow, simulation is too slow, vectorise
 guides/speed/#use-every-core: parallel, multiprocessing, multicore, multiple cores, threads
 guides/speed/#write-one-draw-as-a-loop: Numba, JIT, compile
 guides/speed/#use-many-machines: Dask, computing cluster, HPC, Slurm, distributed
