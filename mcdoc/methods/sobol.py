@@ -6,6 +6,7 @@ their first coordinates are the most even, and they suit sums of one-coordinate 
 """
 
 from collections.abc import Callable
+from functools import lru_cache
 from typing import Any
 
 import numpy as np
@@ -13,9 +14,9 @@ import scipy
 from numpy.typing import NDArray
 
 Floats = NDArray[np.float64]
+Digits = NDArray[np.uint32]  # each holds the binary digits of a fraction
 
-# A scramble has at most 2**BITS points. SciPy's usual 30 take far longer to scramble.
-BITS = 20
+BITS = 20  # the binary digits of a point; a scramble has at most 2**BITS points
 # These were tuned on the first twelve problems of scripts/benchmark/mean_problems.py,
 # and on eight sums and products of uniforms or normals.
 SECANT_STEP = 0.5  # in SDs: long enough to cross some of a function's jumps
@@ -28,31 +29,77 @@ TRIAL_SCRAMBLES = 8
 HANDICAP = 1.1
 
 
-def sobol_normals(dimension: int, size: int, rng: Any, start: int = 0) -> Floats:
-    """Give rows of standard normals, evenly spread: one scramble of Sobol points.
+def sobol_normals(
+    dimension: int, size: int, rng: Any, start: int = 0, scrambles: range = range(1)
+) -> Floats:
+    """Give rows of standard normals, evenly spread: `size` for each scramble in turn.
 
-        z = Φ⁻¹(u + e / n),  where e is uniform on (-1, 1) and n is their number
+        x = L s + d,  in binary digits and modulo 2
+        z = Φ⁻¹(x + e / n),  where e is uniform on (-1, 1) and n is their number
 
-    Each point u is jittered by up to one cell, and reflected at 0 and 1, which keeps it
-    uniform. Without that, a jump near a cell's edge could be missed by every scramble
-    alike, and their spread would hide the error. Make n a power of two, up to 2²⁰. The
-    same seed with a later `start` continues the scramble.
+    s is a Sobol point. A scramble has its own random digits d, and lower triangular L
+    with ones on its diagonal. Each point is then jittered by up to one cell, and
+    reflected at 0 and 1, which keeps it uniform. Without that, a jump near a cell's
+    edge could be missed by every scramble alike, and their spread would hide the error.
+    Make n a power of two, up to 2²⁰. The same seed with a later `start` continues the
+    scrambles, and with a later range gives others.
 
-    Owen (1997), Annals of Statistics 25, 1541-1562.
+    Matoušek (1998), Journal of Complexity 14, 527-556.
 
-    >>> means = [np.exp(sobol_normals(1, 4096, seed)).mean() for seed in range(16)]
-    >>> print(f"{np.mean(means):.2f}")  # the root of e
+    >>> z = sobol_normals(1, 4096, rng=1, scrambles=range(16))
+    >>> means = np.exp(z).reshape(16, 4096).mean(axis=1)
+    >>> print(f"{means.mean():.2f}")  # the root of e
     1.65
     """
-    rng = np.random.default_rng(rng)
-    points = scipy.stats.qmc.Sobol(dimension, bits=BITS, rng=rng)
-    u = (points.fast_forward(start) if start else points).random(size)
-    noise = np.random.default_rng([*rng.integers(2**63, size=2), start])
-    cell = 2.0 ** -(start + size - 1).bit_length()
-    centre = 2.0 ** -(BITS + 1)  # the points lie on a grid that includes 0 and not 1
-    u += noise.uniform(centre - cell, centre + cell, u.shape)
-    u = 1 - abs(1 - abs(u))
+    seed, stop = int(np.random.default_rng(rng).integers(2**63)), start + size
+    digits = (stop - 1).bit_length()
+
+    # 1. Draw each scramble's d, and the columns of its L, for each coordinate.
+    shape, ones = (
+        (len(scrambles), BITS + 1, dimension),
+        2 ** np.arange(BITS + 1)[:, None],
+    )
+    random = np.random.PCG64(seed).advance(scrambles.start * shape[1] * dimension)
+    columns = (random.random_raw(shape) % ones.astype(np.uint64)).astype(np.uint32)
+    shift, columns = columns[:, -1:], columns[:, :-1] | ones[:-1].astype(np.uint32)
+
+    # 2. Point i is the sum of the basis points at the binary digits of i. So scramble
+    # those few, and add the sums for the high and the low digits in every pair.
+    basis = _sums(columns, _basis(dimension, digits))
+    step = 2 ** (size.bit_length() // 2)
+    low = _sums(basis, np.arange(step)[:, None]) ^ shift
+    high = _sums(basis, np.arange(start - start % step, stop, step)[:, None])
+    pairs = (high[:, :, None] ^ low[:, None]).reshape(len(scrambles), -1, dimension)
+    points = pairs[:, start % step :][:, :size].reshape(-1, dimension)
+
+    # 3. Jitter them about the middles of the grid's cells, which they start.
+    noise = np.random.Generator(np.random.SFC64([seed, scrambles.start, start]))
+    cell = 2.0 ** (BITS - digits)
+    u = noise.random(points.shape)
+    u *= 2 * cell
+    u += points
+    u += 0.5 - cell
+    u = np.abs(u, out=u)
+    u *= 2.0**-BITS
+    u = np.minimum(u, 2 - u, out=u)
     return scipy.special.ndtri(u.clip(2**-53, 1 - 2**-53, out=u), out=u)
+
+
+@lru_cache(64)
+def _basis(dimension: int, digits: int) -> Digits:
+    """Give Sobol points 1, 2, 4 and so on, unscrambled, in units of 2**-BITS."""
+    sobol = scipy.stats.qmc.Sobol(dimension, scramble=False, bits=BITS)
+    points = [
+        sobol.fast_forward(2**j - sobol.num_generated).random(1) for j in range(digits)
+    ]
+    return (np.reshape(points, (digits, dimension)) * 2**BITS).astype(np.uint32)
+
+
+def _sums(vectors: Digits, numbers: NDArray[Any]) -> Digits:
+    """For each row of numbers, add modulo 2 the vectors that its binary digits pick."""
+    places = np.arange(vectors.shape[1])[:, None, None]
+    picked = (numbers >> places & 1).astype(np.uint32) * vectors[:, :, None]
+    return np.bitwise_xor.reduce(picked, axis=1)
 
 
 def learn_axes(
@@ -83,8 +130,7 @@ def learn_axes(
     rng, length = np.random.default_rng(rng), draws // 4 // TRIAL_SCRAMBLES
 
     def scrambles() -> Floats:
-        seeds = rng.integers(2**63, size=TRIAL_SCRAMBLES)
-        return np.vstack([sobol_normals(dimension, length, seed) for seed in seeds])
+        return sobol_normals(dimension, length, rng, 0, range(TRIAL_SCRAMBLES))
 
     # 1. Evaluate plain scrambles, and put the outputs that vary on one scale.
     z = scrambles()
