@@ -107,9 +107,10 @@ class Scrambles:
     size: int  # of all the scrambles together
 
     @classmethod
-    def of(cls, values: NDArray[Any], scramble: int) -> "Scrambles":
-        """Describe a chunk of the scramble with that number."""
-        return cls(np.append(np.zeros(scramble), values.sum(dtype=float)), len(values))
+    def of(cls, values: NDArray[Any], scrambles: range) -> "Scrambles":
+        """Describe a chunk with an equal part of each of those scrambles in turn."""
+        sums = values.reshape(len(scrambles), -1).sum(axis=1, dtype=float)
+        return cls(np.append(np.zeros(scrambles.start), sums), len(values))
 
     @property
     def shape(self) -> tuple[int, int]:
@@ -165,8 +166,7 @@ class Each(dict[Any, T], Generic[T]):
     def __add__(self: "Each[Any]", other: "Each[Any]") -> "Each[T]":
         if not (self and other):
             return self or other
-        if self.keys() != other.keys():
-            raise ValueError("The function must return the same outputs every time.")
+        _check_names(self, other)
         return Each({name: self[name] + other[name] for name in self})
 
 
@@ -181,8 +181,7 @@ class Kept(dict[Any, NDArray[Any]]):
 
     def add(self, chunk: Mapping[Any, NDArray[Any]]) -> None:
         """Append a chunk, which is empty if no draw met a condition."""
-        if self and chunk and self.keys() != chunk.keys():
-            raise ValueError("The function must return the same outputs every time.")
+        _check_names(self, chunk)
         for name, x in chunk.items():
             if name not in self:
                 self[name] = np.empty((self.room, *x.shape[1:]), x.dtype)
@@ -191,3 +190,8 @@ class Kept(dict[Any, NDArray[Any]]):
             self[name] = self[name].astype(kind, copy=False)
             self[name][self.rows : self.rows + len(x)] = x
         self.rows += max(map(len, chunk.values()), default=0)
+
+
+def _check_names(earlier: Mapping[Any, Any], later: Mapping[Any, Any]) -> None:
+    if earlier and later and earlier.keys() != later.keys():
+        raise ValueError("The function must return the same outputs every time.")

@@ -33,10 +33,10 @@ class Source(NamedTuple):
 class Chunk(NamedTuple):
     """Consecutive draws, and what the model made of them."""
 
-    start: int  # the number of draws before them
     inputs: Values
     outputs: Outputs  # of those that met the condition
     met: NDArray[np.bool_] | None  # which did, if there is a condition
+    start: int = 0  # the number of draws before them, where `Run.map` drew them
 
 
 @dataclass
@@ -75,27 +75,17 @@ class Run:
 
     def map_chosen(
         self,
-        summarise: Callable[[int, Outputs, Any], T],
+        summarise: Callable[[int, Chunk, Any], T],
         choose: Callable[[int], tuple[Values, Any]],
         chunks: int,
     ) -> Iterator[T]:
         """Do as `map`, where ``choose(i)`` gives chunk i's inputs and their weights."""
-        model = self.model
 
-        def task(i: int) -> tuple[T, int, bool]:
-            _reuse_memory()
-            inputs, weights = choose(i)
-            with watching_for_nan() as nans:
-                outputs, _ = model.evaluate(inputs)
-            return summarise(i, outputs, weights), len(inputs[0]), bool(nans)
+        def redraw(i: int) -> tuple[Source, int, int, int]:
+            inputs, _ = choose(i)
+            return Source(lambda *_: inputs), 0, i, len(inputs[0])
 
-        for i, done in enumerate(self.pool.in_order(task, range(chunks))):
-            summary, size, has_nan = done
-            if has_nan and not self.with_nan:
-                again, _ = choose(i)
-                self.with_nan = Source(lambda *_, x=again: x), 0, i, size
-            self.bar.update(size)
-            yield summary
+        return self._evaluate(summarise, choose, range(chunks), redraw)
 
     @property
     def sizes(self) -> Sizes:
@@ -110,25 +100,46 @@ class Run:
         sizes: Sizes,
         indices: range,
     ) -> Iterator[T]:
-        # The task is sent to workers, so it must not hold `self`, with its pool.
-        model, source, seed, largest = self.model, self.source, self.seed, self.largest
+        source, seed, largest = self.source, self.seed, self.largest
 
-        def task(i: int) -> tuple[T, int, int, bool]:
+        def size(i: int) -> int:
+            return min(sizes.start(i + 1), draws) - sizes.start(i)
+
+        def draw(i: int) -> tuple[Values, np.random.Generator]:
+            return source.sample(rng := stream(seed, stage, i), size(i)), rng
+
+        def measured(i: int, chunk: Chunk, rng: np.random.Generator) -> tuple[T, int]:
+            fits = largest or max(largest_chunk(chunk.inputs, rng), 8)
+            return summarise(chunk._replace(start=sizes.start(i))), fits
+
+        for summary, fits in self._evaluate(
+            measured, draw, indices, lambda i: (source, stage, i, size(i))
+        ):
+            self.largest = self.largest or fits
+            yield summary
+
+    def _evaluate(
+        self,
+        summarise: Callable[[int, Chunk, Any], T],
+        draw: Callable[[int], tuple[Values, Any]],
+        indices: range,
+        redraw: Callable[[int], tuple[Source, int, int, int]],
+    ) -> Iterator[T]:
+        # The task is sent to workers, so it must not hold `self`, with its pool.
+        model, own = self.model, self.source.own
+
+        def task(i: int) -> tuple[T, int, bool]:
             _reuse_memory()
-            start, rng = sizes.start(i), stream(seed, stage, i)
-            size = min(sizes.start(i + 1), draws) - start
             with watching_for_nan() as nans:
-                inputs = source.sample(rng, size)
-                has_nan = source.own and is_padded(inputs)
-                chunk = Chunk(start, inputs, *model.evaluate(inputs))
-            fits = largest or max(largest_chunk(inputs, rng), 8)
-            return summarise(chunk), size, fits, has_nan or bool(nans)
+                inputs, extra = draw(i)
+                padded = own and is_padded(inputs)
+                chunk = Chunk(inputs, *model.evaluate(inputs))
+            return summarise(i, chunk, extra), len(inputs[0]), padded or bool(nans)
 
         for i, done in zip(indices, self.pool.in_order(task, indices), strict=True):
-            summary, size, fits, has_nan = done
-            self.largest = self.largest or fits
+            summary, size, has_nan = done
             if has_nan:
-                self.with_nan = self.with_nan or (source, stage, i, size)
+                self.with_nan = self.with_nan or redraw(i)
             self.bar.update(size)
             yield summary
 

@@ -10,7 +10,7 @@ import numpy as np
 from mcdoc import _printing
 from mcdoc._checks import Floats
 from mcdoc._engine.model import Control, Outputs
-from mcdoc._engine.run import Run
+from mcdoc._engine.run import Chunk, Run
 from mcdoc._engine.seeds import stream
 from mcdoc._summaries import Each, Moments, Scrambles
 from mcdoc.estimators._designs import Independent, Learnt, Sobol, Unlearnt
@@ -62,7 +62,7 @@ class Averaging:
         size = min(max(min(int(draws * PILOT_SHARE), LARGEST_PILOT), least), draws // 4)
         if not self.means or size < 4 * len(self.means):
             return self
-        size, sizes = self.design.cut(run.sizes, size, 1)
+        size, sizes = self.design.cut(run.sizes, size)
         chunks = list(run.map(lambda chunk: chunk.outputs, size, PILOT_STAGE, sizes))
         pilot = {
             name: np.concatenate([self.design.units(x[name]) for x in chunks])
@@ -104,8 +104,8 @@ class Averaging:
         Sobol points carry on the scrambles of the tallies that are `held`.
         """
         if not isinstance(design := self.design, Sobol):
-            draws, sizes = design.cut(run.sizes, draws, 1)
-            return run.total(lambda x: self.of(x.outputs), draws, stage, sizes), draws
+            draws, sizes = design.cut(run.sizes, draws)
+            return run.total(self.of, draws, stage, sizes), draws
         so_far = next(iter(held.values())).units.shape if held else ()
         # With the pilot as their key, a design gets new scrambles once it has learnt.
         chunks = design.map(run, self.of, self.pilot, draws, *so_far)
@@ -114,12 +114,12 @@ class Averaging:
 
     def of(
         self,
-        outputs: Outputs,
-        scramble: int | None = None,
+        chunk: Chunk,
+        scrambles: range | None = None,
         weights: Floats | None = None,
     ) -> Each[Tally]:
-        """Tally one chunk, which may be part of the `scramble` with that number."""
-        tallies: Each[Tally] = Each()
+        """Tally one chunk, which may be made of equal parts of some `scrambles`."""
+        tallies, outputs = Each[Tally](), chunk.outputs
         for name, values in self._adjusted(outputs).items():
             plain = Moments.of(outputs[name])
             if weights is not None:
@@ -127,8 +127,8 @@ class Averaging:
                 centre = self.centres.get(name, 0)
                 values = centre + weights * (values - centre)
             adjusted = plain if values is outputs[name] else Moments.of(values)
-            if scramble is not None:
-                tallies[name] = Tally(plain, adjusted, Scrambles.of(values, scramble))
+            if scrambles:
+                tallies[name] = Tally(plain, adjusted, Scrambles.of(values, scrambles))
                 continue
             units = self.design.units(values)
             by_unit = adjusted if units is values else Moments.of(units)

@@ -10,8 +10,8 @@ from numpy.typing import NDArray
 
 from mcdoc import _checks
 from mcdoc._checks import Floats
-from mcdoc._engine.model import Outputs, Values
-from mcdoc._engine.run import Run, Source
+from mcdoc._engine.model import Values
+from mcdoc._engine.run import Chunk, Run, Source
 from mcdoc._engine.seeds import stream
 from mcdoc._engine.sizes import Sizes
 from mcdoc.inputs.normal_space import NormalSpace
@@ -20,11 +20,9 @@ from mcdoc.methods.sobol import BITS, along, sobol_normals
 from mcdoc.methods.variance_reduction import antithetic_pairs
 
 T = TypeVar("T")
+Labels = NDArray[np.intp]
 
-SCRAMBLES = 15  # at least, and under twice that until each is as long as it may be
-# In one scramble. SciPy steps through the earlier points to reach a chunk's own, and
-# with more chunks than this that would cost as much as making them.
-MOST_CHUNKS = 128
+LEAST_CHUNKS = 4  # for a run of Sobol points, so that workers can share it
 CHOICES = {
     "inputs": " (along the inputs, most important first)",
     "gradients": " (rotated to the function's gradients)",
@@ -44,7 +42,7 @@ class Independent:
         """Make the sampler."""
         return as_source(inputs)
 
-    def cut(self, sizes: Sizes, draws: int, units: int) -> tuple[int, Sizes | None]:
+    def cut(self, sizes: Sizes, draws: int) -> tuple[int, Sizes | None]:
         """Give the draws that make whole units, and any chunks that those need."""
         return draws, None
 
@@ -52,9 +50,9 @@ class Independent:
         """Average a chunk's values within each unit, unless units span chunks."""
         return values
 
-    def labels(self, size: int) -> NDArray[np.intp]:
-        """Number the unit of each draw in a chunk."""
-        return np.arange(size)
+    def labelled(self, run: Run, draws: int) -> Iterator[tuple[Chunk, Labels | None]]:
+        """Give up to so many draws, with each one's unit unless it is its own."""
+        return run.map(lambda chunk: (chunk, None), draws)
 
     def next_stage(self, held: int, factor: float) -> tuple[int, int]:
         """Size a stage to reach `factor` times the draws held, and the least of use."""
@@ -75,22 +73,25 @@ class Antithetic(Independent):
 
         return Source(sample)
 
-    def cut(self, sizes: Sizes, draws: int, units: int) -> tuple[int, Sizes | None]:
+    def cut(self, sizes: Sizes, draws: int) -> tuple[int, Sizes | None]:
         return draws // 2 * 2, sizes._replace(largest=max(sizes.largest // 2 * 2, 2))
 
     def units(self, values: Floats) -> Floats:
         return antithetic_pairs(*np.split(values, 2))
 
-    def labels(self, size: int) -> NDArray[np.intp]:
-        return np.arange(size) % (size // 2)
+    def labelled(self, run: Run, draws: int) -> Iterator[tuple[Chunk, Labels | None]]:
+        draws, sizes = self.cut(run.sizes, draws)
+        for chunk in run.map(lambda chunk: chunk, draws, 0, sizes):
+            pairs = np.arange(len(chunk.inputs[0]) // 2) + chunk.start // 2
+            yield chunk, np.tile(pairs, 2)
 
 
 class Sobol(Independent):
     """A unit is one scrambling of the first 2**k Sobol points."""
 
     unit = "Sobol scramble"
-    scrambles = SCRAMBLES
-    most_units: float = SCRAMBLES
+    scrambles = 15  # at least, and under twice that until each is as long as it may be
+    most_units: float = scrambles
 
     def source(self, inputs: Inputs) -> Source:
         space = NormalSpace(inputs, f'design="{"auto" if self.learns else "sobol"}"')
@@ -106,13 +107,14 @@ class Sobol(Independent):
 
         return Source(sample, space=space)
 
-    def cut(self, sizes: Sizes, draws: int, units: int) -> tuple[int, Sizes | None]:
-        """Make each chunk a whole scramble, as `source` does."""
-        size = power_of_two(min(draws // units, sizes.largest, 2**BITS))
+    def cut(self, sizes: Sizes, draws: int) -> tuple[int, Sizes | None]:
+        """Make each chunk a whole scramble, as `source` does, for a pilot."""
+        size = power_of_two(min(draws, sizes.largest, 2**BITS))
         return draws // size * size, Sizes(size, 1, size)
 
-    def labels(self, size: int) -> NDArray[np.intp]:
-        return np.zeros(size, int)
+    def labelled(self, run: Run, draws: int) -> Iterator[tuple[Chunk, Labels | None]]:
+        for chunk, scrambles in self.map(run, lambda x, s, _: (x, s), 0, draws):
+            yield chunk, np.repeat(scrambles, len(chunk.inputs[0]) // len(scrambles))
 
     def next_stage(self, held: int, factor: float) -> tuple[int, int]:
         """Double each scramble, or add a few more if that would be too much."""
@@ -123,7 +125,7 @@ class Sobol(Independent):
     def map(
         self,
         run: Run,
-        summarise: Callable[[Outputs, int, Floats | None], T],
+        summarise: Callable[[Chunk, range, Floats | None], T],
         key: int,
         draws: int,
         number: int = 0,
@@ -132,25 +134,32 @@ class Sobol(Independent):
         """Add up to so many draws to a `number` of scrambles of that `length`.
 
         Those are lengthened as far as they can be, and the rest of the draws begin new
-        ones. `summarise` gets a chunk's outputs, its scramble's number and its weights.
+        ones. `summarise` gets a chunk, the scrambles that share it, and its weights.
         """
         space, seed = run.source.space, run.seed
         total, chunk = number * length + draws, power_of_two(run.sizes.largest)
-        longest = min(MOST_CHUNKS * chunk, 2**BITS)
-        end = power_of_two(min(total // max(number, self.scrambles), longest))
+        end = power_of_two(min(total // max(number, self.scrambles), 2**BITS))
+        rows = min(draws // LEAST_CHUNKS, chunk)
 
         def carry_on(scrambles: range, starts: range) -> Iterator[T]:
+            # Short scrambles share a chunk, since each chunk has a fixed cost.
+            together = max(rows // max(end - starts.start, 1), 1)
+            firsts = range(0, len(scrambles), together)
+
+            def sharing(i: int) -> range:
+                return scrambles[firsts[i // len(starts)] :][:together]
+
             def choose(i: int) -> tuple[Values, Floats | None]:
-                rng = stream(seed, 0, scrambles[i // len(starts)], key)
                 size = min(chunk, end - (start := starts[i % len(starts)]))
-                z = sobol_normals(space.dimension, size, rng, start)
+                rng = stream(seed, 0, 0, key)
+                z = sobol_normals(space.dimension, size, rng, start, sharing(i))
                 z, weights = self.place(z)
                 return space(z), weights
 
             return run.map_chosen(
-                lambda i, x, w: summarise(x, scrambles[i // len(starts)], w),
+                lambda i, x, weights: summarise(x, sharing(i), weights),
                 choose,
-                len(scrambles) * len(starts),
+                len(firsts) * len(starts),
             )
 
         yield from carry_on(range(number), range(length, end, chunk))

@@ -8,16 +8,15 @@ import numpy as np
 
 from mcdoc._checks import Floats
 from mcdoc._engine.model import Control, Outputs
-from mcdoc._engine.run import Run
+from mcdoc._engine.run import Chunk, Run
 from mcdoc._summaries import Each, Moments
-from mcdoc.estimators._designs import Learnt, power_of_two
+from mcdoc.estimators._designs import LEAST_CHUNKS, Learnt, power_of_two
 from mcdoc.methods.sobol import learn_axes
 
 SHARE = 1 / 4  # of the draws, at most
 LEAST, MOST = 2**11, 2**16  # a smaller pilot's trials too often pick a poor rotation
 LEAST_FOR_EACH_INPUT = 8  # which pays for two gradients
 MOST_NUMBERS = 2**24  # since a quarter of the pilot is held at a time
-LEAST_CHUNKS = 4  # in each step, so that workers can share it
 
 
 def learning_size(run: Run, draws: int) -> int:
@@ -33,10 +32,10 @@ def learn(
     """Give a design for the adjusted outputs, their medians, and the draws used."""
     space, used, names = run.source.space, 0, list[Any]()
 
-    def listed(i: int, outputs: Outputs, weights: None) -> Each[list[Floats]]:
-        for values in outputs.values():
+    def listed(i: int, chunk: Chunk, weights: None) -> Each[list[Floats]]:
+        for values in chunk.outputs.values():
             Moments.of(values)  # refuses those that have no usable mean
-        adjusted = adjust(outputs).items()
+        adjusted = adjust(chunk.outputs).items()
         return Each({k: [x] for k, x in adjusted if not isinstance(k, Control)})
 
     def function(z: Floats) -> Floats:

@@ -13,7 +13,7 @@ from mcdoc._engine.seeds import Rng, stream
 from mcdoc._guards.preflight import start_run
 from mcdoc._summaries import Kept
 from mcdoc.estimators._arguments import model_of
-from mcdoc.estimators._designs import SCRAMBLES, design_named
+from mcdoc.estimators._designs import design_named
 from mcdoc.inputs.samplers import Inputs, names_of
 from mcdoc.results.structures import DesignUnits, Structure
 from mcdoc.sample.sample import UNNAMED, Columns, Sample
@@ -78,22 +78,19 @@ def simulate(
     known = () if source.own else source.sample(stream(0), 2)  # theirs may be slow
     _check_size(draws, max(sum(x[0].size for x in known), 1) + 1)
 
-    options, slip = (rng, workers, chunk, progress, check), ""
+    options, slip, is_done = (rng, workers, chunk, progress, check), "", False
     drawn, kept, labels = Kept(draws), Kept(draws), Kept(draws)
     try:
         with start_run(model, source, draws, *options) as run:
-            draws, sizes = placing.cut(run.sizes, draws, SCRAMBLES)
-            units = 0
-            for part in run.map(lambda chunk: chunk, draws, 0, sizes):
+            for part, units in placing.labelled(run, draws):
                 width = sum(x[0].size for x in part.inputs) + len(part.outputs)
                 _check_size(draws, width)
                 drawn.add(dict(enumerate(part.inputs)))
                 kept.add(part.outputs)
-                if design != "independent":
-                    labels.add({"unit": units + placing.labels(len(part.inputs[0]))})
-                    units = int(labels["unit"][labels.rows - 1]) + 1
+                labels.add({} if units is None else {"unit": units})
+            draws, is_done = kept.rows, True
     except ModelError as error:  # one check comes after the run: do not lose that
-        if kept.rows < draws:
+        if not is_done:
             raise
         slip = str(error)
 

@@ -129,6 +129,38 @@ def test_a_scramble_made_in_parts_is_still_even():
     assert abs(u - (np.arange(256)[:, None] + 0.5) / 256).max() < 1 / 64 + 0.5 / 256
 
 
+def test_the_points_fill_boxes_as_scipys_do():
+    # Scrambling only permutes the boxes along each axis.
+    theirs = stats.qmc.Sobol(5, scramble=False).random(4096)
+    ours = Z.cdf(sobol_normals(5, 2**16, 1, 0, range(2, 4))).reshape(2, -1, 5)[:, :4096]
+    for axes in [0, 1], [1, 4], [0, 2, 3]:
+        expected = np.sort(
+            np.histogramdd(theirs[:, axes], 16, [(0, 1)] * len(axes))[0], None
+        )
+        for u in ours:
+            counts = np.sort(
+                np.histogramdd(u[:, axes], 16, [(0, 1)] * len(axes))[0], None
+            )
+            assert abs(counts - expected).sum() < 20  # the jitter moves one in 2,000
+
+
+def test_a_scramble_is_the_same_in_any_company_and_unlike_the_others():
+    together = Z.cdf(sobol_normals(3, 1024, 1, 0, range(4))).reshape(4, 1024, 3)
+    alone = Z.cdf(sobol_normals(3, 1024, 1, 0, range(2, 3)))
+    gaps = abs(together - alone).max(axis=(1, 2))
+    assert gaps[2] < 2 / 1024 and np.delete(gaps, 2).min() > 0.1
+
+
+def test_a_kept_sample_has_the_draws_of_a_streamed_one():
+    run = {"draws": 10_000, "design": "sobol", "chunk": 128, "rng": 1}
+    kept, streamed = (
+        mcdoc.simulate(np.exp, Z, **run),
+        mcdoc.expectation(np.exp, Z, **run),
+    )
+    assert kept.mean().estimate == pytest.approx(streamed.estimate, rel=1e-12)
+    assert kept.mean().se == pytest.approx(streamed.se, rel=1e-6)
+
+
 def test_jittered_points_are_still_normal():
     points = [sobol_normals(1, 2, seed)[0, 0] for seed in range(150)]
     assert stats.kstest(points, "norm").pvalue > 1e-4
