@@ -11,12 +11,15 @@ from numpy.typing import NDArray
 from scipy.special import ndtr
 
 from mcdoc._checks import Floats
-from mcdoc.inputs import distributions, tables
+from mcdoc.inputs import densities, distributions
 from mcdoc.inputs.laws import Empirical
+from mcdoc.inputs.steps import Steps
+from mcdoc.inputs.tables import FAR, TAIL_ERROR, Polynomials, Quantiles
 
-ROWS_FOR_A_TABLE = 512  # about as many quantiles as it takes to fit one
-FAR = 6  # SDs, or 1e-9 of tail, beyond which some of SciPy's quantiles are wrong
-TOLERANCE = 1e-3  # the relative error allowed in the tail that a quantile leaves
+ROWS_FOR_A_TABLE = 256  # in a chunk; a few such take as many quantiles as a fit
+TRIAL_DRAWS = 32  # which show where a law lies
+STEEP = 1e-30  # a law whose trial draws span this ratio is fitted by its logs
+MONOTONE = "MonotonicTransformedDistribution", "ShiftedScaledDistribution"
 LEAST_TAIL = 1e-300  # that is asked for; any less would soon underflow
 LEAST_DISCRETE_TAIL = 1e-14  # for less, SciPy's search for 1 - tail may never end
 
@@ -30,24 +33,26 @@ class QuantileMap:
 
     @np.errstate(all="ignore")
     def __init__(self, law: Any) -> None:
-        (example,) = distributions.draw(law, np.random.default_rng(0), 1)
-        self.law, self.shape, self.dtype = law, example.shape, example.dtype
+        draws = distributions.draw(law, np.random.default_rng(0), TRIAL_DRAWS)
+        self.law, self.shape, self.dtype = law, draws.shape[1:], draws.dtype
         self.fixed = distributions.constants(law)
         self.normal = None  # its mean and SD, since it needs no quantiles
         self.table: Callable[[Floats], Floats] | None = None
-        self.inverse: tables.Quantiles | None = None
+        self.inverse: Quantiles | None = None
         if isinstance(law, Empirical):
             return
         self.ends = [np.ravel(end) for end in law.support()]
+        logs = not self.ends[0].any() and draws.min() < STEEP * draws.max()
+        self.fit = partial(Polynomials, columns=draws[0].size, logs=logs)
         is_normal = distributions.is_a(getattr(law, "dist", law), "norm_gen", "Normal")
         if is_normal and self.fixed is None:
             sd = law.std() if hasattr(law, "std") else law.standard_deviation()
             self.normal = law.mean(), sd
         elif distributions.is_discrete(law):
-            self.table = tables.Steps(law, example)
+            self.table = Steps(law, draws.astype(float))
         elif _has_no_formula(law) and not self.shape and self.fixed is None:
-            self.inverse = tables.by_density(law)
-            self.table = tables.Polynomials(self.inverse, 1) if self.inverse else None
+            self.inverse = densities.by_density(law)
+            self.table = self.fit(self.inverse) if self.inverse else None
         self.fewest_rows = 0 if self.table else ROWS_FOR_A_TABLE
 
     @np.errstate(all="ignore")
@@ -60,7 +65,7 @@ class QuantileMap:
         if len(z) < self.fewest_rows:
             x = self._exact(columns, np.full(columns.shape, True))
         else:
-            self.table = self.table or tables.Polynomials(self._exact, columns.shape[1])
+            self.table = self.table or self.fit(self._exact)
             x = self.table(columns).clip(*self.ends)  # which rounding could pass
             for quantiles in self.inverse, self._exact:
                 if quantiles and (missing := np.isnan(x)).any():
@@ -94,6 +99,8 @@ class QuantileMap:
 
 def _has_no_formula(law: Any) -> bool:
     """Say whether SciPy finds each quantile of a continuous law by a search."""
+    while distributions.is_a(law, *MONOTONE):
+        law = law._dist
     if hasattr(law, "icdf"):
         return not (hasattr(law, "_overrides") and law._overrides("_icdf_formula"))
     family = type(getattr(law, "dist", law))
@@ -114,13 +121,13 @@ def _far_out(law: Any, side: int, z: Floats, x: Floats) -> Floats:
     """Keep each quantile `x` that leaves the right tail, and bisect for the others."""
     tail = np.maximum(ndtr(-abs(z)), LEAST_TAIL)
     leaves, step = partial(_beyond, law, side), int(distributions.is_discrete(law))
-    right = (left := leaves(x)) <= tail * (1 + TOLERANCE)
-    right &= (leaves(x - side) if step else left) >= tail * (1 - TOLERANCE)
+    right = (left := leaves(x)) <= tail * (1 + TAIL_ERROR)
+    right &= (leaves(x - side) if step else left) >= tail * (1 - TAIL_ERROR)
     right |= side * z <= FAR  # a row may hold nearer values
     if not (step or right.all()):  # if it is the tail that errs, the density vouches
-        on = z + TOLERANCE / z  # a step that should pass about that share of the tail
+        on = z + TAIL_ERROR / z  # a step that should pass about that share of the tail
         mass = side * (_quantiles(law, on) - x) * law.pdf(x)
-        right |= abs(mass / (tail - ndtr(-abs(on))) - 1) < 10 * TOLERANCE
+        right |= abs(mass / (tail - ndtr(-abs(on))) - 1) < 10 * TAIL_ERROR
     if right.all():
         return x
     sds = np.multiply.outer([0, side * FAR], np.ones(z.shape[1:]))

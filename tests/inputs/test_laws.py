@@ -13,7 +13,7 @@ from scipy.stats._distr_params import distcont, distdiscrete
 
 import mcdoc
 from mcdoc._engine.pool import PortableTask
-from mcdoc.inputs import distributions, tables
+from mcdoc.inputs import densities, distributions
 from mcdoc.inputs.normal_space import NormalSpace
 
 Z = stats.Normal()
@@ -254,7 +254,7 @@ def test_every_law_is_drawn_mapped_weighed_and_sent_as_scipy_has_it(name, monkey
     old, discrete = hasattr(law, "rvs"), distributions.is_discrete(law)
     family = name.removeprefix("new ")
     if slow := family in SLOW:  # so is its density, of which a table needs thousands
-        monkeypatch.setattr(tables, "by_density", lambda law: None)
+        monkeypatch.setattr(densities, "by_density", lambda law: None)
     size, space = 4 if slow else 200, NormalSpace(law, "")
 
     def ours(_):

@@ -2,14 +2,13 @@
 
 import numpy as np
 import pytest
-from scipy import stats
+from scipy import special, stats
 
 from mcdoc.inputs.quantiles import ROWS_FOR_A_TABLE, QuantileMap
-from mcdoc.inputs.tables import by_density
 
 Z = np.sort(np.random.default_rng(1).uniform(-5.5, 5.5, 3000))
 TWO_PEAKS = stats.Mixture([stats.Normal(), stats.Normal(mu=9)])
-WIDE = stats.geom(1e-5)  # too wide for a table to hold
+UNIFORMS = stats.Uniform(a=0, b=1), stats.Uniform(a=0.5, b=3), stats.Uniform(a=4, b=5)
 
 
 def mapped(law):
@@ -27,6 +26,7 @@ def mapped(law):
         stats.beta(1.5, 4.5, 10, 8),
         stats.triang(0.3),  # a kink
         stats.gamma(0.05),  # a pole
+        stats.gamma([0.01, 2]),  # one at which the values underflow
         stats.beta(0.1, 0.1),  # one at which the values round to 1
         stats.rv_histogram(([1, 0, 3], [0, 1, 2, 4]), density=False)(),  # a gap
         stats.cauchy(),
@@ -56,7 +56,8 @@ def test_a_continuous_draw_is_the_quantile_of_a_normal_next_to_its_own(law):
         stats.poisson(1e6),
         stats.bernoulli(1e-5),
         stats.binom([5, 1000], [1, 0.01]),
-        WIDE,
+        stats.geom(1e-3),
+        stats.randint(-3, 50_000),
         stats.rv_discrete(values=([-1.5, 0, 0.25, 1e6], [0.2, 0, 0.7, 0.1])),
         stats.rv_discrete(values=([1, 9], [0.2, 0.8]))(loc=3),
         stats.Binomial(n=30, p=0.2),
@@ -66,13 +67,54 @@ def test_a_discrete_draw_is_scipys(law):
     z, x, missed = mapped(law)
     exact = (law.ppf if hasattr(law, "ppf") else law.icdf)(stats.norm.cdf(z[::7]))
     np.testing.assert_array_equal(x[::7], exact)
-    assert missed < (0.9 if law is WIDE else 1e-5)
+    assert missed < 1e-5
+
+
+@pytest.mark.parametrize(
+    "law",
+    [
+        stats.geom(1e-9),
+        stats.nbinom([0.3, 2], 1e-5),
+        stats.binom(10**9, 0.5),
+        stats.randint(0, 2**40),
+        stats.yulesimon(1),
+    ],
+)
+def test_a_wide_discrete_law_keeps_its_probabilities_and_its_tails(law):
+    z, x, missed = mapped(law)
+    u, allowed = stats.norm.cdf(z), np.minimum(1e-3 * stats.norm.sf(abs(z)), 3e-8)
+    assert ((law.cdf(x - 1) - allowed <= u) & (u <= law.cdf(x) + allowed)).all()
+    assert missed < 1e-5
+
+
+@pytest.mark.parametrize("a", [1.2, 1.5, 3])
+def test_zipfs_tail_is_hurwitzs_zeta_function(a):
+    z, x, _ = mapped(stats.zipf(a))
+    tail, held = stats.norm.sf(z), x < 2**62
+    assert (special.zeta(a, x) / special.zeta(a) > tail - 3e-8).all()
+    assert (special.zeta(a, x + 1) / special.zeta(a) < tail + 3e-8)[held].all()
+
+
+def test_masses_that_a_table_misses_are_left_to_scipy():
+    class Spiked(stats.rv_discrete):
+        def _pmf(self, k):
+            return 0.999 * (k == 0) + 0.001 * (k == 777)
+
+        def _rvs(self, size, random_state):
+            return 777 * (random_state.random(size) < 0.001)
+
+    assert QuantileMap(Spiked(b=999)())(np.array([0.0, 4])).tolist() == [0, 777]
 
 
 @pytest.mark.parametrize(
     "law",
     [
         TWO_PEAKS,
+        stats.Mixture(
+            [stats.Normal(), stats.Normal(mu=5, sigma=1e-4)], weights=[0.99, 0.01]
+        ),
+        stats.Mixture(UNIFORMS),  # jumps, and a gap
+        stats.Normal(mu=0.5) ** 2,  # a pole
         stats.exponnorm(1.5),
         stats.foldcauchy(4.7),
         stats.argus(1),
@@ -82,6 +124,7 @@ def test_a_discrete_draw_is_scipys(law):
 def test_a_law_with_no_formula_for_its_quantiles_is_mapped_by_its_density(law):
     quantiles = QuantileMap(law)
     x = quantiles(z := np.linspace(-4.5, 4.5, 60))
+    assert quantiles.inverse
     assert law.cdf(x) == pytest.approx(stats.norm.cdf(z), abs=5e-9)
 
 
@@ -93,7 +136,7 @@ def test_a_density_that_hides_some_mass_from_the_grid_is_not_trusted():
         def _rvs(self, size, random_state):
             return random_state.normal(size=size)
 
-    assert by_density(Spiked()()) is None
+    assert QuantileMap(Spiked()()).inverse is None
 
 
 def test_a_density_that_takes_no_arrays_is_left_to_scipy():

@@ -1,0 +1,104 @@
+"""Quantiles from a density, for the laws whose quantiles SciPy finds by a search.
+
+That search takes milliseconds. Here the density is fitted by a polynomial in each of
+many panels, whose integral is then quick to invert.
+"""
+
+import math
+import warnings
+from typing import Any
+
+import numpy as np
+import scipy
+from numpy.polynomial import Chebyshev, Polynomial
+from numpy.polynomial.chebyshev import chebvander
+from scipy.special import ndtr
+
+from mcdoc._checks import Floats
+from mcdoc.inputs import distributions
+from mcdoc.inputs.tables import FAR, MASS_ERROR, NO_MASS, Quantiles
+
+PANEL_ERROR = MASS_ERROR / 100
+# These were tuned for speed on SciPy's families and on mixtures. Most need no split,
+# and a jump in the density needs nearly all.
+DEGREE, MOST_PARTS, SPLITS, MOST_TO_SPLIT = 11, 64, 8, 64
+MARKING_DRAWS = 8, 1024  # few at first, since some densities are slow
+
+# Chebyshev's points in a panel, kept just inside its ends, where a density may jump.
+NODES = (1 - np.cos(np.linspace(0, np.pi, DEGREE + 1)) * (1 - 1e-9)) / 2
+FIT = np.linalg.inv(chebvander(2 * NODES - 1, DEGREE)).T
+POWERS = np.zeros_like(FIT)  # of each of his polynomials
+for k, row in enumerate(POWERS):
+    row[: k + 1] = Chebyshev.basis(k, [0, 1]).convert(kind=Polynomial).coef
+AREAS = POWERS @ (1 / np.arange(1, DEGREE + 2))
+
+
+def by_density(law: Any) -> Quantiles | None:
+    """Invert the integral of a density, if that comes to 1."""
+    for size in MARKING_DRAWS:
+        draws = distributions.draw(law, np.random.default_rng(0), size)
+        try:
+            with warnings.catch_warnings(action="ignore"):  # about points so far out
+                edges, fits = _fitted(law, _first_edges(law, draws))
+        except (ArithmeticError, TypeError, ValueError):  # it may take no arrays
+            return None
+        if abs((fits @ AREAS).sum() - 1) < MASS_ERROR:  # or a peak lies between nodes
+            return _inverse(edges, fits)
+    return None
+
+
+def _inverse(edges: Floats, fits: Floats) -> Quantiles:
+    # In place of x, t counts the panels, which may differ vastly in width.
+    places = np.arange(len(edges))
+    pdf = scipy.interpolate.PPoly((fits @ POWERS).T[::-1], places)
+    grid = np.linspace(0, places[-1], 8 * places[-1] + 1)
+    below = (cdf := pdf.antiderivative())(grid)
+
+    def quantiles(z: Floats, wanted: Any) -> Floats:
+        x, wanted = np.full(z.shape, np.nan), wanted & (abs(z) <= FAR)
+        t = np.interp(u := ndtr(z[wanted]) * below[-1], below, grid)
+        for _ in range(12):  # Newton's method
+            gap, slope = cdf(t) - u, pdf(t)
+            if (settled := abs(gap) <= 1e-15 * (u + slope * t)).all():
+                break
+            t = (t - gap / slope).clip(0, grid[-1])
+        x[wanted] = np.where(settled, np.interp(t, places, edges), np.nan)
+        return x
+
+    return quantiles
+
+
+def _first_edges(law: Any, draws: Floats) -> Floats:
+    """Let the draws mark the peaks. Widen into each tail, and narrow into each end."""
+    centre, spread, ends = np.median(draws), np.ptp(draws), law.support()
+    if distributions.is_circular(law):  # its support is one turn
+        _, centre, scale = law.dist._parse_args(*law.args, **law.kwds)
+        return centre + scale * np.linspace(-math.pi, math.pi, len(draws))
+    steps = spread * 2.0 ** np.append(np.arange(-200, 0, 2), np.arange(64))
+    origins = np.repeat([ends[0], centre, ends[1], centre], [100, 64] * 2)
+    x = origins + (away := np.append(steps, -steps))
+    inside = (ends[0] < x) & (x < ends[1])
+    x = np.append(x[inside][law.pdf(x[inside]) * abs(away[inside]) > NO_MASS], draws)
+    outermost = np.clip(
+        [2 * x.min() - centre - spread, 2 * x.max() - centre + spread], *ends
+    )
+    return np.unique(np.append(x, outermost))
+
+
+def _fitted(law: Any, edges: Floats) -> tuple[Floats, Floats]:
+    """Split panels until a polynomial fits. Give their edges, and their mass's fits."""
+    starts, widths, done = edges[:-1], np.diff(edges), []
+    for split in range(SPLITS + 1):
+        density = law.pdf(starts[:, None] + widths[:, None] * NODES)
+        fits = np.nan_to_num(density * widths[:, None], posinf=0) @ FIT
+        again = abs(fits[:, -2:]).sum(axis=1) > PANEL_ERROR
+        again &= split < SPLITS and again.sum() <= MOST_TO_SPLIT
+        done.append(np.column_stack([starts, fits])[~again])
+        if not again.any():
+            break
+        parts = min(4 ** (split + 1), MOST_PARTS)
+        widths = np.repeat(widths[again] / parts, parts)
+        starts = starts[again].repeat(parts) + widths * (np.arange(len(widths)) % parts)
+    panels = np.vstack(done)
+    panels = panels[panels[:, 0].argsort()]
+    return np.append(panels[:, 0], edges[-1]), panels[:, 1:]
