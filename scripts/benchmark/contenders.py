@@ -167,6 +167,18 @@ def described_by_hand() -> Run:
     return run
 
 
+def under_design(design: str, family: str, *shapes: float) -> Run:
+    """Average one law's own draws, so that making them is nearly all of the work."""
+    from scipy import stats
+
+    import mcdoc
+
+    law = getattr(stats, family)(*shapes)
+    return lambda m: mcdoc.expectation(
+        lambda x: x, law, draws=m, design=design, rng=1, progress=False
+    )
+
+
 if __name__ == "__main__":
     name, size, *arguments = json.loads(sys.argv[1])
     timed = globals()[name](*arguments)

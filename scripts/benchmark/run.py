@@ -1,7 +1,7 @@
 """Time mcdoc beside NumPy, R and Numba, and write its results.
 
 Run `make benchmark` on an idle Linux machine with R. It needs the extra `benchmark`,
-and takes about 10 minutes.
+and takes about 12 minutes.
 """
 
 import json
@@ -21,6 +21,7 @@ from scripts.freshness import ROOT
 RESULTS = ROOT / "scripts" / "benchmark" / "results.json"
 LIBRARIES = ("NumPy", "SciPy", "Numba", "Dask", "QMCPy", "OpenTURNS")
 DRAWS, REPEATS = 10**8, 3
+LAWS = [("uniform",), ("triang", 0.3), ("gamma", 2), ("skewnorm", 3), ("poisson", 4)]
 
 
 def measure(command: list[str]) -> dict[str, float]:
@@ -39,7 +40,7 @@ def measure(command: list[str]) -> dict[str, float]:
     return {"seconds": round(seconds, 4), "megabytes": round(megabytes)}
 
 
-def python(*call: str | int, repeats: int = REPEATS) -> dict[str, float]:
+def python(*call: str | float, repeats: int = REPEATS) -> dict[str, float]:
     """Time a function of `contenders` in a process of its own."""
     module = [sys.executable, "-m", "scripts.benchmark.contenders"]
     return measure([*module, json.dumps(call), str(repeats)])
@@ -64,6 +65,15 @@ def side_by_side(problem: str) -> dict[str, dict[str, float]]:
         "mcdoc jit, 1 worker": python("loop", DRAWS, problem, 1, True),
         "mcdoc jit, 2 workers": python("loop", DRAWS, problem, 2, True),
     }
+
+
+def design_cost(draws: int, *law: str | float) -> float:
+    """Give the time of the slower design, over that of plain draws."""
+    plain, *designs = (
+        python("under_design", draws, design, *law, repeats=7)["seconds"]
+        for design in ("independent", "antithetic", "sobol")
+    )
+    return round(max(designs) / plain, 2)
 
 
 def machine() -> str:
@@ -104,6 +114,9 @@ def main() -> None:
             {"draws": m} | {x: python(x, m) for x in ("described_by_hand", "described")}
             for m in (10**6, 9 * 10**6)
         ],
+        "designs": {
+            str(m): [design_cost(m, *law) for law in LAWS] for m in (10**5, 10**7)
+        },
         "asian": asian_call.measure(),
         "rare": rare_events.measure(),
     }

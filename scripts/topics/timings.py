@@ -125,6 +125,7 @@ def _draws_a_second(out: Outputs, results: dict[str, Any]) -> None:
             }
             for run in results["described"]
         ],
+        designs=list(results["designs"].values()),
         large=threads,
         large_jit=results["large_jit"],
         dask=dask["seconds"],
