@@ -333,7 +333,10 @@ def test_shuffled_scenarios_of_unequal_sizes_are_not_pooled(read):
     )
     tables = [{"n": n, "x": x}, {"x": x, "n": n}, {"arm": 50 * (n == 50), "x": x}]
     cases = [(pd.DataFrame(t).to_csv(), "x (", "Only “50”") for t in tables]
-    cases += [(pd.DataFrame({"arm": 1 * (n == 50), "x": x}).to_csv(), "x (", "“1”")]
+    arms = pd.DataFrame({"arm": 1 * (n == 50), "x": x})
+    cases += [(t.to_csv(), "x (", "“1”") for t in (arms, arms[["x", "arm"]])]
+    uneven = pd.DataFrame({"x": x, "n": np.where(n == 50, 50, [9] + [20] * 199)})
+    cases += [(uneven.to_csv(), "x (", "Only “50”")]
     assert_all(read, cases, x[n == 50])
 
 
@@ -384,18 +387,18 @@ def test_scenarios_are_not_pooled_and_any_column_can_be_chosen(read):
         (counted.to_csv(index=False), "x (", "Only “50”"),
         (counted.sort_values(["rep", "n"]).to_csv(index=False), "x (", "Only “50”"),
         (long.drop(range(9)).to_csv(index=False), "x (", "Only “50”"),
-        (two.to_csv(index=False), "x (", "Only “b”", "Only “50”"),
+        (two.to_csv(index=False), "x (", "Only “50”", "Only “b”"),
         (lines(*jags), "Only “2”"),
         (pd.DataFrame(x[:, ::-1]).add_prefix("v").to_csv(), {"column": 69}),
     ]
     assert_all(read, cases, x[:, 1])
 
 
-def test_an_outcome_beside_the_results_is_no_scenario(read):
+def test_one_answer_pools_every_column_of_outcomes_beside_the_results(read):
     rng = np.random.default_rng(1)
     x = rng.normal(size=300).round(4)
     table = {"x": x, "covered": x > 0, "steps": rng.poisson(4, 300), "model": "m1"}
-    assert_all(read, [(pd.DataFrame(table).to_csv(), "x (")], x)
+    assert_all(read, [(pd.DataFrame(table).to_csv(), "x (", "Pool")], x)
 
 
 def workbook(**sheets):

@@ -13,10 +13,13 @@ export class Doubt extends Error {
   }
 }
 
-/** Give the reader's choice, or ask for it. `options` maps labels to its values. */
+/** Give the reader's choice, or ask for it. `options` are its values, by label or as a list. */
 export function ask(choices, key, question, options) {
   if (key in choices) return choices[key];
-  const answers = Object.entries(options).map(([label, value]) => [label, { [key]: value }]);
+  const pairs = Array.isArray(options)
+    ? options.map((x) => [quoted(x), x])
+    : Object.entries(options);
+  const answers = pairs.map(([label, value]) => [label, { [key]: value }]);
   if (key === "column" && answers.length > MOST_BUTTONS) {
     throw new Doubt(`${question} Choose it from the menu under the table.`, {}, key);
   }
@@ -38,26 +41,29 @@ export function leaveOut(reading, choices, rows, reason, { canKeep = false } = {
   reading.notes.push(`Left out ${count}, from row ${first + 1}.`);
 }
 
-/** Ask before pooling groups of rows. `sizes` counts the groups that each column makes. */
-export function askAboutGroups(reading, { only = {}, structure }, sizes) {
-  const { rows, used, names, counters } = reading;
-  const isSettled = (j) => j in only || j === structure?.column;
-  // A count of the rows in each group, or of the blocks, only repeats what has been said.
-  const matchesOne = (j) => sizes.some((size, k) => size === sizes[j] && isSettled(k));
-  const isEcho = (j) => counters.includes(j) && (structure || matchesOne(j));
-  const open = [...sizes.keys()].filter((j) => sizes[j] > 1 && !isSettled(j) && !isEcho(j));
-  const [j] = open.sort((a, b) => sizes[a] - sizes[b]);
+/** Ask before pooling rows that share a label in some other column. */
+export function askAboutGroups(reading, { only = {}, structure }) {
+  const { rows, used, names, counters, column } = reading;
+  const labels = names.map((_, j) => [...new Set(used.map((i) => rows[i][j] ?? ""))]);
+  // A count of the rows in each cluster or chain only repeats what has been said.
+  const settled = structure ? [column, structure.column, ...counters] : [column];
+  const isOpen = (x, j) => x.length > 1 && 2 * x.length <= used.length && !settled.includes(j);
+  const rank = (j) => (counters.includes(j) ? labels[j].length : 0);
+  const open = [...names.keys()].filter((j) => isOpen(labels[j], j) && !(j in only));
+  const [j] = open.sort((a, b) => rank(a) - rank(b));
   if (j === undefined) return;
-  const pick = (label) => ({ only: { ...only, [j]: label } });
-  const labels = [...new Set(used.map((i) => rows[i][j] ?? ""))];
-  const isMany = labels.length > MOST_SCENARIOS;
-  const kinds = [isMany && "cluster", !structure && "chain"].filter(Boolean);
+  const pick = (ks, x) => ({ only: { ...only, ...Object.fromEntries(ks.map((k) => [k, x])) } });
+  const each = (kind) => (k) =>
+    [`Each ${quoted(names[k])} is a ${kind}`, { structure: { kind, column: k } }];
+  const many = open.filter((k) => labels[k].length > MOST_SCENARIOS);
   const answers = [
-    ...labels.slice(0, isMany ? 1 : 4).map((label) => [`Only ${quoted(label)}`, pick(label)]),
-    ...kinds.map((kind) => [`Each is a ${kind}`, { structure: { kind, column: j } }]),
-    ["Pool them all", pick(null)],
+    ...labels[j].slice(0, many[0] === j ? 1 : 4).map((x) => [`Only ${quoted(x)}`, pick([j], x)]),
+    ...many.slice(0, 2).map(each("cluster")),
+    ...(structure ? [] : [each("chain")(j)]),
+    ["Pool them all", pick(open, null)],
   ];
   reading.grouping = j;
-  const groups = `The rows fall into ${counted(labels.length, "group")}, by ${quoted(names[j])}.`;
-  throw new Doubt(`${groups} Which is your pilot?`, Object.fromEntries(answers), `only ${j}`);
+  const by = new Intl.ListFormat("en-GB").format(open.map((k) => quoted(names[k])));
+  const question = `The rows fall into groups, by ${by}. Which rows are your pilot?`;
+  throw new Doubt(question, Object.fromEntries(answers), `only ${j}`);
 }

@@ -28,8 +28,7 @@ async function fromWorkbook(file, choices) {
   const filled = all.filter(({ data }) => data.length);
   if (!filled.length) throw new Doubt("That is no .xlsx workbook with values. Save it as CSV.");
   const sheets = filled.map(({ sheet }) => sheet);
-  const options = Object.fromEntries(sheets.map((sheet) => [sheet, sheet]));
-  const sheet = sheets[1] ? ask(choices, "sheet", "Which sheet is it?", options) : sheets[0];
+  const sheet = sheets[1] ? ask(choices, "sheet", "Which sheet is it?", sheets) : sheets[0];
   const { data } = filled[sheets.indexOf(sheet)];
   // A number that is stored as text may have either decimal mark.
   const hasText = data.some((row) => row.some((x) => x?.match?.(/^\W*\d+[.,]\d/)));

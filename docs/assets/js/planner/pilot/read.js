@@ -31,7 +31,8 @@ function excerpt({ rows, filled, used, heading, noted, foundIn }) {
   }));
 }
 
-function receipt({ values, used, rows, names, column, unit, notes }, { structure }) {
+function receipt({ values, used, rows, names, column, unit, notes, from }, choices) {
+  const { structure, only = {} } = choices;
   const { mean, least, greatest } = moments(values);
   const range = `from ${rounded(least, 10)} to ${rounded(greatest, 10)}`;
   const blanks = rows.slice(used[0], used.at(-1)).filter((row) => !row.some(Boolean)).length;
@@ -41,7 +42,9 @@ function receipt({ values, used, rows, names, column, unit, notes }, { structure
     `Their mean is ${rounded(mean, 5)}.`,
     unit === "%" && "5% is read as 0.05.",
     blanks && `Skipped ${counted(blanks, "blank line")}.`,
+    from && !("rows" in choices) && `Left out Stan’s warm-up, up to row ${from - 1}.`,
     ...notes,
+    ...names.map((x, j) => only[j] && `Kept the rows whose ${quoted(x)} is ${quoted(only[j])}.`),
     structure && `They are in ${counted(groups, structure.kind)}.`,
   ].filter(Boolean).join(" ");
 }

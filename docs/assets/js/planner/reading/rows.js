@@ -12,8 +12,7 @@ const SPOILT = {
   "was cut short": /(?<![^\s,;|[])(\.{2,}|[…⋮]|^ *---$)(?![^\s,;|\]])|max\.print|\d more rows/m,
   "has had a common factor taken out": /^ *1\.0+e[+-]\d+ \*/m,
   "joins Stan runs with their warm-up": /(\d\n# Adaptation terminated[^]*){2}/,
-  "was too wide, so its columns are in blocks":
-    /.*\n( *\S+ ).*\n( *\S+ )[^]*\n +[a-z].*\n\1.*\n\2/iy,
+  "is wrapped, with its columns in blocks": /.*\n( *\S+ ).*\n( *\S+ )[^]*\n +[a-z].*\n\1.*\n\2/iy,
 };
 // Comments, prompts and rules, and the types and sizes that R and pandas print around a table.
 const COMMENT = /^(#(?![A-Z/]{3}|[\d,;\t])|>+ |```|In \[|\[\[\d+\]\]$|sep=|[-=+|: ]{3,}$).*/gm;
@@ -23,21 +22,16 @@ const TYPES = /^( *<\w+>){2,}$|^(\w+: .*)?dtype: \w+$|^\[\d+ rows x .*/gm;
 function separatorOf(lines, choices) {
   const bare = lines.slice(0, 1000).map((line) => line.replace(/"[^"]*("|$)/g, "0"));
   const start = Math.max(bare.findIndex((line) => line.split(/[\s,;|]/).some(isValue)), 0);
-  const isCommon = (mark) => !most(bare.slice(start), (line) => !line.includes(mark));
-  const body = bare.slice(start).map((line) => line.trim());
+  const [heading, body] = [bare[start - 1], bare.slice(start).map((x) => x.replace(/^ +/, ""))];
+  const isCommon = (mark) => !most(body, (line) => !line.includes(mark));
   const isSpaced = most(body, (line) => wordsOf(line).length > 1 && wordsOf(line).every(partsOf));
   const mark = ["\t", ";", "|", ...(isSpaced ? [] : [", ", ","]), " "].find(isCommon) ?? "none";
-  const split = (line = "") => (mark === " " ? wordsOf(line) : line.split(mark));
-  const several = body.filter((line) => split(line).length > 1);
-  if (!several.length) return "none";
-  const usual = commonest(several.map(patternOf));
-  const isRow = (line) => !partsOf(line) && split(line).every(isValue);
-  const mayBeOne = usual[0] === "9" && most(several, (line) => patternOf(line) === usual);
-  if (!mayBeOne || several.some(isRow)) return mark;
-  const widths = new Set(bare.slice(Math.max(start - 1, 0)).map((line) => split(line).length));
-  if (widths.size > 1 || (!start && several.some((line) => /[^\d.,+ -]/.test(line)))) return "none";
-  if (start && !bare[start - 1].includes(", ")) return mark;
-  const question = `Is ${quoted(several[0])} one number, or a row of a table?`;
+  const usual = commonest(body.map(patternOf));
+  if (usual[0] !== "9" || !most(body, (line) => patternOf(line) === usual)) return mark;
+  const widths = new Set([heading ?? body[0], ...body].map((line) => line.split(mark).length));
+  if (mark === "none" || widths.size > 1 || (!heading && /[^\d.,+ -]/.test(body))) return "none";
+  if (heading && !heading.includes(", ")) return mark;
+  const question = `Is ${quoted(body[0])} one number, or a row of a table?`;
   return ask(choices, "separator", question, { "One number": "none", "A row of a table": mark });
 }
 
