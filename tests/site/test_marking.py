@@ -21,7 +21,7 @@ NOTES = sorted((ROOT / "docs/notes").glob("*.md"))
 RUNNER = ROOT / "docs/assets/js/runner"
 ATTEMPTS = yaml.safe_load((ROOT / "tests/site/attempts.yml").read_text("utf-8"))
 IMPORTS = {"python": "import math, random\nimport numpy as np\n", "r": ""}
-QUICK, SLOW = 0.001, 2.5  # seconds a run: time for all runs, and for three
+QUICK, SLOW = 0.001, 3  # seconds a run: time for all runs, and for three
 R_IS_SLOW = ["python", pytest.param("r", marks=pytest.mark.slow)]
 
 # Each of these programs answers a line of JSON with a line of JSON.
@@ -281,13 +281,25 @@ def test_it_stops_when_the_verdict_is_clear_or_the_time_is_up(check):
     assert "could have gone unseen" in hurried["words"]
 
 
-@pytest.mark.parametrize(
-    ("seconds", "title"), [(6, "Not yet."), (40, "Probably not yet.")]
-)
-def test_a_slow_loop_does_not_get_a_near_mistake_through(check, seconds, title):
+@pytest.mark.parametrize("seconds", [1, 2, 3])
+def test_a_small_bias_gets_no_more_than_ten_seconds(ask, seconds):
+    """Ten runs prove this bias, and five or three only hint at it."""
+    exercise = {"answer": 1, "se": 0.01, "mistakes": [[1.03, 1.03]]}
+    runs = [[str(1.004 + 0.001 * (-1) ** i), "0", "0"] for i in range(10 // seconds)]
+    said = ask("marker", exercise, runs, seconds * len(runs))
+    assert ("hint at one" if seconds > 1 else "too high") in said["text"]
+
+
+def test_a_few_slow_runs_may_round_to_the_same_answer(check):
+    said = check(named("three-dice"), "python", "estimate = 0.212", seconds=2)
+    assert said["title"] == "Right, as far as Check can tell."
+
+
+@pytest.mark.parametrize("seconds", [6, 40])
+def test_a_slow_loop_does_not_get_a_near_mistake_through(check, seconds):
     code = "estimate = np.random.binomial(10**5, 0.2) / 10**5"
     said = check(named("three-dice"), "python", code, seconds)
-    assert (said["outcome"], said["title"]) == ("distinct", title)
+    assert said["outcome"] == "distinct" and said["runs"] <= 3
 
 
 SIMULATION = """
@@ -314,6 +326,7 @@ console.log(passed);
 @pytest.mark.parametrize(
     ("checks", "seconds", "bias", "sd", "reports_se", "is_right"),
     [
+        (20_000, 40, 0.05, 1, False, True),
         (20_000, 5, 0.05, 1, False, True),
         (20_000, SLOW, 0.05, 1, False, True),
         (5_000, 0.25, 0.05, 1, True, True),
@@ -321,6 +334,7 @@ console.log(passed);
         (1_000, QUICK, 0.4, 0.3, False, False),
         (1_000, QUICK, 0, 1.5, False, False),
         (2_000, SLOW, 3, 0.3, False, False),
+        (2_000, 1, 0.5, 0.1, False, False),
     ],
 )
 def test_the_rule_errs_less_than_once_in_a_thousand(

@@ -5,28 +5,24 @@
 // most `risk`.
 
 const PRIOR = 10; // the variance of the bias over the alternatives, in squared standard errors
+const ROUNDING = 1e-12; // a relative spread this small comes from the arithmetic
 const RATIOS = [1.15, 1.3, 1.6, 2.5, 10]; // the alternatives for a standard deviation
 
 export const mean = (values) => values.reduce((sum, x) => sum + x, 0) / values.length;
 
-/** Give the number of values, their mean, and their standard deviation, which is 0 for one. */
+/** Give the number of values, their mean, and their standard deviation, which is 0 if they agree. */
 export function summarise(values) {
   const [n, centre] = [values.length, mean(values)];
   const squares = n * mean(values.map((x) => (x - centre) ** 2));
-  return { n, centre, sd: Math.sqrt(squares / Math.max(n - 1, 1)) };
+  const sd = Math.sqrt(squares / Math.max(n - 1, 1));
+  return { n, centre, sd: sd > ROUNDING * Math.abs(centre) ? sd : 0 };
 }
 
-/** Bound the error of a mean of n runs, whose standard deviation is at most `sd`. */
-export function normalMargin({ n, sd }, risk) {
-  const k = 1 + n * PRIOR;
-  return (sd / n) * Math.sqrt((k / PRIOR) * Math.log(k / risk ** 2));
-}
-
-/** The same where `sd` is measured from the runs. Too few of them give Infinity. */
+/** Bound the error of a mean of n runs by their spread. Too few, or equal ones, give Infinity. */
 export function studentMargin({ n, sd }, risk) {
   const k = 1 + n * PRIOR;
   const q = (k / risk ** 2) ** (1 / n);
-  return q < k ? sd * Math.sqrt((((n - 1) / n) * (q - 1)) / (1 - q / k)) : Infinity;
+  return sd && q < k ? sd * Math.sqrt((((n - 1) / n) * (q - 1)) / (1 - q / k)) : Infinity;
 }
 
 function favours(ratios, { n, sd }, limit, risk) {

@@ -1,17 +1,19 @@
 // Mark a student's code by its runs, each with a fresh seed. Their mean shows any bias, and
 // their standard deviation is the real standard error of one run.
 
-import { mean, normalMargin, sdAbove, sdBelow, studentMargin, summarise } from "./evidence.mjs";
+import { tValue, zValue } from "../planner/maths/laws.js";
+import { mean, sdAbove, sdBelow, studentMargin, summarise } from "./evidence.mjs";
 
-// Five tests can fail right code: two of its bias, one of its noise, and two of the standard
-// error that it reports. Each takes this risk, so together they take under 1 in 1,000. Only
-// code too slow for three runs in the overtime is also at risk from `tooSlow`.
-const TO_FAIL = 1 / 6000;
+// Six tests can fail right code, and their risks add to under 1 in 1,000. Five take TO_FAIL: two
+// of its bias, one of its noise, and two of the standard error that it reports.
+const TO_FAIL = 1 / 8000;
+const Z_TO_FAIL = zValue(1 - TO_FAIL);
+const TO_FAIL_AT_LAST = 1 / 3000; // one t test of its bias, when the time is up
 const TO_CLEAR = 1 / 100; // the risk of stopping early on a fault just past what is allowed
 
-const SECONDS = 8; // no run starts that would end later
-const OVERTIME = 30; // or later than this, while the runs hint at a bias
-const FEW_RUNS = 10; // with fewer, a pass is hedged
+const SECONDS = 10; // no run starts that would end later, unless LEAST_RUNS calls for it
+const LEAST_RUNS = 3; // of code that lands near a known mistake; fewer may not prove the nearest
+const FEW_RUNS = 10; // fewer can tie by chance, and a pass on them is hedged
 const MOST_RUNS = 1000;
 const REPEATS = 32; // equal runs, after which the code is taken not to vary
 const EXACT = 1e-6; // a relative error this small was calculated
@@ -67,32 +69,23 @@ export function mark(exercise, runs, seconds) {
   const { n, centre, sd } = seen;
   const gap = Math.abs(centre - exercise.answer);
   const allowed = allowedBias(exercise, estimates, sd);
-  const hasTime = (limit) => n < MOST_RUNS && seconds + seconds / n <= limit;
-  const isLast = !hasTime(SECONDS);
+  const isLast = n >= MOST_RUNS || seconds + seconds / n > SECONDS;
 
-  if (sd <= 1e-12 * Math.abs(centre)) {
+  if (!sd) {
     if (n < REPEATS && !isLast) return;
-    if (n > 3) return unvarying(exercise, seen); // a few counts of hits can tie by chance
+    if (n >= FEW_RUNS) return unvarying(exercise, seen);
   }
 
-  // Slow code leaves too few runs for Student's margin. But right code is within the
-  // exercise's standard error, which gives a margin for any number of them.
-  const byStudent = studentMargin(seen, TO_FAIL);
-  const byExercise = normalMargin({ n, sd: Math.max(sd, exercise.se) }, TO_FAIL);
-  const margin = isLast ? Math.min(byStudent, byExercise) : byStudent;
+  const [byRuns, byExercise] = margins(exercise, seen, isLast);
+  const margin = Math.min(byRuns, byExercise);
   if (gap > allowed + margin) {
     const canBeNamed = studentMargin(seen, TO_CLEAR) <= Math.max(sd, gap / 20);
     if (!canBeNamed && !isLast) return;
-    return biased(exercise, seen, allowed + margin, margin < byStudent);
+    return biased(exercise, seen, allowed + margin, margin < byRuns);
   }
 
-  const hintsAtBias = n > 1 && gap > allowed + (3 * sd) / Math.sqrt(n);
-  if (isLast) {
-    const isNear = (value) => Math.abs(centre - value) < gap / 2;
-    const near = exercise.mistakes.findIndex((ends) => ends.every(isNear));
-    if ((hintsAtBias || near >= 0) && hasTime(OVERTIME)) return;
-    if (near >= 0) return tooSlow(seen, near);
-  }
+  const isNear = (value) => Math.abs(centre - value) < gap / 2;
+  if (n < LEAST_RUNS && exercise.mistakes.some((ends) => ends.every(isNear))) return;
 
   const mostBias = gap + studentMargin(seen, TO_CLEAR);
   const isUnbiased = mostBias <= allowed + Math.min(sd, exercise.se / 2);
@@ -115,8 +108,12 @@ export function mark(exercise, runs, seconds) {
 
   const found = `${average(seen)}, and the exact value is ${figure(exercise.answer, 4)}.`;
   if (isUnbiased) return right(`${found} One run has a standard error of ${figure(sd, 2)}.`);
+  const hintsAtBias = sd > 0 && gap > allowed + (3 * sd) / Math.sqrt(n);
+  const advice = hintsAtBias
+    ? "These runs hint at one. Check again with faster code, or fewer draws."
+    : "Faster code gets a closer check.";
   const hurried = right(`${found} There was no time for more runs, so a bias under
-    ${figure(allowed + margin, 1)} could have gone unseen. Faster code gets a closer check.`);
+    ${figure(allowed + margin, 1)} could have gone unseen. ${advice}`);
   const isInDoubt = n < FEW_RUNS || hintsAtBias;
   return isInDoubt ? { ...hurried, title: "Right, as far as Check can tell." } : hurried;
 }
@@ -146,6 +143,20 @@ function allowedBias({ se }, estimates, sd) {
   return Math.max(se / 20, Math.min(sd ** 2 / se / 10, sd), Math.min(unit / 2, 2 * sd));
 }
 
+/**
+ * Give two bounds on the error of the runs' mean. The first is from their own spread, and can
+ * be narrower at the last look, which comes only once. Slow code leaves too few runs for it.
+ * But right code is within the exercise's standard error, which gives the second.
+ */
+function margins({ se }, { n, sd }, isLast) {
+  const atAnyLook = studentMargin({ n, sd }, TO_FAIL);
+  if (!isLast) return [atAnyLook, Infinity];
+  const byExercise = (Z_TO_FAIL * Math.max(sd, se)) / Math.sqrt(n);
+  if (!sd || n <= LEAST_RUNS) return [atAnyLook, byExercise];
+  const atLast = (tValue(1 - TO_FAIL_AT_LAST, n - 1) * sd) / Math.sqrt(n);
+  return [Math.min(atAnyLook, atLast), byExercise];
+}
+
 function average({ n, centre }) {
   const runs = n > 1 ? `${whole(n)} runs with fresh seeds average` : "One run with a fresh seed gave";
   return `${runs} ${figure(centre, 4)}`;
@@ -167,12 +178,6 @@ function biased(exercise, seen, margin, mayBeNoise) {
     wrong(`${average(seen)}, which is too ${gap > 0 ? "high" : "low"} by more than chance explains.
       ${cause} Print a few values and follow them by hand, or open the hint.`)
   );
-}
-
-function tooSlow(seen, mistake) {
-  const text = `${average(seen)}, which is near what a common slip gives. If you have not made it,
-    try faster code or fewer draws, so that Check has time for more runs.`;
-  return { kind: "mistake", title: "Probably not yet.", text, mistake };
 }
 
 function unvarying(exercise, { n, centre }) {
