@@ -17,7 +17,7 @@ function against(n, curve, goal, y, reach) {
   return [x, y, marks];
 }
 
-export const errorPicture = (n, errorAt, goal, label = "Margin") =>
+export const errorPicture = (n, errorAt, goal, label = "Margin of error") =>
   against(n, errorAt, goal, { from: 0, to: 3 * goal, label }, 4);
 
 export const powerPicture = (n, powerAt, goal) =>
