@@ -27,7 +27,7 @@ ASK = """async (states) => {
         if (click) buttons.find((x) => x.textContent.includes(click)).click();
         form.reset();
         box.value = pilot ?? before;
-        if (pilot) box.dispatchEvent(new Event("input"));
+        if (pilot !== undefined) box.dispatchEvent(new Event("input"));
         for (const name in state) form.elements[name].value = state[name];
         form.dispatchEvent(new Event("input"));
         do await new Promise((done) => scheduler.postTask(done, { delay: 1 }));
@@ -40,6 +40,7 @@ ASK = """async (states) => {
     }
     return answers;
 }"""
+NOTE_6 = "notes/how-many/"
 CAUSES = "repeat|not independent|extreme|equal|tied|no hits|from 0|too few of|over 1"
 
 
@@ -74,18 +75,28 @@ def check(answer, expected=None):
 
 
 @pytest.fixture(scope="module")
-def answers_to(browser, address):
-    """Fill in the form with each state in turn, all in one page."""
-    page, faults = browser.new_page(), []
-    page.on("pageerror", faults.append)
+def planner(browser, address):
+    """One page for all the tests that need no fresh one, and its script errors."""
+    page, faults = browser.new_page(viewport={"width": 360, "height": 800}), []
+    page.context.grant_permissions(["clipboard-read", "clipboard-write"])
+    page.on("pageerror", lambda error: faults.append(error.message))
     page.goto(f"{address}planner/")
+    return page, faults
 
-    def ask(states):
-        answers = page.evaluate(ASK, states)
-        assert not faults
-        return zip(states, answers, strict=True)
 
-    return ask
+@pytest.fixture
+def answers_to(planner):
+    """Fill in the form with each state in turn."""
+    page, faults = planner
+    yield lambda states: zip(states, page.evaluate(ASK, states), strict=True)
+    assert not faults
+
+
+@pytest.fixture
+def empty_pilot(planner, answers_to):
+    """The shared page, waiting for a pilot."""
+    answers_to([{"ask": "pilot", "pilot": ""}])
+    return planner[0]
 
 
 def test_a_probability(answers_to):
@@ -300,15 +311,20 @@ def test_a_pilot_that_is_enough_is_reported_at_its_own_size(answers_to):
 
 
 @pytest.mark.parametrize(
-    ("saved", "call"),
+    ("path", "saved", "call"),
     [
-        ("p=1E-5&error=.1&kind=rel&level=0.95&seconds=2", (1e-5, None, 0.1)),
-        ("p=1e-6&error=10%25&kind=abs&level=95%25&seconds=", (1e-6, 0.1, None)),
-        ("p=&error=0.7+%25&kind=nonsense", (None, 0.007, None)),
+        (NOTE_6, "p=1E-5&error=.1&kind=rel&level=0.95&seconds=2", (1e-5, None, 0.1)),
+        # The note forwards any query as it is, so the rest need not load it.
+        (
+            "planner/",
+            "p=1e-6&error=10%25&kind=abs&level=95%25&seconds=",
+            (1e-6, 0.1, None),
+        ),
+        ("planner/", "p=&error=0.7+%25&kind=nonsense", (None, 0.007, None)),
     ],
 )
-def test_an_address_saved_from_note_6_gives_its_answer(visit, saved, call):
-    page = visit(f"notes/how-many/?{saved}#work-out-your-own")
+def test_an_address_saved_from_note_6_gives_its_answer(visit, path, saved, call):
+    page = visit(f"{path}?{saved}#work-out-your-own")
     n = mcdoc.draws_needed(call[0], abs_error=call[1], rel_error=call[2])
     expect(page.locator("#planner .readout strong")).to_have_text(f"N = {n:,}")
     expect(page.locator("#planner .readout")).to_be_visible()
@@ -335,8 +351,8 @@ def test_it_asks_before_it_takes_a_huge_error_as_absolute(visit):
     expect(chart).to_have_attribute("viewBox", re.compile(f" {round(size['width'])} "))
 
 
-def test_a_charts_labels_are_distinct_and_keep_clear_of_each_other(visit):
-    page = visit("planner/?ask=pilot", viewport={"width": 360, "height": 800})
+def test_a_charts_labels_are_distinct_and_keep_clear_of_each_other(empty_pilot):
+    page = empty_pilot
     page.locator("textarea").fill("2500000.1 2500000.7 2500000.2 2500000.4")
     chart = page.locator(".summary .chart")
     expect(chart.get_by_text("Estimate")).to_be_visible()
@@ -439,14 +455,18 @@ def test_each_pilot_is_asked_about_afresh(visit):
         expect(page.locator(".readout strong")).to_be_visible()
 
 
-def test_the_controls_correct_what_was_read(visit):
-    page = visit("planner/?ask=pilot")
-    receipt = page.locator(".receipt")
+def test_the_controls_correct_what_was_read(empty_pilot):
+    page = empty_pilot
+    receipt, about_clusters = page.locator(".receipt"), page.locator(".about-structure")
+    page.get_by_role("button", name="Try an example").click()
+    expect(receipt).to_contain_text("300 values")
+    expect(about_clusters).to_be_hidden()  # as is its control, with one column
     rows = ["0;9;a", "1.500;3;a", "1.250;1;b", "2.125;4;a", "1.750;1;c", "3.5;6;d"]
     page.locator("textarea").fill("\n".join(rows))
     page.get_by_label("Column of results").select_option("column 1")
     page.get_by_label("It has a heading").check()
     expect(receipt).to_contain_text("5 values of “0”, from 1.25 to 3.5")
+    expect(about_clusters).to_be_visible()
     page.get_by_label("Rows to use").fill("2-5")
     page.get_by_label("Decimal mark").select_option(label="comma: 0,5")
     expect(receipt).to_contain_text("4 values of “0”, from 1,250 to 2,125")
@@ -493,10 +513,9 @@ def test_back_and_reload_keep_the_question_and_its_answer(visit, leave_and_retur
     page.get_by_label("Which is better?").check()
     page.get_by_label("Compare their").select_option("means")
     page.get_by_label("Difference to catch").fill("0.2")
-    for leave in (leave_and_return, type(page).reload):
-        leave(page)
-        expect(page.get_by_label("Difference to catch")).to_have_value("0.2")
-        expect(page.locator(".readout strong")).to_have_text("N = 527")
+    page.reload()
+    expect(page.get_by_label("Difference to catch")).to_have_value("0.2")
+    expect(page.locator(".readout strong")).to_have_text("N = 527")
 
     page.get_by_label("My own pilot").check()
     page.locator("textarea").fill("98765\n98001\n97003")
@@ -505,12 +524,12 @@ def test_back_and_reload_keep_the_question_and_its_answer(visit, leave_and_retur
     leave_and_return(page)
     expect(page.locator("textarea")).to_have_value("98765\n98001\n97003")
     expect(page.locator(".summary")).to_contain_text("the mean is 97,9")
+    page.get_by_label("Which is better?").check()
+    expect(page.locator(".readout strong")).to_have_text("N = 527")
 
 
-def test_a_pilot_is_asked_about_and_stays_text(visit):
-    page = visit(
-        "planner/?ask=pilot", permissions=["clipboard-read", "clipboard-write"]
-    )
+def test_a_pilot_is_asked_about_and_stays_text(empty_pilot):
+    page = empty_pilot
     expect(page.locator(".results")).to_be_hidden()
     page.locator("textarea").fill("<img src=x>\tb\n1,234\t5\nNA\t6\n2,345\t9\n3,100\t7")
     for answer in ["<img src=x>", "Thousands", "Leave out 1 row"]:
@@ -530,12 +549,10 @@ def test_a_pilot_is_asked_about_and_stays_text(visit):
 
 
 @pytest.mark.parametrize("size", [30_000, pytest.param(10**6, marks=pytest.mark.slow)])
-def test_a_long_pilot_comes_from_a_file_or_a_paste(visit, tmp_path, size):
+def test_a_long_pilot_comes_from_a_file_or_a_paste(empty_pilot, tmp_path, size):
     values = np.random.default_rng(1).exponential(size=size).round(6)
     text, path = "\r\n".join(["wait", *map(str, values)]), tmp_path / "pilot.txt"
-    page = visit(
-        "planner/?ask=pilot", permissions=["clipboard-read", "clipboard-write"]
-    )
+    page = empty_pilot
     path.write_text(text, "utf-16")
     page.locator("[type=file]").set_input_files(path)
     n = mcdoc.summarise(values).draws_needed(rel_error=0.01)

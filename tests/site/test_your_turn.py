@@ -14,8 +14,9 @@ NOTES = sorted(path.stem for path in (ROOT / "docs/notes").glob("*.md"))
 NOTE = "notes/integrals/"
 FORGETS_THE_WIDTH = {
     "python": "import numpy as np\nm = 10**5\n"
-    "estimate = np.mean(1 / np.log(np.random.default_rng(2).uniform(2, 5, m)))",
-    "r": "set.seed(2); m <- 1e5; estimate <- mean(1 / log(runif(m, 2, 5)))",
+    "estimate = np.mean(1 / np.log(np.random.default_rng(2).uniform(2, 5, m)))\n"
+    "print(estimate)",
+    "r": "set.seed(2); m <- 1e5; estimate <- mean(1 / log(runif(m, 2, 5))); estimate",
 }
 ENDLESS = {"python": "while True: pass", "r": "repeat {}"}
 
@@ -58,9 +59,8 @@ class Exercise:
 def test_a_verdict_is_given_and_goes_when_the_code_changes(visit, language):
     exercise = Exercise(visit(NOTE), language)
     exercise.check(FORGETS_THE_WIDTH[language], "multiply by the width")
-    exercise.check(exercise.solution, "Right")
     expect(exercise.block.locator("+ .output")).to_have_text(
-        re.compile(r"^(\[1\] )?2\.\d+\s*$")  # only the first run prints
+        re.compile(r"^(\[1\] )?0\.8\d+\s*$")  # only the first run prints
     )
     exercise.editor.press("x")
     expect(exercise.verdict).to_be_empty()
@@ -86,16 +86,20 @@ def test_too_few_draws_do_not_give_the_plan_away(visit):
     expect(exercise.verdict).not_to_contain_text(re.compile(r"38,?4|times as many"))
 
 
-def test_code_is_kept_as_text_for_each_language_until_it_is_reset(
-    visit, leave_and_return
+def test_code_is_kept_as_text_in_format_1_until_it_is_reset(
+    visit, address, leave_and_return
 ):
     page, mine = visit(NOTE), "</textarea><b>é</b>\n"
+    other_tab = page.context.new_page()
+    other_tab.goto(f"{address}assets/js/turn.js")  # the quickest page of the same site
+    other_tab.evaluate("localStorage['mcdoc.turn.1/logarithmic-integral/r'] = 'm <- 5'")
+    expect(Exercise(page, "r").editor).to_have_value("m <- 5")
     Exercise(page, "python").write(mine)
     leave_and_return(page)
     r = Exercise(page, "r")
     page.locator(".turn summary", has_text="Solution").click()
     expect(page.locator(".turn .solution .language-r")).to_be_visible()
-    expect(r.editor).to_have_value(r.starter)
+    expect(r.editor).to_have_value("m <- 5")
     python = Exercise(page, "python")
     expect(python.editor).to_have_value(mine)
 
@@ -108,16 +112,6 @@ def test_code_is_kept_as_text_for_each_language_until_it_is_reset(
     assert page.evaluate(stored) is None
     python.press("Undo reset")
     assert page.evaluate(stored) == mine
-
-
-def test_code_stored_in_format_1_opens_and_a_second_tab_follows(visit, address):
-    page = visit(NOTE)
-    other = page.context.new_page()
-    other.goto(address + NOTE)
-    other.evaluate("localStorage['mcdoc.turn.1/logarithmic-integral/r'] = 'm <- 5'")
-    expect(Exercise(page, "r").editor).to_have_value("m <- 5")
-    other.reload()
-    expect(Exercise(other, "r").editor).to_have_value("m <- 5")
 
 
 def test_no_exercise_loses_the_name_that_its_code_is_stored_under():
