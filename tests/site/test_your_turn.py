@@ -57,8 +57,12 @@ class Exercise:
     "language", ["python", pytest.param("r", marks=pytest.mark.slow)]
 )
 def test_a_verdict_is_given_and_goes_when_the_code_changes(visit, language):
-    exercise = Exercise(visit(NOTE), language)
-    exercise.check(FORGETS_THE_WIDTH[language], "multiply by the width")
+    exercise = Exercise(visit(NOTE, viewport={"width": 390, "height": 600}), language)
+    exercise.write(FORGETS_THE_WIDTH[language])
+    exercise.press("Check")
+    exercise.editor.evaluate("(x) => x.scrollIntoView({ block: 'end' })")
+    expect(exercise.verdict).to_contain_text("multiply by the width")
+    expect(exercise.verdict).to_be_in_viewport(ratio=0.9)
     expect(exercise.block.locator("+ .output")).to_have_text(
         re.compile(r"^(\[1\] )?0\.8\d+\s*$")  # only the first run prints
     )

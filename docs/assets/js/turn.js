@@ -52,7 +52,12 @@ function enhance(block) {
     say();
     timer = setTimeout(say, PATIENCE, UNFINISHED.running);
   });
-  block.addEventListener("ran", ({ detail }) => say(detail.verdict ?? UNFINISHED[detail.state]));
+  block.addEventListener("ran", ({ detail }) => {
+    say(detail.verdict ?? UNFINISHED[detail.state]);
+    // On a phone it often falls below the window. A reader who has moved on is left there.
+    const { top, bottom } = block.getBoundingClientRect();
+    if (bottom > 0 && top < innerHeight) verdict.scrollIntoView({ block: "nearest" });
+  });
 
   /** A verdict, or a check still under way, is not about the code that is there now. */
   function forget() {
