@@ -15,7 +15,7 @@ CODE = program("docs/guides/trial.md")
 @pytest.mark.slow
 def test_equal_clinics_need_what_the_t_tests_formula_says():
     numbers = "EFFECT, SD, ICC = -0.2, 1, 0.1\nPATIENTS, LOST = (20, 20), 0\n"
-    numbers += "POWER, ALPHA = 0.9, 0.01\n"
+    numbers += "POWER, ALPHA, NULL = 0.9, 0.01, 0\n"
     code = re.sub(r"(?s)EFFECT, SD.*?\n\n", numbers, CODE, count=1)
     names = run(code.replace("(3, 100)", "(3, 500)"))
     effect, formula = 0.2 / np.sqrt(0.1 + 0.9 / 20), TTestIndPower()
@@ -27,8 +27,27 @@ def test_equal_clinics_need_what_the_t_tests_formula_says():
     assert f"With {names['n']} clinics" in names["printed"]
 
 
-def test_another_model_needs_no_other_change():
-    body = "    return rng.normal(effect / SD, n**-0.5) * n**0.5 > 1.6448536\n\n"
-    names = run(re.sub(r"(?s)    stayed = .*?\n\n", body, CODE, count=1))
-    exact = (stats.norm.ppf([0.95, 0.8]).sum() / 0.3) ** 2
+def with_trial(body, effect=3, null=0):
+    code = re.sub(r"(?s)    stayed = .*?\n\n", f"    {body}\n\n", CODE, count=1)
+    return code.replace("= 3, 10", f"= {effect}, 10").replace("5, 0 ", f"5, {null} ")
+
+
+@pytest.mark.parametrize(
+    ("test", "effect", "null", "gap"),
+    [
+        ("rng.normal(effect / SD, n**-0.5)", 3, 0, 0.3),
+        ("rng.normal(np.log(effect), n**-0.5)", 1.5, 1, np.log(1.5)),
+        ("(rng.normal(effect, n**-0.5) - NULL)", 0, -0.4, 0.4),
+    ],
+    ids=["a difference", "a ratio", "non-inferiority"],
+)
+def test_another_model_needs_no_other_change(test, effect, null, gap):
+    names = run(with_trial(f"return {test} * n**0.5 > 1.6448536", effect, null))
+    exact = (stats.norm.ppf([0.95, 0.8]).sum() / gap) ** 2
     assert abs(names["found"].estimate - exact) < 4 * names["found"].se
+    assert abs(names["alarms"].value - 0.05) < 4 * np.sqrt(0.05 / 1000)
+
+
+def test_a_range_that_falls_short_gives_no_paragraph():
+    with pytest.raises(AssertionError, match="Raise its top"):
+        run(with_trial("return rng.normal(0.15 * n**0.5) > 1.96"))
