@@ -3,8 +3,10 @@
 import re
 
 import numpy as np
+import pytest
 from scipy import stats
 
+import mcdoc
 from scripts.freshness import ROOT
 from scripts.topics.decisions import run
 from scripts.website.examples import blocks
@@ -48,3 +50,26 @@ def test_a_barriers_price_and_delta_are_the_formulas():
     assert abs(price.estimate - exact) < ERRORS * price.se
     assert abs(delta.estimate - (above - below)) < ERRORS * delta.se
     assert stepped.estimate - exact > ERRORS * stepped.se
+
+
+def exchange(z):
+    """Swap one asset for another, each worth 1 and with a volatility of 0.3."""
+    return np.maximum(np.diff(np.exp(0.3 * z - 0.3**2 / 2))[:, 0], 0)
+
+
+def stepped_exchange(z, w):
+    return exchange(np.c_[z.sum(axis=1), (0.6 * z + 0.8 * w).sum(axis=1)] / 2)
+
+
+@pytest.mark.parametrize(
+    ("payoff", "inputs"),
+    [
+        (exchange, stats.multivariate_normal(cov=[[1, 0.6], [0.6, 1]])),
+        (stepped_exchange, [stats.norm(np.zeros(4))] * 2),
+    ],
+    ids=["a basket", "two shocks"],
+)
+def test_the_other_inputs_give_margrabes_price(payoff, inputs):
+    price = mcdoc.expectation(payoff, inputs, draws=2**14, design="auto", rng=1)
+    exact = call(1, 1, 0, 0.3 * np.sqrt(2 - 2 * 0.6), 1)
+    assert abs(price.estimate - exact) < ERRORS * price.se < 0.001
