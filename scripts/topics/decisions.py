@@ -1,4 +1,4 @@
-"""The evaluation and plans guides: the figures that they quote from their programs."""
+"""The guides by job: the figures that they quote from their own programs."""
 
 import contextlib
 import io
@@ -13,12 +13,14 @@ from scripts.outputs import Outputs
 from scripts.website.examples import blocks
 
 SHORT_DAY, SHORT_RUNS = 50, 1000
+COST_MARGIN = 2000
 
 
 def make(out: Outputs) -> None:
     out.values(
         evaluation=evaluation(run(program("docs/guides/evaluation.md"))),
         plans=plans(run(program("docs/guides/plans.md")), out),
+        risk=risk(run(program("docs/guides/risk.md")), out),
     )
 
 
@@ -87,6 +89,19 @@ def plans(names: dict[str, Any], out: Outputs) -> dict[str, Any]:
     return found | {
         "short": {"customers": SHORT_DAY, "runs": SHORT_RUNS, **short},
         "exact": long_run_stay(desks, names["SERVICE"] / speed),
+    }
+
+
+def risk(names: dict[str, Any], out: Outputs) -> dict[str, Any]:
+    p80, base, digits = (names[x] for x in ("p80", "base", "digits"))
+    apart = mcdoc.simulate(
+        names["model"], names["items"], draws=p80.draws, rng=out.seed("apart")
+    )["cost"].quantile(0.8)
+    return {
+        "within": COST_MARGIN,
+        "needed": p80.draws_needed(abs_error=COST_MARGIN),
+        "contingency": int(round(p80.estimate - base, digits)),
+        "apart": int(round(apart.estimate - base, digits)),
     }
 
 

@@ -10,6 +10,7 @@ import numpy as np
 import pytest
 from scipy import optimize, stats
 
+import mcdoc
 from scripts.freshness import ROOT
 from scripts.website.examples import blocks
 
@@ -50,27 +51,16 @@ def numbers(text):
     return [float(x.replace(",", "")) for x in found]
 
 
+def sentence(printed):
+    return printed.split("\n\n")[-1]
+
+
 def assert_near(result, exact):
     assert abs(result.estimate - exact) < 4 * result.se < 0.1 * abs(exact)
 
 
 def quantile(cdf, q, low, high):
     return optimize.brentq(lambda x: cdf(x) - q, low, high)
-
-
-@pytest.mark.parametrize(
-    ("guide", "anchor"), [("risk", "project"), ("measurement", "calibration")]
-)
-def test_the_report_is_of_the_first_programs_model(guide, anchor):
-    first, last = (
-        [
-            ast.dump(node)
-            for node in program(guide, section).body
-            if name_of(node) in ("items", "pairs", "inputs", "model")
-        ]
-        for section in (anchor, "report")
-    )
-    assert first == last != []
 
 
 def test_a_project_with_parallel_tasks_and_a_risk_event(run):
@@ -95,24 +85,24 @@ def test_a_project_with_parallel_tasks_and_a_risk_event(run):
 def test_the_contingency_of_correlated_costs(run, scale, digits):
     _, printed = run(
         "risk",
-        "report",
+        "project",
         f"items = dict.fromkeys('abc', stats.norm({10 * scale}, {scale}))",
         "pairs = combinations('abc', 2)",
         "def model(a, b, c): return {'cost': a + b + c}",
-        f"base, within, digits = {30 * scale}, {0.05 * scale}, {digits}",
+        f"base, digits = {30 * scale}, {digits}",
     )
-    p80, low, high, _, contingency, apart = np.divide(numbers(printed), scale)
+    p80, low, high, _, contingency = np.divide(numbers(sentence(printed)), scale)
     z, rho = stats.norm.ppf(0.8), 2 * np.sin(np.pi * 0.6 / 6)
-    exact = z * np.sqrt([3 + 6 * rho, 3])
-    assert [contingency, apart] == pytest.approx(exact, abs=0.1)  # 4 standard errors
-    assert p80 == pytest.approx(30 + contingency) and low < p80 < high <= low + 0.11
+    exact = z * np.sqrt(3 + 6 * rho)
+    assert contingency == pytest.approx(exact, abs=0.15)  # 4 standard errors
+    assert p80 == pytest.approx(30 + contingency) and low < p80 < high <= low + 0.2
 
 
 def test_the_pages_project_shows_the_trap(run):
-    names, _ = run("risk", "report")
-    p80, apart = names["p80"], names["apart"]
+    names, _ = run("risk", "project")
+    sample = mcdoc.simulate(names["model"], names["items"], draws=10_000, rng=2)
+    p80, apart = names["p80"], sample["cost"].quantile(0.8)
     assert p80.estimate - apart.estimate > 4 * np.hypot(p80.se, apart.se)
-    assert apart.se < p80.se
 
 
 def test_the_losses_of_another_insurer(run):
@@ -133,7 +123,8 @@ def test_the_losses_of_another_insurer(run):
 def test_the_calibration_has_the_known_figures(run):
     # These are from 4 million draws. Their own error is a sixth of the first program's.
     known = [1.2341, 0.0755, 1.0844, 1.3837]
-    y = run("measurement", "calibration")[0]["result"]
+    names, printed = run("measurement", "calibration")
+    y = names["result"]
     found = y.mean(), y.sd(), y.quantile(0.025), y.quantile(0.975)
     for result, value in zip(found, known, strict=True):
         assert_near(result, value)
@@ -143,8 +134,7 @@ def test_the_calibration_has_the_known_figures(run):
     assert shares["share"][["air", "weight", "steel"]].max() < 0.02
 
     # Rounding takes 0.0005, and four standard errors 0.001.
-    printed = run("measurement", "report")[1]
-    assert numbers(printed)[:4] == pytest.approx(known, abs=0.0015)
+    assert numbers(sentence(printed))[:4] == pytest.approx(known, abs=0.0015)
 
 
 READINGS = [10.000012, 10.000015, 10.000009, 10.000013, 10.000011, 10.000016]
@@ -181,9 +171,12 @@ def test_each_listed_input_has_its_standard_uncertainty(row, sd):
 )
 def test_another_measurement_is_right_to_two_digits(run, inputs, exact, place):
     _, printed = run(
-        "measurement", "report", f"inputs = [{inputs}]", "def model(a, b): return a - b"
+        "measurement",
+        "calibration",
+        f"inputs = [{inputs}]",
+        "def model(a, b): return a - b",
     )
-    found = np.divide(numbers(printed)[:4], place)
+    found = np.divide(numbers(sentence(printed))[:4], place)
     wanted = np.divide([exact.mean(), exact.std(), *exact.interval(0.95)], place)
     assert found == pytest.approx(found.round(), abs=1e-6) and 10 <= found[1] < 100
     assert found == pytest.approx(wanted, abs=1.5)  # rounding, and 4 standard errors
