@@ -58,7 +58,6 @@ def make(out: Outputs) -> None:
     out.values(
         overloaded=strength.expect(load.sf, lb=100, ub=600, epsabs=0),
         exact=problem.exact,
-        to_count=(1 - problem.exact) / problem.exact / 0.01**2,
         threshold=stats.norm.isf(1e-9),
         tail_to_count=mcdoc.draws_needed(1e-9, se=1e-11),
     )
