@@ -1,6 +1,8 @@
 """Write numbers as they are printed in a book."""
 
 import re
+from statistics import median
+from typing import Any
 
 RAISED = str.maketrans("-0123456789", "⁻⁰¹²³⁴⁵⁶⁷⁸⁹")
 
@@ -21,3 +23,12 @@ def tex(value: float, spec: str = ",") -> str:
     """Do the same inside a formula."""
     text = format(value, spec).replace(",", "{,}").replace("%", r"\%")
     return re.sub(r"e([+-]\d+)", lambda p: rf"\times 10^{{{int(p[1])}}}", text)
+
+
+def describe(shares: dict[str, float], what: str = "Covers", worst: Any = min) -> str:
+    """Sum up a table in a line, which names its worst case."""
+    case = worst(shares, key=shares.get)
+    return (
+        f"{what}: {median(shares.values()):.1%} at the median of {len(shares)} cases, "
+        f"and {shares[case]:.1%} at worst ({case})"
+    )

@@ -7,10 +7,12 @@ from mcdoc.studies.measures import TITLES
 from scripts.benchmark import grid, plans
 from scripts.benchmark.coverage import RESULTS
 from scripts.outputs import Outputs
+from scripts.typeset import describe
 
 
 def make(out: Outputs) -> None:
     out.values(se=mcdoc.standard_error(0.95, 1000))
+    gist = {}
     for group, cases in json.loads(RESULTS.read_text("utf-8")).items():
         rows = [
             {
@@ -22,12 +24,20 @@ def make(out: Outputs) -> None:
             for case in cases
         ]
         out.table(group, rows, ["", ".1%", ".0%", ","])
+        gist[group] = describe({row["Case"]: row["Covers"] for row in rows})
     for group, cases in json.loads(grid.RESULTS.read_text("utf-8")).items():
         rows = [
             {"Case": name} | {k: _cell(*counts) for k, counts in found.items()}
             for name, found in cases.items()
         ]
         out.table(f"grid_{group}", rows, [""] * len(rows[0]))
+        gist[f"grid_{group}"] = describe(
+            {
+                f"{name}; {statistic}": covered / grid.RUNS
+                for name, found in cases.items()
+                for statistic, (covered, _) in found.items()
+            }
+        )
     rows = [
         {
             "Pilot": case["case"],
@@ -38,7 +48,9 @@ def make(out: Outputs) -> None:
         for case in json.loads(plans.RESULTS.read_text("utf-8"))
     ]
     out.table("plans", rows, ["", ".1%", ".0%", ".1f"])
-    out.values(pilots=plans.PILOTS, grid_runs=grid.RUNS)
+    short = {row["Pilot"]: row["Short"] for row in rows}
+    gist["plans"] = describe(short, "Short", worst=max)
+    out.values(pilots=plans.PILOTS, grid_runs=grid.RUNS, gist=gist)
 
 
 def _cell(covered: int, left_open: int) -> str:

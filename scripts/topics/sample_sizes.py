@@ -4,6 +4,7 @@ import json
 
 from scripts.benchmark.sample_size import RESULTS
 from scripts.outputs import Outputs
+from scripts.typeset import describe
 
 READINGS = {
     "error": "Search",
@@ -26,6 +27,7 @@ def make(out: Outputs) -> None:
         for case in results["smooth"]
     ]
     out.table("smooth", rows, ["", ",", ".1f", ".1%", ".0%"])
+    gist = {"smooth": describe({row["Case"]: row["Covers"] for row in rows})}
     rows = [
         {
             "Rates": case["case"],
@@ -40,6 +42,7 @@ def make(out: Outputs) -> None:
         for case in results["exact"]
     ]
     out.table("exact", rows, ["", ",", ".1f", ".1%", "", ""])
+    gist["exact"] = describe({row["Rates"]: row["Covers"] for row in rows})
 
     raced = [case for case in results["smooth"] if "joined" in case]
     rows = [
@@ -49,6 +52,7 @@ def make(out: Outputs) -> None:
     ]
     out.table("grid", rows, ["", *[".1%"] * 4])
     out.values(
+        gist=gist,
         runs=results["runs"],
         lowest=min(case["lowest"] for case in results["exact"]),
         **{
