@@ -134,6 +134,43 @@ AS_TYPED = {
     "boot strap": "notes/bootstrap/",
     "what does coverage mean": "notes/intervals/#true-coverage",
     "when does monte carlo integration not work": "notes/integrals/#where-it-breaks",
+    "how many patients do I need for a survival study": "guides/trial/",
+    "stepped wedge power": "guides/trial/",
+    "my histogram shows counts instead of density": (
+        "notes/beyond-probabilities/#the-whole-density"
+    ),
+    "I get a different answer every time I run it": "notes/seeds/#setting-the-seed",
+    "confidence interval goes below zero": "notes/intervals/#how-wald-fails",
+    "which input has the biggest effect on the output": "guides/risk/#project",
+    "my job got killed halfway, can I continue": "guides/studies/#keep-the-results",
+    "how to use all my CPUs": "guides/speed/#use-every-core",
+    "sample from a custom pdf": "notes/random-variables/",
+    "generate two variables with a given correlation": (
+        "notes/random-variables/#correlated-normals"
+    ),
+    "is the difference between two prompts significant": "guides/evaluation/",
+    "how many MCMC samples to throw away at the start": (
+        "notes/dependent-draws/#burn-in"
+    ),
+    "why does the error shrink so slowly": (
+        "notes/why-it-converges/#the-square-root-rate"
+    ),
+    "knock-out option is overpriced": "guides/options/#time-step",
+    "compute vega by finite differences": "guides/options/#greeks",
+    "probability of a one in a billion failure": "guides/importance/",
+    "chance the project finishes on time": "guides/risk/",
+    "combine uncertainties of several instruments": "guides/measurement/",
+    "model did not converge in some replications": "guides/studies/#when-fits-fail",
+    "reviewer asks why 1000 repetitions": "notes/how-many/",
+    "export results table to LaTeX": "guides/studies/",
+    "area under a curve using random points": "notes/integrals/",
+    "p-value came out as exactly zero": "notes/permutation-tests/#why-add-one",
+    "how many bootstrap resamples are enough": "notes/bootstrap/#two-kinds-of-error",
+    "I have a CSV of simulation output and want error bars": "guides/own-results/",
+    "pip says externally managed environment": "guides/start/#install",
+    "keep running until the answer is accurate to 1%": "guides/stopping/",
+    "the running average never settles down": "notes/why-it-converges/#where-it-breaks",
+    "what is the numpy equivalent of rnorm": "revise/notation/#r-to-python",
 }
 PHONE = {"viewport": {"width": 360, "height": 740}, "has_touch": True}
 # The theme heads each result with its page, and then gives the page's best section.

@@ -3,12 +3,18 @@
 
 const [READY, QUERY, RESULT] = [1, 2, 3]; // the theme's messages
 const WORD = /[\p{L}\d_]+/gu;
-const FIELDS = { title: 8, listed: 8, bold: 4, page: 1.5, text: 1 };
+// How many times a word counts, by where it stands. These are added before the count levels off
+// (BM25F), so that to hold all the words of a question beats holding one of them everywhere.
+const COUNTS = { title: 4, listed: 4, bold: 2, page: 1, text: 1 };
+// What a pair of neighbours and a whole name count for, beside one word of the query.
+// All are tuned on the questions in tests/site/test_search.py.
+const [PAIR, WHOLE] = [0.4, 8];
 // Lunr's own list drops words that matter here, such as "many", "no" and "not".
 const FILLER = new Set(
   `a about am an and are as at be been by can could did do does explain for from get has have i if in
   is it its me much my of on or please s should so that the there this to too versus vs was we will
-  with would you your`.split(/\s+/),
+  with would you your also any anything but came come gave give got into just like our out really
+  some something than their them then these they those try trying very want way were`.split(/\s+/),
 );
 // These say nothing of the topic, and nor does "Monte Carlo" on this site. So they count only
 // as part of a whole name, such as "which interval" or "quasi-Monte Carlo".
@@ -72,16 +78,18 @@ function build() {
     this.searchPipeline.reset();
     this.ref("location");
     this.b(0.2); // a long section is seldom a worse answer
-    for (const [field, boost] of Object.entries(FIELDS)) this.field(field, { boost });
+    this.k1(2); // a count levels off slowly, so that a heading beats a mention
+    this.field("all");
     for (const { location, title, listed, bold, text, boost } of sections.values()) {
       const fields = {
-        title: names([title.replace(/^\d+\. /, "")]),
+        title: names([title.replace(/^\d+\. /, ""), title.replace(/^\d+\. |^mcdoc\.(?=\w+_)/, "")]),
         listed: names(listed),
         bold: names(bold),
         page: tokens(sections.get(pageOf(location)).title),
-        text: tokens(text),
+        text: tokens(text.replace(/\w+_\w+/g, (name) => `${name} ${name.replaceAll("_", " ")}`)), // to_latex
       };
-      this.add({ location, ...fields }, { boost });
+      const all = Object.entries(COUNTS).flatMap(([field, times]) => Array(times).fill(fields[field]).flat());
+      this.add({ location, all }, { boost });
     }
   });
 }
@@ -149,13 +157,14 @@ function search(query) {
   const asked = topic(query).length ? respace(topic(query)) : typed;
   const stems = asked.map(understand);
   const hits = index.query((clauses) => {
-    clauses.term([...stems, ...pairs(stems)]);
-    clauses.term([...new Set([whole(stems), whole(typed.map(understand))])], { boost: 2 });
+    clauses.term(stems);
+    clauses.term(pairs(stems), { boost: PAIR });
+    clauses.term([...new Set([whole(stems), whole(typed.map(understand))])], { boost: WHOLE });
   });
   for (const hit of hits) {
     const holds = (wanted) => wanted in hit.matchData.metadata;
     hit.missing = asked.filter((_, i) => !holds(stems[i]));
-    hit.score *= (rarity(stems.filter(holds)) / rarity(stems)) ** 3;
+    hit.score *= (rarity(stems.filter(holds)) / rarity(stems)) ** 2;
     if (sections.get(hit.ref).title === query.trim()) hit.score *= 2; // `quantile`, not `Quantile`
   }
   const item = ({ ref: location, score = 0, missing = [] }) => {
