@@ -24,6 +24,7 @@ synonyms:
   - spreadsheet, excel, xlsx
   - many, enough, sufficient
   - no, none
+  - dice, die
   - large, big, largest, biggest, larger, bigger, huge
   - discard, throw, remove
   - density, pdf
@@ -169,9 +170,10 @@ guides/risk/: risk analysis, project risk, schedule risk, cost risk, budget over
   project delay
 guides/risk/#project: PERT, three-point estimate, P50, P80, P90, S-curve, tornado, sensitivity, sensitivity analysis,
   which input matters, Sobol indices, risk register, best case and worst case,
+  optimistic and pessimistic durations,
   input with the largest effect on the output, main drivers
 guides/risk/#excel: Excel add-in, Crystal Ball, Latin hypercube, LHS, copula
-guides/risk/#losses: value at risk, VaR, CVaR, TVaR, expected shortfall, loss ratio, insurance, portfolio, tail risk,
+guides/risk/#losses: value at risk, VaR, CVaR, TVaR, expected shortfall, loss ratio, insurance, portfolio, percentile of losses, tail risk,
   aggregate claims, credit risk
 guides/risk/#report: contingency, reserve, buffer
 guides/measurement/: GUM, JCGM 101, propagation, uncertainty propagation, error propagation, coverage interval,
@@ -180,7 +182,7 @@ guides/measurement/: GUM, JCGM 101, propagation, uncertainty propagation, error 
 guides/measurement/#inputs: Type A, Type B, tolerance stack-up, rectangular, expanded uncertainty
 guides/measurement/#report: numerical tolerance, adaptive Monte Carlo
 guides/trial/: power analysis, clinical trial, cluster randomised trial, ICC, protocol, simr, mlpwr, how many patients,
-  randomised controlled trial, RCT, recruit, attrition, loss to follow-up
+  randomised controlled trial, RCT, recruit, dropouts, attrition, loss to follow-up
 guides/trial/#other-designs: log-rank, Cox regression, multilevel model, lme4
 guides/trial/#report: grant application, ethics application, false positive rate
 guides/evaluation/: LLM, LLM benchmark, eval, benchmark accuracy, language model, test set, classifier,
