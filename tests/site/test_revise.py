@@ -50,6 +50,16 @@ def test_missed_cards_return_and_progress_is_kept(visit):
     assert question.inner_text() == missed
 
 
+def test_a_reworded_card_keeps_its_progress(visit):
+    page = visit("revise/cards/")
+    stored = {
+        "Why is a simulated p-value (b+1)/(m+1), for b extreme shuffles in m?": "known"
+    }
+    page.evaluate("(x) => localStorage['mcdoc.recall.1'] = JSON.stringify(x)", stored)
+    page.reload()
+    expect(page.locator("#deck")).to_contain_text(f"1 of {QUESTIONS} known")
+
+
 def test_a_double_tap_does_one_thing_and_no_button_moves(visit):
     page = visit("revise/cards/", viewport={"width": 360, "height": 740})
     deck = page.locator("#deck")

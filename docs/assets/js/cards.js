@@ -4,6 +4,11 @@ import { make } from "./elements.js";
 import { afterRefill } from "./forms.js";
 
 const STORED = "mcdoc.recall.1"; // { question: "known" | "missed" }
+// A reworded question, and the words that its progress is stored under.
+const FIRST_WORDED = {
+  "Why is a simulated p-value (k+1)/(m+1), for k extreme shuffles in m?":
+    "Why is a simulated p-value (b+1)/(m+1), for b extreme shuffles in m?",
+};
 const BACK_AFTER = 4; // cards before a missed one returns
 const STAY = { preventScroll: true };
 const form = document.getElementById("deck");
@@ -18,7 +23,8 @@ for (const element of document.querySelectorAll("#all-cards > :is(h2, details)")
     const [front, ...back] = element.children;
     const from = note.options[note.length - 1].value;
     // Keyed by its text, a card keeps its progress when others are added or moved.
-    cards.push({ key: front.textContent, front, back, from });
+    const key = FIRST_WORDED[front.textContent] ?? front.textContent;
+    cards.push({ key, front, back, from });
   }
 }
 
