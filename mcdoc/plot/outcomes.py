@@ -61,7 +61,7 @@ def exceedance(
     curves = {name: _curve(sample[name], alpha) for name in sample}
     (name, *others), ends = curves, []
     label = "Value" if others or name == UNNAMED else plain_text(name)
-    ax = frame(ax, label, "Chance of a higher value")
+    ax = frame(ax, label, "Probability of a higher value")
     styles = zip(cycle(SERIES), cycle(["-", "--", "-.", ":"]), curves, strict=False)
     for colour, style, name in styles:
         x, chance, low, high = curves[name]

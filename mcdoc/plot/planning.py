@@ -108,15 +108,15 @@ def coverage(
     names = [method] if isinstance(method, str) else method
     curves = [intervals.coverage(ps, ns, level=level, method=name) for name in names]
     if ps.ndim:
-        x, xlabel = ps, f"True probability (N = {ns:,.0f})"
+        x, xlabel, fixed = ps, "True probability", f"With {ns:,.0f} draws"
     else:
-        x, xlabel = ns, f"Number of draws (true probability {ps:g})"
+        x, xlabel, fixed = ns, "Number of draws", f"At a true probability of {ps:g}"
     ax = frame(ax, xlabel, "True coverage")
     for name, curve, colour in zip(names, curves, cycle(SERIES), strict=False):
         ax.plot(x, curve, color=colour, linewidth=1.2, label=name)
     ax.axhline(level, label=f"{percent(level)} level", **dashed())
     ax.margins(x=0)
-    key(ax)
+    key(ax, title=fixed, alignment="left")
     return ax
 
 

@@ -59,7 +59,7 @@ def make(out: Outputs) -> None:
         ax.axhline(0, **dashed())
         ax.set_title(title, loc="left")
         ax.margins(x=0)
-    axes[-1].set_xlabel("Step, i")
+    axes[-1].set_xlabel("Step")
     out.figure("traces", axes[0])
 
     x = autoregression(10_000, RUNS, out.rng("coverage"))
@@ -77,7 +77,7 @@ def make(out: Outputs) -> None:
 
     rng = out.rng("burn-in")
     chain = metropolis(root_normal, 10, rng.normal(0, 0.5, 300), rng)
-    ax = frame(None, "Step, i", "Value of Q")
+    ax = frame(None, "Step", "Value of Q")
     ax.plot(np.r_[10, chain], color=BLUE, linewidth=1.1)
     ax.set(xlim=(0, len(chain)), ylim=(0, None))
     out.figure("burn_in", ax)
@@ -85,7 +85,7 @@ def make(out: Outputs) -> None:
     rng = out.rng("modes")
     starts = [12, 3, -3, -12]
     stuck = [metropolis(two_modes, x, rng.normal(0, 1, 400), rng) for x in starts]
-    ax = frame(None, "Step, i", "Value")
+    ax = frame(None, "Step", "Value")
     for values, colour in zip(stuck, SERIES, strict=False):
         ax.plot(values, color=colour, linewidth=0.8)
     ax.axhline(0, **dashed())

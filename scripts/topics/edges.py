@@ -36,7 +36,7 @@ def curve(n: int, method: str) -> dict[str, Any]:
 
 def make(out: Outputs) -> None:
     hits = np.arange(8)
-    ax = frame(None, "Probability", "Hits in 1,000 draws")
+    ax = frame(None, "True probability", "Hits in 1,000 draws")
     for method, colour, shift in [
         ("wald", RED, -0.13),
         ("clopper-pearson", BLUE, 0.13),

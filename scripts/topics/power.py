@@ -29,7 +29,6 @@ def make(out: Outputs) -> None:
     ax = mcdoc.plot.power(found)
     sizes = np.arange(*np.ceil(ax.get_xlim()))
     ax.plot(sizes, exact_power(sizes), ":", color=GREEN, label="Exact power")
-    ax.set_xlabel("Patients in each group, n")
     key(ax, 2)
     out.figure("curve", ax)
 
@@ -52,7 +51,7 @@ def make(out: Outputs) -> None:
 def _saw_tooth(out: Outputs) -> None:
     sizes = np.arange(25, 51)
     powers = stats.binom.sf(stats.binom.isf(0.05, sizes, 0.2), sizes, 0.4)
-    ax = frame(None, "Patients, n", "Power")
+    ax = frame(None, "Sample size, n", "Power")
     ax.plot(sizes, powers, "o-", color=BLUE, markersize=4, label="Exact binomial test")
     ax.axhline(POWER, label="80% target", **dashed())
     key(ax)

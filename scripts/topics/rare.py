@@ -28,7 +28,7 @@ def make(out: Outputs) -> None:
     _, axes = plt.subplots(3, sharex=True, figsize=(5.3, 4.4))
     for ax, m in zip(axes, [10**4, 10**5, 10**6], strict=True):
         k = np.arange(int(10.5 * m * P) + 1)
-        frame(ax, "", "Chance")
+        frame(ax, "", "Probability")
         ax.vlines(k / m / P, 0, stats.binom.pmf(k, m, P), color=BLUE, linewidth=2.2)
         ax.axvline(1, **dashed())
         ax.set_title(f"m = {m:,}", loc="right", y=0.65)

@@ -13,7 +13,7 @@ TARGET, PEAK = stats.beta(2, 3), 16 / 9  # the density 12 x (1 - x)^2
 def make(out: Outputs) -> None:
     heights = (np.arange(12) + 0.5) / 12
     landed, x = stats.expon.ppf(heights), np.linspace(0, 4, 100)
-    ax = frame(None, "Value, x", "Uniform height, U")
+    ax = frame(None, "Value", "Uniform height, U")
     ax.hlines(heights, 0, landed, color=GREY, linewidth=0.8)
     ax.vlines(landed, 0, heights, color=GREY, linewidth=0.8)
     ax.plot(x, stats.expon.cdf(x), color=RED, linewidth=1.8, label="F(x)")
@@ -25,7 +25,7 @@ def make(out: Outputs) -> None:
 
     proposals, u = out.rng("picture").random((2, 300))
     kept, x = u * PEAK <= TARGET.pdf(proposals), np.linspace(0, 1, 100)
-    ax = frame(None, "Proposal, X", "Height")
+    ax = frame(None, "Value", "Height")
     for chosen, mark, colour, label in [
         (kept, "o", BLUE, "Kept"),
         (~kept, "x", GREY, "Rejected"),

@@ -11,6 +11,7 @@ import mcdoc
 from scripts.freshness import ROOT
 
 SITE = ROOT / "site"
+AXES = "g[id^='matplotlib.axis']"
 REWORDED = {
     "why-it-converges": "the-theorem how-far-off-is-it the-square-root-rate",
     "rare-events": "what-no-hits-tells-you",
@@ -56,6 +57,20 @@ def test_each_of_the_nine_curves_has_an_end_label_clear_of_the_others(visit):
         for panel in (boxes[:5], boxes[5:]):
             for below, above in pairwise(panel):
                 assert below["y"] - above["y"] > 0.75 * above["height"]
+
+
+def test_every_axis_that_counts_draws_has_the_one_name():
+    # Matplotlib's SVG has a group for each axis, whose last text is its label.
+    labels = {
+        axis.find_all("text")[-1].text
+        for path in (ROOT / "build/generated").glob("*/*.svg")
+        for axis in BeautifulSoup(path.read_bytes(), "html.parser").select(AXES)
+        if axis.find("text")
+    }
+    for path in (ROOT / "docs/assets/js").glob("*.js"):
+        labels |= set(re.findall(r'label: "(.*?)"', path.read_text("utf-8")))
+    counts = r"(?i)(number of )?(draws|drops|points|repetitions|runs|simulations)\b"
+    assert {x for x in labels if re.match(counts, x)} == {"Number of draws"}
 
 
 def test_the_calculator_asks_for_as_much_more_as_the_note_says():
