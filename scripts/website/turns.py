@@ -15,6 +15,7 @@ from scripts.website.fields import JINJA
 # In the exercise's standard errors. Slow code may get only three runs, and those can
 # show a mistake that is this far from the answer.
 APART = 3
+ASSIGNED = re.compile(r"^(\w+) (?:=|<-) ", re.MULTILINE)
 
 
 @dataclass(frozen=True)
@@ -25,15 +26,20 @@ class Language:
     opening: str
     gap: str
 
+    def program(self, given: str, body: str) -> str:
+        """Put a whole program together."""
+        start = f"{self.opening}{given}".rstrip()
+        return f"{start}\n\n{body}\nprint(estimate)"
+
 
 LANGUAGES = {
     "python": Language(
         "NumPy",
         "import numpy as np\n\nrng = np.random.default_rng(1)\n",
-        "# Your simulation goes here.\nestimate = None\n",
+        "# Your simulation goes here.\nestimate = None",
     ),
     "r": Language(
-        "R", "set.seed(1)\n", "# Your simulation goes here.\nestimate <- NULL\n"
+        "R", "set.seed(1)\n", "# Your simulation goes here.\nestimate <- NULL"
     ),
 }
 
@@ -73,9 +79,10 @@ class Turn:
         starters, solutions = {}, {}
         for key, language in LANGUAGES.items():
             code = declared.pop(key)
-            given = f"{language.opening}{code['given'].rstrip()}\n\n"
-            starters[key] = f"{given}{language.gap}print(estimate)"
-            solutions[key] = f"{given}{code['solution'].rstrip()}\nprint(estimate)"
+            given, solution = code["given"].rstrip(), code["solution"].rstrip()
+            kept = _without_overridden(given, solution)
+            starters[key] = language.program(given, language.gap)
+            solutions[key] = language.program(kept, solution)
         answers = {key: _ends(x) for key, x in declared.pop("answers").items()}
         declared["answer"], declared["se"] = answers["right"][0], float(declared["se"])
         declared["mistakes"] = [
@@ -128,6 +135,13 @@ def expand(markdown: str, page: str) -> str:
         return JINJA.get_template("turn.md.j2").render(turn=turn, languages=LANGUAGES)
 
     return FENCE.sub(write, markdown)
+
+
+def _without_overridden(given: str, solution: str) -> str:
+    """Drop each given line that sets a name which the solution sets for itself."""
+    names = ASSIGNED.findall(solution)
+    lines = given.splitlines()
+    return "\n".join(x for x in lines if not set(ASSIGNED.findall(x)) & set(names))
 
 
 def _is_turn(match: re.Match[str]) -> bool:

@@ -73,6 +73,12 @@ def test_every_axis_that_counts_draws_has_the_one_name():
     assert {x for x in labels if re.match(counts, x)} == {"Number of draws"}
 
 
+@pytest.mark.parametrize(("name", "size"), [("rare-events", "m"), ("how-many", "N")])
+def test_a_solution_that_chooses_its_own_size_sets_it_once(name, size):
+    codes = note(name).select(".turn .solution pre code")
+    assert [len(re.findall(rf"(?m)^{size} (=|<-)", x.text)) for x in codes] == [1, 1]
+
+
 def test_the_calculator_asks_for_as_much_more_as_the_note_says():
     text = note("how-many").text
     assert re.search(r"ask for 94 where the table has 73, or 29% more", text)

@@ -85,7 +85,7 @@ def test_a_budget_an_error_and_an_endless_loop(visit, language):
 @pytest.mark.slow
 def test_too_few_draws_do_not_give_the_plan_away(visit):
     exercise = Exercise(visit("notes/how-many/"), "python")
-    exercise.check(re.sub(r"N = int.*", "", exercise.solution), "Draw more.")
+    exercise.check(re.sub(r"N = int.*", "N = 1000", exercise.solution), "Draw more.")
     expect(exercise.verdict).to_contain_text("Work out N from the margin")
     expect(exercise.verdict).not_to_contain_text(re.compile(r"38,?4|times as many"))
 
