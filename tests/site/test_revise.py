@@ -89,6 +89,14 @@ def test_only_the_solutions_that_were_opened_print(visit):
     expect(page.locator(".solution").nth(1).locator("p").first).to_be_visible()
 
 
+def test_folded_boxes_print_open_without_waiting_for_a_script(visit):
+    page = visit("notes/seeds/", java_script_enabled=False)
+    answers = page.locator(".recall p:visible")
+    expect(answers).to_have_count(0)
+    page.emulate_media(media="print")
+    expect(answers).to_have_count(page.locator(".recall").count())
+
+
 def test_the_anki_file_has_every_card_with_its_maths():
     text = (ROOT / "site/revise/recall-cards.txt").read_text("utf-8")
     rows = list(csv.reader([x for x in text.splitlines() if x[0] != "#"], "excel-tab"))
