@@ -64,7 +64,7 @@ def order_of_inputs(out: Outputs) -> None:
         y = call.function(np.diff(z @ matrix.T, prepend=0)).reshape(-1, 1024)
         gain = y.var() / 1024 / np.mean((y.mean(axis=1) - exact) ** 2)
         outline = matrix[:, :SHOWN] @ np.linalg.solve(matrix, walk)[:SHOWN]
-        frame(ax, "Step" if ax is axes[-1] else "", "")
+        frame(ax, "Step" if ax is axes[-1] else "", "Value")
         ax.plot([0, *walk], color=GREY, linewidth=1)
         ax.plot([0, *outline], color=colour, linewidth=2)
         ax.set_title(f"{name}: a gain of about {float(f'{gain:.1g}'):,.0f}", loc="left")

@@ -47,7 +47,8 @@ def make(out: Outputs) -> None:
         errors = midpoint_error(cells, dimension), standard_error(m, dimension)
         ax.loglog(m, errors[0], "o--", color=RED, markersize=4, label="Grid")
         ax.loglog(m, errors[1], color=BLUE, label="Monte Carlo")
-        ax.set(title=f"p = {dimension}", ylim=(1e-7, 300), xticks=[1, 1e3, 1e6])
+        title = "One dimension" if dimension == 1 else "Ten dimensions"
+        ax.set(title=title, ylim=(1e-7, 300), xticks=[1, 1e3, 1e6])
         ax.minorticks_off()
     axes[1].legend(loc="lower left", frameon=False)
     out.figure("grid", axes[0])
