@@ -35,6 +35,8 @@ def characters_used() -> set[int]:
         for formula in re.findall(r"<math.*?</math>", page.read_text("utf-8"), re.S):
             used |= set(map(ord, html.unescape(re.sub(r"<[^>]*>|\s", "", formula))))
     greek = {code for code in used if 0x3B1 <= code <= 0x3C9}
+    if 0x3D5 in used:  # TeX's phi lies outside that run of letters, as does its italic
+        used.add(0x1D719)
     invisible = {*range(0x2061, 0x2065), 0xFE00}
     return (used | {code - 0x3B1 + 0x1D6FC for code in greek}) - invisible
 
