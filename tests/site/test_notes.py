@@ -2,6 +2,7 @@
 
 import re
 from itertools import pairwise
+from xml.etree import ElementTree
 
 import pandas as pd
 import pytest
@@ -11,7 +12,6 @@ import mcdoc
 from scripts.freshness import ROOT
 
 SITE = ROOT / "site"
-AXES = "g[id^='matplotlib.axis']"
 REWORDED = {
     "why-it-converges": "the-theorem how-far-off-is-it the-square-root-rate",
     "rare-events": "what-no-hits-tells-you",
@@ -61,12 +61,11 @@ def test_each_of_the_nine_curves_has_an_end_label_clear_of_the_others(visit):
 
 def test_every_axis_that_counts_draws_has_the_one_name():
     # Matplotlib's SVG has a group for each axis, whose last text is its label.
-    labels = {
-        axis.find_all("text")[-1].text
-        for path in (ROOT / "build/generated").glob("*/*.svg")
-        for axis in BeautifulSoup(path.read_bytes(), "html.parser").select(AXES)
-        if axis.find("text")
-    }
+    labels = set()
+    for path in (ROOT / "build/generated").glob("*/*.svg"):
+        for group in ElementTree.parse(path).iterfind(".//{*}g[@id]"):
+            if group.attrib["id"].startswith("matplotlib.axis"):
+                labels |= {x.text or "" for x in group.findall(".//{*}text")[-1:]}
     for path in (ROOT / "docs/assets/js").glob("*.js"):
         labels |= set(re.findall(r'label: "(.*?)"', path.read_text("utf-8")))
     counts = r"(?i)(number of )?(draws|drops|points|repetitions|runs|simulations)\b"
