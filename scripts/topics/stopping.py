@@ -69,7 +69,7 @@ def looks(out: Outputs) -> None:
         np.transpose([x.interval(anytime=kind) for x in leads])
         for kind in (False, True)
     )
-    ax = frame(None, "Cases so far", "Difference in accuracy")
+    ax = frame(None, "Number of draws", "Difference in accuracy")
     ax.fill_between(cases, *anytime, color=ORANGE, alpha=0.3, lw=0, label="Anytime")
     ax.fill_between(cases, *fixed, color=BLUE, alpha=0.3, lw=0, label="Fixed")
     ax.plot(cases, [x.estimate for x in leads], color=BLUE, label="Estimate")

@@ -66,7 +66,7 @@ def test_every_axis_that_counts_draws_has_the_one_name():
         for group in ElementTree.parse(path).iterfind(".//{*}g[@id]"):
             if group.attrib["id"].startswith("matplotlib.axis"):
                 labels |= {x.text or "" for x in group.findall(".//{*}text")[-1:]}
-    for path in (ROOT / "docs/assets/js").glob("*.js"):
+    for path in (ROOT / "docs/assets/js").rglob("*.js"):
         labels |= set(re.findall(r'label: "(.*?)"', path.read_text("utf-8")))
     counts = r"(?i)(number of )?(draws|drops|points|repetitions|runs|simulations)\b"
     assert {x for x in labels if re.match(counts, x)} == {"Number of draws"}

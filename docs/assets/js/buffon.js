@@ -56,7 +56,7 @@ function show() {
       `${(crossings / drops).toFixed(4)}. ${exact} ${pi}`
     : `The floor is empty. ${exact}`;
 
-  const x = { from: 1, to: Math.max(drops, 100), log: true, label: "Number of draws (needles)" };
+  const x = { from: 1, to: Math.max(drops, 100), log: true, label: "Number of draws" };
   draw(form.querySelector(".chart"), x, { from: 2, to: 4.5, label: "Estimate of π" }, [
     level(x, Math.PI),
     { style: "series-0", points: estimates },

@@ -3,11 +3,10 @@
 import { level as dashedAt, logSpaced } from "../chart.js";
 
 // The package's name for this axis, and the planner's word for a draw.
-const DRAWS = "Number of draws (simulations)";
 
 /** Show how `curve` changes with N, with the answer marked where it meets its goal. */
 function against(n, curve, goal, y, reach) {
-  const x = { from: 0, to: reach * n, label: DRAWS };
+  const x = { from: 0, to: reach * n, label: "Number of draws" };
   const sizes = logSpaced(Math.max(n / 50, 1), x.to, 40);
   const marks = [
     dashedAt(x, goal),
@@ -31,7 +30,7 @@ export function runningPicture(steps) {
   const room = (most - least || Math.abs(most) || 1) / 4;
   const y = { from: least - room, to: most + room, label: "Estimate" };
   const [from, to] = [steps[0][0], steps.at(-1)[0]];
-  const x = { from: Math.min(from, to - 1), to, log: to >= 1000, label: DRAWS };
+  const x = { from: Math.min(from, to - 1), to, log: to >= 1000, label: "Number of draws" };
   // An open limit runs off the edge.
   const near = (value) => Math.min(Math.max(value, y.from - 50 * room), y.to + 50 * room);
   const line = (i) => steps.map((step) => [step[0], near(step[i])]);

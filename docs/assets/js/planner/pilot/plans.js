@@ -32,12 +32,12 @@ export function refusal(fields, whyNot, name) {
 export function explainShare({ n, p, hits, worth }, size, { error, isRelative, level }) {
   const [goal, cost] = [isRelative ? error * p : error, 1 / worth];
   const formula = probability.formulaFor(p, goal, level);
-  formula.key += ` The hardest p that the pilot leaves plausible is ${rounded(p)}.`;
+  formula.key += ` The hardest θ that the pilot leaves plausible is ${rounded(p)}.`;
   if (cost > 1) {
-    formula.symbols += " × τ";
+    formula.symbols += " × deff";
     formula.numbers += worked` × ${cost}`;
     formula.draws *= cost;
-    formula.key += " It takes τ of these draws to match one independent draw.";
+    formula.key += " The design effect, deff, is how many of these draws match one independent draw.";
   }
   const efficiency = cost > 1 ? `, efficiency=${worth}` : "";
   return {

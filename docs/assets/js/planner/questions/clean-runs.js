@@ -29,10 +29,10 @@ export function clean(fields, level) {
     ],
     picture: errorPicture(plan.n, boundAt, limit, "Upper bound"),
     formula: {
-      symbols: "N = ln(α) / ln(1 − p)",
+      symbols: "N = ln(α) / ln(1 − θ)",
       numbers: worked`ln(${1 - level}) / ln(1 − ${limit})`,
       draws,
-      key: "Here p is the limit, and α is 1 less the level. At 95%, N is about 3 / p.",
+      key: "Here θ is the limit, and α is 1 less the level. At 95%, N is about 3 / θ.",
     },
     setUp: ["# With no failures, the bound is the length of an interval with twice the risk."],
     call: `mcdoc.draws_needed(0, abs_error=${limit} / 2, level=2 * ${level} - 1)`,

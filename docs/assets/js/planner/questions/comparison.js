@@ -34,12 +34,12 @@ function rates(fields, isPaired, power, level) {
     difference: `rates of ${typed(a)} and ${typed(b)}`,
     assuming: isPaired ? `, assuming that they disagree on ${percent(disagree)} of cases` : "",
     formula: {
-      symbols: "N = (z √v₀ + w √v)² / d²",
+      symbols: "N = (z √v₀ + w √v)² / δ²",
       numbers: worked`(${test.z} × √${ifEqual} + ${test.zPower} × √${actual})² / ${gap}²`,
       key:
         (isPaired
-          ? "Here d is the difference, v₀ the share of disagreements, and v = v₀ − d²; "
-          : "For rates a and b, d is their difference, v = a (1 − a) + b (1 − b), and v₀ is v " +
+          ? "Here δ is the difference, v₀ the share of disagreements, and v = v₀ − δ²; "
+          : "For rates a and b, δ is their difference, v = a (1 − a) + b (1 − b), and v₀ is v " +
             "with both at their average; ") + SCORES,
     },
     call: `mcdoc.draws_to_compare(${a}, ${b}, ${pairing}${aim(power, level)})`,
@@ -76,10 +76,10 @@ function means(fields, isPaired, power, level) {
       ? `, assuming a standard deviation of ${typed(sd)} for the paired differences`
       : `, assuming standard deviations of ${sds.map(typed).join(" and ")}`,
     formula: {
-      symbols: `N ≈ (z + w)² ${isPaired ? "σ²" : "(σ₁² + σ₂²)"} / d²`,
+      symbols: `N ≈ (z + w)² ${isPaired ? "σ²" : "(σ₁² + σ₂²)"} / δ²`,
       numbers: `${worked`(${test.z} + ${test.zPower})²`} × ${variance} / ${worked`${gap}²`}`,
       key:
-        `Here d is the difference and σ a standard deviation; ${SCORES} The answer is larger ` +
+        `Here δ is the difference and σ a standard deviation; ${SCORES} The answer is larger ` +
         "because it uses Student’s t, which allows for estimating σ.",
     },
     ...(isPaired

@@ -25,13 +25,13 @@ function detect(knownField, trueField, level, say) {
     ...say(typed(known), typed(truth), percent(power)),
     picture: powerPicture(plan.n, (n) => powerToDetect(known, truth, n, level), power),
     formula: {
-      symbols: "N ≈ (z σ₀ + w σ)² / (p − p₀)²",
+      symbols: "N ≈ (z σ₀ + w σ)² / (θ − θ₀)²",
       numbers:
         worked`(${z} × √(${known} × ${1 - known}) + ` +
         worked`${zPower} × √(${truth} × ${1 - truth}))² / ${gap}²`,
       draws,
       key:
-        "Here p is the true value and σ² = p (1 − p); p₀ and σ₀ are those of the known one; z " +
+        "Here θ is the true value and σ² = θ (1 − θ); θ₀ and σ₀ are those of the known one; z " +
         "and w are the normal quantiles for the level and the power. The answer differs because " +
         "it uses the exact binomial test.",
     },

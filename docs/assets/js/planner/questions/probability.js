@@ -22,7 +22,7 @@ export function formulaFor(p, error, level) {
   }
   const z = zValue(level);
   return {
-    symbols: "N ≈ z² p (1 − p) / ε²",
+    symbols: "N ≈ z² θ (1 − θ) / ε²",
     numbers: worked`${z}² × ${p} × ${1 - p} / ${error}²`,
     draws: (z / error) ** 2 * p * (1 - p),
     key:
