@@ -281,13 +281,18 @@ def test_it_stops_when_the_verdict_is_clear_or_the_time_is_up(check):
     assert "could have gone unseen" in hurried["words"]
 
 
-@pytest.mark.parametrize("seconds", [1, 2, 3])
-def test_a_small_bias_gets_no_more_than_ten_seconds(ask, seconds):
-    """Ten runs prove this bias, and five or three only hint at it."""
+@pytest.mark.parametrize(
+    ("seconds", "number", "words"),
+    [(1, 10, "too high"), (2, 5, None), (2, 10, "too high"), (6, 5, "hint at one")],
+)
+def test_only_slow_code_that_hints_at_a_bias_gets_over_ten_seconds(
+    ask, seconds, number, words
+):
+    """Ten runs prove this bias, and five only hint at it."""
     exercise = {"answer": 1, "se": 0.01, "mistakes": [[1.03, 1.03]]}
-    runs = [[str(1.004 + 0.001 * (-1) ** i), "0", "0"] for i in range(10 // seconds)]
-    said = ask("marker", exercise, runs, seconds * len(runs))
-    assert ("hint at one" if seconds > 1 else "too high") in said["text"]
+    runs = [[str(1.004 + 0.001 * (-1) ** i), "0", "0"] for i in range(number)]
+    said = ask("marker", exercise, runs, seconds * number)
+    assert words in said["text"] if words else not said
 
 
 def test_a_few_slow_runs_may_round_to_the_same_answer(check):
@@ -335,6 +340,8 @@ console.log(passed);
         (1_000, QUICK, 0, 1.5, False, False),
         (2_000, SLOW, 3, 0.3, False, False),
         (2_000, 1, 0.5, 0.1, False, False),
+        (2_000, 2, 0.5, 0.1, False, False),
+        (20_000, 2, 0.05, 1, False, True),
     ],
 )
 def test_the_rule_errs_less_than_once_in_a_thousand(

@@ -2,8 +2,6 @@
 
 import { level as dashedAt, logSpaced } from "../chart.js";
 
-// The package's name for this axis, and the planner's word for a draw.
-
 /** Show how `curve` changes with N, with the answer marked where it meets its goal. */
 function against(n, curve, goal, y, reach) {
   const x = { from: 0, to: reach * n, label: "Number of draws" };

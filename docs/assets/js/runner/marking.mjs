@@ -12,6 +12,7 @@ const TO_FAIL_AT_LAST = 1 / 3000; // one t test of its bias, when the time is up
 const TO_CLEAR = 1 / 100; // the risk of stopping early on a fault just past what is allowed
 
 const SECONDS = 10; // no run starts that would end later, unless LEAST_RUNS calls for it
+const OVERTIME = 30; // for code too slow for FEW_RUNS in that time, while they hint at a bias
 const LEAST_RUNS = 3; // of code that lands near a known mistake; fewer may not prove the nearest
 const FEW_RUNS = 10; // fewer can tie by chance, and a pass on them is hedged
 const MOST_RUNS = 1000;
@@ -69,7 +70,9 @@ export function mark(exercise, runs, seconds) {
   const { n, centre, sd } = seen;
   const gap = Math.abs(centre - exercise.answer);
   const allowed = allowedBias(exercise, estimates, sd);
-  const isLast = n >= MOST_RUNS || seconds + seconds / n > SECONDS;
+  const hintsAtBias = sd > 0 && gap > allowed + (3 * sd) / Math.sqrt(n);
+  const limit = hintsAtBias && n < FEW_RUNS ? OVERTIME : SECONDS;
+  const isLast = n >= MOST_RUNS || seconds + seconds / n > limit;
 
   if (!sd) {
     if (n < REPEATS && !isLast) return;
@@ -108,7 +111,6 @@ export function mark(exercise, runs, seconds) {
 
   const found = `${average(seen)}, and the exact value is ${figure(exercise.answer, 4)}.`;
   if (isUnbiased) return right(`${found} One run has a standard error of ${figure(sd, 2)}.`);
-  const hintsAtBias = sd > 0 && gap > allowed + (3 * sd) / Math.sqrt(n);
   const advice = hintsAtBias
     ? "These runs hint at one. Check again with faster code, or fewer draws."
     : "Faster code gets a closer check.";
