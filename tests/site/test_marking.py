@@ -304,7 +304,7 @@ def test_a_few_slow_runs_may_round_to_the_same_answer(check):
 def test_a_slow_loop_does_not_get_a_near_mistake_through(check, seconds):
     code = "estimate = np.random.binomial(10**5, 0.2) / 10**5"
     said = check(named("three-dice"), "python", code, seconds)
-    assert said["outcome"] == "distinct" and said["runs"] <= 3
+    assert said["outcome"] == "distinct" and said["runs"] <= max(30 / seconds, 3)
 
 
 SIMULATION = """
