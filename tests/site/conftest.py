@@ -44,7 +44,10 @@ def withheld():
 
 @pytest.fixture(scope="module")
 def browser(program):
-    path = program("chromium", "chromium-browser", "google-chrome")
+    # The shell has no window to set up, so it opens a page in half the time.
+    path = program(
+        "chromium-headless-shell", "chromium", "chromium-browser", "google-chrome"
+    )
     expect.set_options(timeout=PATIENCE)
     with sync_playwright() as playwright:
         yield playwright.chromium.launch(executable_path=path)
