@@ -155,6 +155,27 @@ def test_what_r_prints_and_saves(read, r):
     assert "cut short" in read([cut])[0]["doubt"]
 
 
+def test_what_r_prints_after_a_vector_is_not_pooled_with_it(read, r):
+    printed = r(
+        """x <- (1:40 * 37) %% 41 / 8
+        print(x); cat("> @"); print(x); print(sd(x)); cat("@")
+        print(x); print(x[1:9]); cat("@"); print(structure(x, seed = 42)); cat("@")
+        print(x); cat("Warning message:\\nIn sqrt(v) : NaNs produced\\n@")
+        for (i in 1:40) { print(x[i]); if (i == 3) cat("Error: singular\\n") }"""
+    )
+    prompt, *followed, failed = printed.split("@")
+    cases = [prompt, *((text, "Only “1”") for text in followed), (failed, "Leave out")]
+    assert_all(read, cases, [i * 37 % 41 / 8 for i in range(1, 41)])
+
+
+def test_logs_and_long_rows(read):
+    x = np.random.default_rng(1).normal(size=30).round(4)
+    forms = ["2026-03-04 10:{i:02}:11,532 INFO run={i} x={x}", "[seed {i}] x = {x}"]
+    cases = [lines(*(f.format(i=i, x=v) for i, v in enumerate(x))) for f in forms]
+    rows = [" ".join(map(str, row)) for row in x.reshape(2, 15)]
+    assert_all(read, [*cases, (lines(*rows), "All of them")], x)
+
+
 def test_truth_values(read):
     cases = [
         "> hits\n[1]  TRUE FALSE\n[3]  TRUE",
@@ -270,6 +291,9 @@ def test_a_printed_tables_names_may_hold_spaces(read):
         prints += [repr(frame.rename_axis("run")), repr(labelled.set_index("model"))]
         cases += [(text, "mse (") for text in [*prints, repr(labelled)]]
     assert_all(read, cases, numbers[:, 1])
+    assert_all(read, [(repr(frame.rename_axis("run")), "t (")], numbers[:, 2])
+    nested = frame.assign(a="u", b=range(12)).set_index(["a", "b"])
+    assert "of “t”" in read([(repr(nested), "t (")])[0]["said"]
 
 
 def test_totals_are_asked_about_in_any_language(read):

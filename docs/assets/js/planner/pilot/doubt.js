@@ -21,7 +21,8 @@ export function ask(choices, key, question, options) {
     : Object.entries(options);
   const answers = pairs.map(([label, value]) => [label, { [key]: value }]);
   if (key === "column" && answers.length > MOST_BUTTONS) {
-    throw new Doubt(`${question} Choose it from the menu under the table.`, {}, key);
+    const rest = Object.fromEntries(answers.filter(([, { column }]) => column === "all"));
+    throw new Doubt(`${question} Choose it from the menu under the table.`, rest, key);
   }
   throw new Doubt(question, Object.fromEntries(answers), key);
 }

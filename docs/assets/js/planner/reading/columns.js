@@ -6,11 +6,15 @@ import { ask } from "../pilot/doubt.js";
 import { isValue, MISSING, patternOf } from "./cells.js";
 
 /** Count the rows down to the heading: the last row above the values with no cell like theirs. */
-function depthOfHeading(rows, numeric) {
+function depthOfHeading(rows, numeric, hasHeading) {
+  if (hasHeading === false) return 0;
   const start = rows.findIndex((row) => numeric.every((j) => isValue(row[j] ?? ""))) || 1;
   const isName = (x, j) => !x || rows.slice(start).every((y) => patternOf(y[j]) !== patternOf(x));
-  const depth = rows.slice(0, start).findLastIndex((row) => row.every(isName)) + 1;
-  return depth || Number(!rows[0][0] && !/\.\d/.test(rows[0])); // pandas may number its columns
+  const namesIndex = (row, i) => rows[i - 1]?.[0] === "" && row.length < rows[i - 1].length;
+  const isHeading = (row, i) => row.every(isName) || namesIndex(row, i);
+  const depth = rows.slice(0, start).findLastIndex(isHeading) + 1;
+  const isNumbered = !rows[0][0] && !/\.\d/.test(rows[0]); // as pandas may number its columns
+  return depth || (hasHeading || isNumbered ? 1 : 0);
 }
 
 /** Say whether a column starts with a whole number, such as 2024, unlike the numbers below it. */
@@ -28,13 +32,15 @@ export function findColumn(reading, choices) {
   const cells = columns.map((j) => top.map((row) => row[j] ?? ""));
   const later = (j) => cells[j].slice(top.length >> 2).filter((x) => !MISSING.test(x));
   const numeric = columns.filter((j) => most(later(j), isValue));
-  const depth = choices.heading === false ? 0 : depthOfHeading(top, numeric) || +!!choices.heading;
+  const depth = depthOfHeading(top, numeric, choices.heading);
   reading.heading = reading.used.splice(0, depth).at(-1);
   // Pandas names its index on the line below its columns' names.
-  const names = top[depth - 1]?.map((name, j) => name || top[depth - 2]?.[j] || "") ?? [];
+  const [own = [], above = []] = [top[depth - 1], top[depth - 2]];
+  const names = above.length === columns.length ? above.map((x, j) => own[j] || x) : [...own];
   // R has no name for its row names, but in a plain CSV a decimal comma has split a cell.
   const isShort = depth && names.length === columns.length - 1;
-  if (isShort) reading.separator === "," && reading.point ? columns.pop() : names.unshift("");
+  if (isShort && reading.separator === "," && reading.point) columns.pop();
+  else if (isShort) names.unshift("");
   reading.names = columns.map((j) => names[j] || `column ${j + 1}`);
   reading.counters = columns.filter((j) => columns[1] && isCounter(cells[j].slice(depth)));
 

@@ -15,8 +15,15 @@ const SPOILT = {
   "is wrapped, with its columns in blocks": /.*\n( *\S+ ).*\n( *\S+ )[^]*\n +[a-z].*\n\1.*\n\2/iy,
 };
 // Comments, prompts and rules, and the types and sizes that R and pandas print around a table.
-const COMMENT = /^(#(?![A-Z/]{3}|[\d,;\t])|>+ |```|In \[|\[\[\d+\]\]$|sep=|[-=+|: ]{3,}$).*/gm;
+const COMMENT = /^(#(?![A-Z/]{3}|[\d,;\t])|>+( |$)|```|In \[|\[\[\d+\]\]$|sep=|[-=+|: ]{3,}$).*/gm;
 const TYPES = /^( *<\w+>){2,}$|^(\w+: .*)?dtype: \w+$|^\[\d+ rows x .*/gm;
+
+/** Say whether spaces part a line's values and commas do not, as in "1,5 2,5" or a log's line. */
+function isSpaced(line) {
+  const words = wordsOf(line);
+  if (!line.split(/ *, */).some(isValue)) return words.some(isValue);
+  return words.length > 1 && words.every(partsOf);
+}
 
 /** Find what separates the columns. A comma or a space may also be part of one number. */
 function separatorOf(lines, choices) {
@@ -24,8 +31,8 @@ function separatorOf(lines, choices) {
   const start = Math.max(bare.findIndex((line) => line.split(/[\s,;|]/).some(isValue)), 0);
   const [heading, body] = [bare[start - 1], bare.slice(start).map((x) => x.replace(/^ +/, ""))];
   const isCommon = (mark) => !most(body, (line) => !line.includes(mark));
-  const isSpaced = most(body, (line) => wordsOf(line).length > 1 && wordsOf(line).every(partsOf));
-  const mark = ["\t", ";", "|", ...(isSpaced ? [] : [", ", ","]), " "].find(isCommon) ?? "none";
+  const commas = most(body, isSpaced) && !/\S,\S/.test(heading) ? [] : [", ", ","];
+  const mark = ["\t", ";", "|", ...commas, " "].find(isCommon) ?? "none";
   const usual = commonest(body.map(patternOf));
   if (usual[0] !== "9" || !most(body, (line) => patternOf(line) === usual)) return mark;
   const widths = new Set([heading ?? body[0], ...body].map((line) => line.split(mark).length));
@@ -44,9 +51,9 @@ function cutterFor(lines) {
   const cuts = [...Array(width).keys()].filter((at) => at && isGap(at) && !isGap(at - 1));
   const ends = cuts.filter((at) => first[at] === " ");
   return (line) => {
-    const padded = line.padStart(width); // copying often loses the first line's indent
+    const padded = line === lines[0] ? line.padStart(width) : line; // copying may lose its indent
     const cells = [0, ...ends].map((at, j) => padded.slice(at, ends[j]));
-    const fits = ends.length && ends.every((at) => padded[at] === " ") && line.length <= width;
+    const fits = ends[0] && ends.every((at) => padded[at] === " ") && padded.length === width;
     return fits && !cells.some((cell) => /\d +[-\d]/.test(cell)) ? cells : wordsOf(line);
   };
 }

@@ -54,8 +54,8 @@ export function findValues(reading, choices) {
   const { used, rows, column, names, separator } = reading;
   const isRagged = (row) =>
     row.length > names.length ? row.at(-1) : separator === " " && row.length < names.length;
-  const found = numbersIn(used.map((i) => rows[i][column] ?? ""), reading, choices);
-  used.forEach((i, k) => isRagged(rows[i]) && (found[k] = "does not fit the columns"));
+  const numbers = numbersIn(used.map((i) => rows[i][column] ?? ""), reading, choices);
+  const found = used.map((i, k) => (isRagged(rows[i]) ? "does not fit the columns" : numbers[k]));
   reading.foundIn = (i) => found[used.indexOf(i)];
   const unread = used.filter((_, k) => typeof found[k] === "string");
   leaveOut(reading, choices, unread, reading.foundIn(unread[0]));

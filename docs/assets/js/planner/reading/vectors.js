@@ -3,8 +3,9 @@
 import { isCounter } from "../lists.js";
 import { Doubt } from "../pilot/doubt.js";
 
-const POSITION = /^ *\[(\d+)\] +(?=[^\s,[])/;
+const POSITION = /^ *\[(\d+)\] +([^\s,[].*)/;
 const OPENING = /^(?![[(]\D*[\])]\n) *([\w.]+ *(=|<-) *)?([\w.]+\( *\[|c\(|[[{]|\(.*, )/;
+const LOG = /^\[.*\] +\w.*\n\[/; // lines that start with a tag, such as [run 1]
 const KEYS = /("[^"]*"|'[^']*'|\w+) *:/g;
 const TYPES = /\b(np|numpy)\.\w+\((?!\[)(.*?)\)|np\.|_\b|[,\n]\s*\w+=(\(.*?\)|[^,)]+)|(?<=\d)L\b/g;
 
@@ -13,13 +14,14 @@ export const wordsOf = (line = "") =>
 
 /** R numbers the first value on each line, which shows whether any were lost in copying. */
 function numbered(lines) {
-  const vectors = [[]];
+  const vectors = [];
   for (const line of lines) {
-    const [prefix, position] = POSITION.exec(line) ?? [];
-    if (position === "1" && vectors[0].length) vectors.push([]);
-    const next = vectors.at(-1).length + 1;
-    if (+position !== next) throw new Doubt(`R’s line [${next}] is missing. Copy it all, alone.`);
-    vectors.at(-1).push(...wordsOf(line.slice(prefix.length)));
+    // Any other line, such as a warning, is kept as one cell, so that it is asked about.
+    const [, position, cells] = POSITION.exec(line) ?? [line, "1", `"${line.replaceAll('"', "")}"`];
+    if (position === "1") vectors.push([]);
+    const next = (vectors.at(-1)?.length ?? 0) + 1;
+    if (+position !== next) throw new Doubt(`R’s line [${next}] is missing. Copy the whole print.`);
+    vectors.at(-1).push(...wordsOf(cells));
   }
   return vectors;
 }
@@ -47,9 +49,10 @@ function named(lines) {
 export function vectorRows(lines) {
   const first = lines.slice(0, 20).findIndex((line) => POSITION.test(line));
   const mayBeNamed = lines.length % 2 === 0 && lines.length < 1e5 && wordsOf(lines[1]).length > 2;
-  const isBracketed = OPENING.test(lines.slice(0, 2).join("\n"));
+  const top = lines.slice(0, 2).join("\n");
+  const isBracketed = OPENING.test(top) && !LOG.test(top);
   if (first < 0 && !isBracketed) return mayBeNamed ? named(lines) : null;
   const vectors = first < 0 ? bracketed(lines.join("\n")) : numbered(lines.slice(first));
-  const isTable = vectors.length > 1 && vectors.every((x) => x.length === vectors[0].length);
-  return isTable ? vectors : vectors.flat().map((cell) => [cell]);
+  if (vectors.length > 1 && vectors.every((x) => x.length === vectors[0].length)) return vectors;
+  return vectors.flatMap((x) => [...x, ""]).map((cell) => [cell]); // a blank row ends a block
 }
