@@ -102,7 +102,7 @@ def test_columns_and_tables(read):
         ("1.5, -0.25,\n30, 4.125,", "All of them"),
         "   | b |\n1. | 1.5 |\n2. | -.25 |\n3. | 30 |\n4. | 4.125 |",
         ("m,x\na,1.5\nb,7\na,-0.25\nb,8\na,30\nb,NA\na,4.125", "Only “a”"),
-        ("m,x\na,1.5\nb,-0.25\na,30\nb,4.125", "Pool"),
+        ("m,x\na,1.5\nb,-0.25\na,30\nb,4.125", "Use all"),
         ("95% limit\n1.5\n-0.25\n30\n4.125", "A heading"),
         ("x\n1.5\nNA\n-0.25\n#N/A\n30\nnan\n4.125\n#DIV/0!", "Leave out 4"),
     ]
@@ -422,7 +422,7 @@ def test_one_answer_pools_every_column_of_outcomes_beside_the_results(read):
     rng = np.random.default_rng(1)
     x = rng.normal(size=300).round(4)
     table = {"x": x, "covered": x > 0, "steps": rng.poisson(4, 300), "model": "m1"}
-    assert_all(read, [(pd.DataFrame(table).to_csv(), "x (", "Pool")], x)
+    assert_all(read, [(pd.DataFrame(table).to_csv(), "x (", "Use all")], x)
 
 
 def workbook(**sheets):

@@ -1,5 +1,7 @@
 // What stops a pilot short of an answer: a refusal, or a question for the reader.
 
+import { tally } from "../lists.js";
+import { TRUTH } from "../reading/cells.js";
 import { counted, quoted } from "../words.js";
 
 const MOST_BUTTONS = 12;
@@ -54,17 +56,23 @@ export function askAboutGroups(reading, { only = {}, structure }) {
   const [j] = open.sort((a, b) => rank(a) - rank(b));
   if (j === undefined) return;
   const pick = (ks, x) => ({ only: { ...only, ...Object.fromEntries(ks.map((k) => [k, x])) } });
-  const each = (kind) => (k) =>
-    [`Each ${quoted(names[k])} is a ${kind}`, { structure: { kind, column: k } }];
+  const name = quoted(names[j]);
+  const sizes = new Map(tally(used.map((i) => rows[i][j] ?? "")));
   const many = open.filter((k) => labels[k].length > MOST_SCENARIOS);
-  const answers = [
-    ...labels[j].slice(0, many[0] === j ? 1 : 4).map((x) => [`Only ${quoted(x)}`, pick([j], x)]),
-    ...many.slice(0, 2).map(each("cluster")),
-    ...(structure ? [] : [each("chain")(j)]),
-    ["Pool them all", pick(open, null)],
-  ];
+  const answers = {};
+  for (const x of labels[j].slice(0, many[0] === j ? 1 : 4)) {
+    answers[`Only ${quoted(x)} in ${name} (${counted(sizes.get(x), "row")})`] = pick([j], x);
+  }
+  for (const k of many.slice(0, 2)) {
+    const label = `Related rows (clusters), by ${quoted(names[k])}`;
+    answers[label] = { structure: { kind: "cluster", column: k } };
+  }
+  if (!structure && !labels[j].every((x) => TRUTH.test(x))) {
+    answers[`MCMC chains, by ${name}`] = { structure: { kind: "chain", column: j } };
+  }
+  answers["Use all the rows, as one pilot"] = pick(open, null);
   reading.grouping = j;
   const by = new Intl.ListFormat("en-GB").format(open.map((k) => quoted(names[k])));
-  const question = `The rows fall into groups, by ${by}. Which rows are your pilot?`;
-  throw new Doubt(question, Object.fromEntries(answers), `only ${j}`);
+  const question = "Which are your pilot? Do not mix scenarios.";
+  throw new Doubt(`The rows fall into groups, by ${by}. ${question}`, answers, `only ${j}`);
 }
