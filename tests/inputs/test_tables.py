@@ -77,6 +77,7 @@ def test_a_discrete_draw_is_scipys(law):
         stats.nbinom([0.3, 2], 1e-5),
         stats.binom(10**9, 0.5),
         stats.randint(0, 2**40),
+        stats.randint(0, 2**63 - 1),
         stats.yulesimon(1),
     ],
 )
@@ -87,7 +88,7 @@ def test_a_wide_discrete_law_keeps_its_probabilities_and_its_tails(law):
     assert missed < 1e-5
 
 
-@pytest.mark.parametrize("a", [1.2, 1.5, 3])
+@pytest.mark.parametrize("a", [1.01, 1.2, 1.5, 3])
 def test_zipfs_tail_is_hurwitzs_zeta_function(a):
     z, x, _ = mapped(stats.zipf(a))
     tail, held = stats.norm.sf(z), x < 2**62
@@ -95,15 +96,49 @@ def test_zipfs_tail_is_hurwitzs_zeta_function(a):
     assert (special.zeta(a, x + 1) / special.zeta(a) < tail + 3e-8)[held].all()
 
 
-def test_masses_that_a_table_misses_are_left_to_scipy():
-    class Spiked(stats.rv_discrete):
+def altered(base, times=1, spike=0, chance=0.0):
+    """Multiply a discrete law's values, and give one value a further chance."""
+
+    class Altered(stats.rv_discrete):
         def _pmf(self, k):
-            return 0.999 * (k == 0) + 0.001 * (k == 777)
+            masses = base.pmf(k // times) * (k % times == 0)
+            return (1 - chance) * masses + chance * (k == spike)
+
+        def _cdf(self, k):
+            return (1 - chance) * base.cdf(k // times) + chance * (k >= spike)
 
         def _rvs(self, size, random_state):
-            return 777 * (random_state.random(size) < 0.001)
+            x = times * base.rvs(size, random_state)
+            return np.where(random_state.random(size) < chance, spike, x)
 
-    assert QuantileMap(Spiked(b=999)())(np.array([0.0, 4])).tolist() == [0, 777]
+    return Altered()()
+
+
+@pytest.mark.parametrize(
+    "law",
+    [
+        altered(stats.poisson(20), times=2),
+        altered(stats.poisson(20), times=1000),
+        altered(stats.geom(3e-3), times=2),
+        altered(stats.poisson(1e4), chance=0.01),
+        altered(stats.poisson(1e6), chance=0.7),
+        altered(stats.poisson(3), spike=5000, chance=0.001),
+        altered(stats.yulesimon(0.5), spike=50_001, chance=0.01),
+    ],
+)
+def test_a_table_finds_spikes_and_keeps_out_of_holes(law):
+    z, x, missed = mapped(law)
+    u = stats.norm.cdf(z)
+    assert ((law.cdf(x - 1) - 1e-7 <= u) & (u <= law.cdf(x) + 1e-7))[x < 2**62].all()
+    assert (law.pmf(x) > 0).all()
+    assert missed < 1e-5
+
+
+@pytest.mark.parametrize("base", [stats.poisson(3), stats.yulesimon(0.5)])
+def test_masses_that_a_table_misses_are_left_to_scipy(base):
+    law = altered(base, spike=10**7 + 1, chance=0.001)
+    z = stats.norm.ppf([law.cdf(10**7) + 0.0005])
+    assert QuantileMap(law)(z).tolist() == [10**7 + 1]
 
 
 @pytest.mark.parametrize(
