@@ -35,7 +35,8 @@ AREAS = POWERS @ (1 / np.arange(1, DEGREE + 2))
 
 def by_density(law: Any) -> Quantiles | None:
     """Invert the integral of a density, if that comes to 1."""
-    for size in MARKING_DRAWS:
+    is_slow = distributions.lacks(law, "_rvs")  # each draw is a search too
+    for size in MARKING_DRAWS[: 1 if is_slow else None]:
         draws = distributions.draw(law, np.random.default_rng(0), size)
         try:
             with warnings.catch_warnings(action="ignore"):  # about points so far out

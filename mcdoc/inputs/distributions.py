@@ -32,6 +32,12 @@ def is_a(law: Any, *kinds: str) -> bool:
     return any(cls.__name__ in kinds for cls in type(law).__mro__)
 
 
+def lacks(law: Any, method: str) -> bool:
+    """Say whether an ``rv_continuous`` leaves a method to SciPy's slow default."""
+    family, base = type(getattr(law, "dist", law)), scipy.stats.rv_continuous
+    return issubclass(family, base) and getattr(family, method) is getattr(base, method)
+
+
 def is_univariate(law: Any) -> bool:
     """Say whether a law has a quantile function."""
     return hasattr(law, "icdf") or is_a(law, "rv_frozen", "rv_generic", "Empirical")

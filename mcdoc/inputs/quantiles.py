@@ -2,11 +2,11 @@
 
 import math
 from collections.abc import Callable
+from contextlib import suppress
 from functools import partial
 from typing import Any
 
 import numpy as np
-import scipy
 from numpy.typing import NDArray
 from scipy.special import ndtr
 
@@ -17,6 +17,7 @@ from mcdoc.inputs.steps import Steps
 from mcdoc.inputs.tables import FAR, TAIL_ERROR, Polynomials, Quantiles
 
 ROWS_FOR_A_TABLE = 256  # in a chunk; a few such take as many quantiles as a fit
+SEARCHED_TOGETHER = 16  # for fewer quantiles, SciPy's search for each is quicker
 TRIAL_DRAWS = 32  # which show where a law lies
 STEEP = 1e-30  # a law whose trial draws span this ratio is fitted by its logs
 MONOTONE = "MonotonicTransformedDistribution", "ShiftedScaledDistribution"
@@ -103,12 +104,32 @@ def _has_no_formula(law: Any) -> bool:
         law = law._dist
     if hasattr(law, "icdf"):
         return not (hasattr(law, "_overrides") and law._overrides("_icdf_formula"))
-    family = type(getattr(law, "dist", law))
-    loops = family.__name__ == "norminvgauss_gen"  # it has a search of its own
-    return loops or family._ppf is scipy.stats.rv_continuous._ppf
+    has_own_search = distributions.is_a(getattr(law, "dist", law), "norminvgauss_gen")
+    return has_own_search or distributions.lacks(law, "_ppf")
+
+
+def _searched(law: Any, u: Floats) -> Floats:
+    """Solve cdf(x) = u for all u at once, where SciPy's ppf takes them one by one."""
+    from scipy.optimize.elementwise import bracket_root, find_root  # slow to import
+
+    def gap(x: Floats, u: Floats, *shapes: Floats) -> Floats:
+        return family.cdf(x, *shapes) - u
+
+    frozen = law if hasattr(law, "dist") else law()
+    family = frozen.dist
+    shapes, loc, scale = family._parse_args(*frozen.args, **frozen.kwds)
+    args, start = (u, *shapes), family.support(*shapes)[0]
+    bracket = bracket_root(gap, -1, 1, factor=10, args=args).bracket
+    x = find_root(gap, bracket, args=args, tolerances={"xatol": family.xtol}).x
+    return loc + scale * np.where(x < start + family.xtol, start, x)  # it may have mass
 
 
 def _quantiles(law: Any, z: Floats) -> Floats:
+    is_many = z.size >= SEARCHED_TOGETHER and abs(z).max() <= FAR
+    if is_many and distributions.lacks(law, "_ppf"):
+        with suppress(ArithmeticError, TypeError, ValueError):  # it may take no arrays
+            if not np.isnan(x := _searched(law, ndtr(z))).any():
+                return x
     lower, upper = (law.icdf, law.iccdf) if hasattr(law, "icdf") else (law.ppf, law.isf)
     least = LEAST_DISCRETE_TAIL if distributions.is_discrete(law) else LEAST_TAIL
     tail = np.maximum(ndtr(-abs(z)), least)

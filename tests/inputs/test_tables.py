@@ -141,6 +141,24 @@ def test_masses_that_a_table_misses_are_left_to_scipy(base):
     assert QuantileMap(law)(z).tolist() == [10**7 + 1]
 
 
+class ZeroOrExponential(stats.rv_continuous):
+    def _cdf(self, x):
+        return 1 - 0.7 * np.exp(-x)
+
+
+@pytest.mark.parametrize(
+    "law",
+    [stats.exponnorm([1.5, 4]), stats.exponnorm(1.5, 1e9), ZeroOrExponential(a=0)],
+)
+def test_with_no_usable_density_quantiles_are_searched_for_together(law, monkeypatch):
+    quantiles, z = QuantileMap(law), np.linspace(-4, 4, 300)
+    z = np.broadcast_to(z, (*quantiles.shape, len(z))).T
+    exact = law.ppf(stats.norm.cdf(z[::30]))
+    monkeypatch.delattr(stats.rv_continuous, "_ppf_to_solve")  # SciPy's own search
+    monkeypatch.setattr("mcdoc.inputs.quantiles.SEARCHED_TOGETHER", 1)
+    assert quantiles(z)[::30] == pytest.approx(exact, rel=1e-15, abs=1e-6)
+
+
 @pytest.mark.parametrize(
     "law",
     [
