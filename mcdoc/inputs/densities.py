@@ -1,7 +1,7 @@
 """Quantiles from a density, for the laws whose quantiles SciPy finds by a search.
 
 That search takes milliseconds. Here the density is fitted by a polynomial in each of
-many panels, whose integral is then quick to invert.
+many intervals, or panels, and the integral of those is quick to invert.
 """
 
 import math
@@ -22,15 +22,15 @@ PANEL_ERROR = MASS_ERROR / 100
 # These were tuned for speed on SciPy's families and on mixtures. Most need no split,
 # and a jump in the density needs nearly all.
 DEGREE, MOST_PARTS, SPLITS, MOST_TO_SPLIT = 11, 64, 8, 64
-MARKING_DRAWS = 8, 1024  # few at first, since some densities are slow
+MARKING_DRAWS = 8, 1024  # each adds a panel; few at first, as a density may be slow
 
 # Chebyshev's points in a panel, kept just inside its ends, where a density may jump.
 NODES = (1 - np.cos(np.linspace(0, np.pi, DEGREE + 1)) * (1 - 1e-9)) / 2
-FIT = np.linalg.inv(chebvander(2 * NODES - 1, DEGREE)).T
-POWERS = np.zeros_like(FIT)  # of each of his polynomials
+FIT = np.linalg.inv(chebvander(2 * NODES - 1, DEGREE)).T  # to a Chebyshev series
+POWERS = np.zeros_like(FIT)  # from such a series to a power series
 for k, row in enumerate(POWERS):
     row[: k + 1] = Chebyshev.basis(k, [0, 1]).convert(kind=Polynomial).coef
-AREAS = POWERS @ (1 / np.arange(1, DEGREE + 2))
+AREAS = POWERS @ (1 / np.arange(1, DEGREE + 2))  # and to its integral
 
 
 def by_density(law: Any) -> Quantiles | None:
@@ -49,7 +49,7 @@ def by_density(law: Any) -> Quantiles | None:
 
 
 def _inverse(edges: Floats, fits: Floats) -> Quantiles:
-    # In place of x, t counts the panels, which may differ vastly in width.
+    """Solve for t, which counts the panels, since their widths may differ vastly."""
     places = np.arange(len(edges))
     pdf = scipy.interpolate.PPoly((fits @ POWERS).T[::-1], places)
     grid = np.linspace(0, places[-1], 8 * places[-1] + 1)
@@ -75,15 +75,13 @@ def _first_edges(law: Any, draws: Floats) -> Floats:
     if distributions.is_circular(law):  # its support is one turn
         _, centre, scale = law.dist._parse_args(*law.args, **law.kwds)
         return centre + scale * np.linspace(-math.pi, math.pi, len(draws))
-    steps = spread * 2.0 ** np.append(np.arange(-200, 0, 2), np.arange(64))
-    origins = np.repeat([ends[0], centre, ends[1], centre], [100, 64] * 2)
-    x = origins + (away := np.append(steps, -steps))
+    small, large = spread * 4.0 ** np.arange(-100, 0), spread * 2.0 ** np.arange(64)
+    away = np.concatenate([small, large, -small, -large])
+    x = np.r_[ends[0] + small, centre + large, ends[1] - small, centre - large]
     inside = (ends[0] < x) & (x < ends[1])
     x = np.append(x[inside][law.pdf(x[inside]) * abs(away[inside]) > NO_MASS], draws)
-    outermost = np.clip(
-        [2 * x.min() - centre - spread, 2 * x.max() - centre + spread], *ends
-    )
-    return np.unique(np.append(x, outermost))
+    beyond = 2 * x.min() - centre - spread, 2 * x.max() - centre + spread
+    return np.unique(np.append(x, np.clip(beyond, *ends)))
 
 
 def _fitted(law: Any, edges: Floats) -> tuple[Floats, Floats]:

@@ -1,7 +1,8 @@
 """A table that stands in for a slow quantile function, as a function of normals.
 
 A table is checked against its own law, and gives NaN wherever it cannot be trusted.
-Its argument has a row for each draw, and a column for each variable of the law.
+Its argument z has a row for each draw, and a column for each variable of the law. It
+gives the quantile at the probability Φ(z), so distances in z are in SDs.
 """
 
 from collections.abc import Callable

@@ -55,10 +55,8 @@ def sobol_normals(
     digits = (stop - 1).bit_length()
 
     # 1. Draw each scramble's d, and the columns of its L, for each coordinate.
-    shape, ones = (
-        (len(scrambles), BITS + 1, dimension),
-        2 ** np.arange(BITS + 1)[:, None],
-    )
+    shape = len(scrambles), BITS + 1, dimension
+    ones = 2 ** np.arange(BITS + 1)[:, None]
     random = np.random.PCG64(seed).advance(scrambles.start * shape[1] * dimension)
     columns = (random.random_raw(shape) % ones.astype(np.uint64)).astype(np.uint32)
     shift, columns = columns[:, -1:], columns[:, :-1] | ones[:-1].astype(np.uint32)
