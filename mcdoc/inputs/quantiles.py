@@ -67,7 +67,8 @@ class QuantileMap:
             x = self._exact(columns, np.full(columns.shape, True))
         else:
             self.table = self.table or self.fit(self._exact)
-            x = self.table(columns).clip(*self.ends)  # which rounding could pass
+            x = self.table(columns)
+            x.clip(*self.ends, out=x)  # which rounding could pass
             for quantiles in self.inverse, self._exact:
                 if quantiles and (missing := np.isnan(x)).any():
                     x[missing] = quantiles(columns, missing)[missing]

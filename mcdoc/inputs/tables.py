@@ -26,6 +26,7 @@ LOG_ZERO = -746  # its exp rounds to 0
 MOST_ENTRIES = 2**21  # for all the variables together
 # These were tuned for speed on SciPy's families, at 10^5 draws. Most need no split.
 CELLS, DEGREE, PARTS, SPLITS = 80, 5, 4, 2
+BLOCK = 2**14  # numbers at a time, which stay in the processor's cache
 WORTH_A_SPLIT = 3e-6  # the chance of a cell; each later call to SciPy has a fixed cost
 
 # Chebyshev's points in a cell, its ends among them. Three are spare, to show an error.
@@ -75,6 +76,12 @@ class Polynomials:
         self.coefficients = fits.transpose(1, 2, 0).reshape(DEGREE + 1, -1)
 
     def __call__(self, z: Floats) -> Floats:
+        x, rows = np.empty(z.shape), max(BLOCK // z.shape[1], 1)
+        for start in range(0, len(z), rows):
+            x[start : start + rows] = self._evaluate(z[start : start + rows])
+        return x
+
+    def _evaluate(self, z: Floats) -> Floats:
         t = (z / self.width + self.cells / 2).clip(0, self.cells - 1)
         t -= (cell := t.astype(np.intp))
         cell += self.cells * np.arange(z.shape[1])
