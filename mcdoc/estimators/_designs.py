@@ -16,7 +16,7 @@ from mcdoc._engine.seeds import stream
 from mcdoc._engine.sizes import Sizes
 from mcdoc.inputs.normal_space import NormalSpace
 from mcdoc.inputs.samplers import Inputs, as_source
-from mcdoc.methods.sobol import BITS, along, sobol_normals
+from mcdoc.methods.sobol import BITS, along, sobol_points
 from mcdoc.methods.variance_reduction import antithetic_pairs
 
 T = TypeVar("T")
@@ -103,7 +103,7 @@ class Sobol(Independent):
 
         def sample(rng: np.random.Generator, size: int) -> Values:
             whole = power_of_two(2 * size - 1)
-            return space(sobol_normals(space.dimension, whole, rng)[:size])
+            return space.of_uniforms(sobol_points(space.dimension, whole, rng)[:size])
 
         return Source(sample, space=space)
 
@@ -152,9 +152,8 @@ class Sobol(Independent):
             def choose(i: int) -> tuple[Values, Floats | None]:
                 size = min(chunk, end - (start := starts[i % len(starts)]))
                 rng = stream(seed, 0, 0, key)
-                z = sobol_normals(space.dimension, size, rng, start, sharing(i))
-                z, weights = self.place(z)
-                return space(z), weights
+                u = sobol_points(space.dimension, size, rng, start, sharing(i))
+                return self.place(space, u)
 
             return run.map_chosen(
                 lambda i, x, weights: summarise(x, sharing(i), weights),
@@ -165,9 +164,9 @@ class Sobol(Independent):
         yield from carry_on(range(number), range(length, end, chunk))
         yield from carry_on(range(number, total // end), range(0, end, chunk))
 
-    def place(self, z: Floats) -> tuple[Floats, Floats | None]:
-        """Move a scramble's normals to where they are wanted, and give any weights."""
-        return z, None
+    def place(self, space: NormalSpace, u: Floats) -> tuple[Values, Floats | None]:
+        """Turn Sobol points into draws of the inputs, and give any weights."""
+        return space.of_uniforms(u), None
 
 
 class Unlearnt(Sobol):
@@ -192,9 +191,9 @@ class Learnt(Auto):
     def __init__(self, name: str, axes: Floats, scale: float) -> None:
         self.chosen, self.axes, self.scale = CHOICES[name], axes, scale
 
-    def place(self, z: Floats) -> tuple[Floats, Floats | None]:
-        z, weights = along(z, self.axes, self.scale)
-        return z, None if self.scale == 1 else weights
+    def place(self, space: NormalSpace, u: Floats) -> tuple[Values, Floats | None]:
+        z, weights = along(scipy.special.ndtri(u), self.axes, self.scale)
+        return space(z), None if self.scale == 1 else weights
 
 
 DESIGNS = {

@@ -7,6 +7,7 @@ from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
+from scipy.special import ndtri
 
 from mcdoc._checks import Floats
 from mcdoc._engine.model import Values
@@ -15,6 +16,8 @@ from mcdoc.inputs.joint import Joint, as_joint
 from mcdoc.inputs.mixture import Mixture
 from mcdoc.inputs.quantiles import QuantileMap
 from mcdoc.inputs.samplers import Inputs, is_sampler
+
+Map = Callable[[Floats], NDArray[Any]]
 
 
 class NormalSpace:
@@ -33,7 +36,8 @@ class NormalSpace:
         joint = as_joint("inputs", inputs)
         self.names, self.copula = joint.names, joint.copula
         trial = Joint(joint.laws)(np.random.default_rng(0), 2)
-        self.maps: dict[Any, Callable[[Floats], NDArray[Any]]] = {}
+        self.maps: dict[Any, Map] = {}
+        self.direct: dict[Any, Map] = {}  # from uniforms, where there is such a map
         self.columns, self.shapes, end = {}, {}, 0
         for (name, law), x in zip(joint.items(), trial, strict=True):
             shape = x.shape[1:]
@@ -42,23 +46,36 @@ class NormalSpace:
             elif self.copula and name in self.copula.maps:
                 self.maps[name] = self.copula.maps[name]
             else:
-                self.maps[name] = _map_for(law, user)
+                self.maps[name] = f = _map_for(law, user)
+                if isinstance(f, QuantileMap):
+                    self.direct[name] = f.of_uniforms
             self.columns[name] = slice(end, end := end + math.prod(shape))
             self.shapes[name] = shape
         self.dimension = max(end, 1)  # a design needs a column, even if nothing varies
 
     def __call__(self, z: Floats) -> Values:
         """Give one array for each input, of the shape and type that it draws."""
-        blocks = {
+        return self._apply(self.maps, self._blocks(z))
+
+    def of_uniforms(self, u: Floats) -> Values:
+        """Do the same for uniforms, which only some inputs need turned into normals."""
+        blocks = self._blocks(u)
+        normals = {k: ndtri(x) for k, x in blocks.items() if k not in self.direct}
+        return self._apply(self.maps | self.direct, blocks | normals)
+
+    def _blocks(self, z: Floats) -> dict[Any, Floats]:
+        return {
             name: z[:, columns].reshape(len(z), *self.shapes[name])
             for name, columns in self.columns.items()
         }
+
+    def _apply(self, maps: dict[Any, Map], blocks: dict[Any, Floats]) -> Values:
         if self.copula:
             blocks |= self.copula.correlate([blocks[name] for name in self.copula.maps])
-        return tuple(f(blocks[name]) for name, f in self.maps.items())
+        return tuple(f(blocks[name]) for name, f in maps.items())
 
 
-def _map_for(law: Any, user: str) -> Callable[[Floats], NDArray[Any]]:
+def _map_for(law: Any, user: str) -> Map:
     if distributions.is_a(law, "multivariate_normal_frozen"):
         root = distributions.cholesky(law)
         if root is None:

@@ -7,8 +7,9 @@ from functools import partial
 from typing import Any
 
 import numpy as np
+import scipy
 from numpy.typing import NDArray
-from scipy.special import ndtr
+from scipy.special import ndtr, ndtri
 
 from mcdoc._checks import Floats
 from mcdoc.inputs import densities, distributions
@@ -20,6 +21,7 @@ ROWS_FOR_A_TABLE = 256  # in a chunk; a few such take as many quantiles as a fit
 SEARCHED_TOGETHER = 16  # for fewer quantiles, SciPy's search for each is quicker
 TRIAL_DRAWS = 32  # which show where a law lies
 STEEP = 1e-30  # a law whose trial draws span this ratio is fitted by its logs
+CHEAP = "uniform_gen", "expon_gen", "triang_gen"  # their formulas beat any table
 MONOTONE = "MonotonicTransformedDistribution", "ShiftedScaledDistribution"
 LEAST_TAIL = 1e-300  # that is asked for; any less would soon underflow
 LEAST_DISCRETE_TAIL = 1e-14  # for less, SciPy's search for 1 - tail may never end
@@ -80,6 +82,22 @@ class QuantileMap:
         if distributions.is_circular(self.law):
             x = (x - (low := distributions.support(self.law)[0])) % math.tau + low
         return x.reshape(z.shape).astype(self.dtype, copy=False)
+
+    def of_uniforms(self, u: Floats) -> NDArray[Any]:
+        """Do the same for uniforms, with no turn through normals where that is slow."""
+        law = self.law
+        if isinstance(law, Empirical):
+            return law.ppf(u)
+        if type(law) is scipy.stats.Uniform:
+            return law.a + (law.b - law.a) * u
+        if type(getattr(law, "dist", None)).__name__ in CHEAP:
+            shapes, loc, scale = law.dist._parse_args(*law.args, **law.kwds)
+            return np.add(loc, law.dist._ppf(u, *map(np.asarray, shapes)) * scale)
+        if isinstance(self.table, Steps):
+            x = self.table.of_uniforms(u.reshape(len(u), -1)).clip(*self.ends)
+            if not np.isnan(x).any():
+                return x.reshape(u.shape).astype(self.dtype)
+        return self(ndtri(u))
 
     def _exact(self, columns: Floats, wanted: NDArray[np.bool_]) -> Floats:
         """Give the `wanted` quantiles, as far out as SciPy knows the law's tails."""

@@ -50,7 +50,12 @@ class Steps:
         self.guide = np.bincount((self.below * self.slots).astype(int) + 1).cumsum()
 
     def __call__(self, z: Floats) -> Floats:
-        u = ndtr(z.clip(-FAR, FAR)) + np.arange(z.shape[1])
+        return self.of_uniforms(ndtr(z))
+
+    def of_uniforms(self, u: Floats) -> Floats:
+        """Give the values at these probabilities."""
+        near = u.clip(ndtr(-FAR), ndtr(FAR))
+        is_far, u = near != u, near + np.arange(u.shape[1])
         i = self.guide.take((u * self.slots).astype(int))
         i += self.below.take(i) < u
         later = self.below.take(i) < u
@@ -58,7 +63,7 @@ class Steps:
         x = self.values.take(i)
         if self.has_lines:
             x -= np.floor((self.below.take(i) - u) * self.slopes.take(i))
-        x[abs(z) > FAR] = np.nan
+        x[is_far] = np.nan
         return x
 
 

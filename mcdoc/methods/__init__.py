@@ -30,7 +30,7 @@ from mcdoc.methods.proportions import (
     wilson_cc,
 )
 from mcdoc.methods.quantiles import quantile_interval
-from mcdoc.methods.sobol import learn_axes, sobol_normals
+from mcdoc.methods.sobol import learn_axes, sobol_points
 from mcdoc.methods.stopping import gamma_bernoulli, two_stage_size
 from mcdoc.methods.subset import subset_simulation
 from mcdoc.methods.variance_reduction import antithetic_pairs, control_variates
@@ -45,7 +45,7 @@ __all__ = [  # noqa: RUF022
     "first_order_share",
     "antithetic_pairs",
     "control_variates",
-    "sobol_normals",
+    "sobol_points",
     "learn_axes",
     "importance_estimate",
     "pareto_shape",

@@ -1,6 +1,6 @@
 """Sobol points: how to make them, and how to fit them to a function.
 
-Everything here is in normal space, where a draw is a row of standard normals. Rotating
+They are fitted in normal space, where a draw is a row of standard normals. Rotating
 such rows leaves their law alone, but it changes what Sobol points can do with them:
 their first coordinates are the most even, and they suit sums of one-coordinate terms.
 """
@@ -12,6 +12,7 @@ from typing import Any
 import numpy as np
 import scipy
 from numpy.typing import NDArray
+from scipy.special import ndtri
 
 Floats = NDArray[np.float64]
 Digits = NDArray[np.uint32]  # each holds the binary digits of a fraction
@@ -29,13 +30,13 @@ TRIAL_SCRAMBLES = 8
 HANDICAP = 1.1
 
 
-def sobol_normals(
+def sobol_points(
     dimension: int, size: int, rng: Any, start: int = 0, scrambles: range = range(1)
 ) -> Floats:
-    """Give rows of standard normals, evenly spread: `size` for each scramble in turn.
+    """Give rows of uniforms, evenly spread: `size` for each scramble in turn.
 
         x = L s + d,  in binary digits and modulo 2
-        z = Φ⁻¹(x + e / n),  where e is uniform on (-1, 1) and n is their number
+        u = x + e / n,  where e is uniform on (-1, 1) and n is their number
 
     s is a Sobol point. A scramble has its own random digits d, and lower triangular L
     with ones on its diagonal. Each point is then jittered by up to one cell, and
@@ -46,10 +47,10 @@ def sobol_normals(
 
     Matoušek (1998), Journal of Complexity 14, 527-556.
 
-    >>> z = sobol_normals(1, 4096, rng=1, scrambles=range(16))
-    >>> means = np.exp(z).reshape(16, 4096).mean(axis=1)
-    >>> print(f"{means.mean():.2f}")  # the root of e
-    1.65
+    >>> u = sobol_points(2, 4096, rng=1, scrambles=range(16))
+    >>> means = np.exp(u.sum(axis=1)).reshape(16, 4096).mean(axis=1)
+    >>> print(f"{means.mean():.4f}")  # (e - 1)²; as many plain draws err by 0.005
+    2.9525
     """
     seed, stop = int(np.random.default_rng(rng).integers(2**63)), start + size
     digits = (stop - 1).bit_length()
@@ -80,7 +81,7 @@ def sobol_normals(
     u = np.abs(u, out=u)
     u *= 2.0**-BITS
     u = np.minimum(u, 2 - u, out=u)
-    return scipy.special.ndtri(u.clip(2**-53, 1 - 2**-53, out=u), out=u)
+    return u.clip(2**-53, 1 - 2**-53, out=u)
 
 
 @lru_cache(64)
@@ -120,7 +121,7 @@ def learn_axes(
     >>> def call(z):
     ...     return np.maximum(z.sum(axis=1) / np.sqrt(20) - 1, 0)
     >>> name, axes, scale, centre = learn_axes(call, 20, 4096, rng=1)
-    >>> z, weights = along(sobol_normals(20, 2**14, rng=2), axes, scale)
+    >>> z, weights = along(ndtri(sobol_points(20, 2**14, rng=2)), axes, scale)
     >>> estimate = centre[0] + np.mean(weights * (call(z) - centre[0]))
     >>> print(f"{estimate:.4f}")  # 0.08332; as many plain draws err by 0.002
     0.0833
@@ -128,7 +129,7 @@ def learn_axes(
     rng, length = np.random.default_rng(rng), draws // 4 // TRIAL_SCRAMBLES
 
     def scrambles() -> Floats:
-        return sobol_normals(dimension, length, rng, 0, range(TRIAL_SCRAMBLES))
+        return ndtri(sobol_points(dimension, length, rng, 0, range(TRIAL_SCRAMBLES)))
 
     # 1. Evaluate plain scrambles, and put the outputs that vary on one scale.
     z = scrambles()

@@ -7,7 +7,7 @@ import pytest
 from scipy import stats
 
 import mcdoc
-from mcdoc.methods import learn_axes, sobol_normals
+from mcdoc.methods import learn_axes, sobol_points
 
 Z, SHOCKS = stats.norm(), stats.norm(np.zeros(16))
 AUTO = {"design": "auto", "draws": 2**14, "rng": 1}
@@ -123,8 +123,8 @@ def test_a_plan_never_drops_the_pilot():
 
 
 def test_a_scramble_made_in_parts_is_still_even():
-    parts = [sobol_normals(3, size, 1, start) for start, size in [(0, 64), (64, 192)]]
-    u = np.sort(Z.cdf(np.vstack(parts)), axis=0)
+    parts = [sobol_points(3, size, 1, start) for start, size in [(0, 64), (64, 192)]]
+    u = np.sort(np.vstack(parts), axis=0)
     # One point in each of 256 cells, jittered by at most one of the first part's 64.
     assert abs(u - (np.arange(256)[:, None] + 0.5) / 256).max() < 1 / 64 + 0.5 / 256
 
@@ -132,7 +132,7 @@ def test_a_scramble_made_in_parts_is_still_even():
 def test_the_points_fill_boxes_as_scipys_do():
     # Scrambling only permutes the boxes along each axis.
     theirs = stats.qmc.Sobol(5, scramble=False).random(4096)
-    ours = Z.cdf(sobol_normals(5, 2**16, 1, 0, range(2, 4))).reshape(2, -1, 5)[:, :4096]
+    ours = sobol_points(5, 2**16, 1, 0, range(2, 4)).reshape(2, -1, 5)[:, :4096]
     for axes in [0, 1], [1, 4], [0, 2, 3]:
         expected = np.sort(
             np.histogramdd(theirs[:, axes], 16, [(0, 1)] * len(axes))[0], None
@@ -145,8 +145,8 @@ def test_the_points_fill_boxes_as_scipys_do():
 
 
 def test_a_scramble_is_the_same_in_any_company_and_unlike_the_others():
-    together = Z.cdf(sobol_normals(3, 1024, 1, 0, range(4))).reshape(4, 1024, 3)
-    alone = Z.cdf(sobol_normals(3, 1024, 1, 0, range(2, 3)))
+    together = sobol_points(3, 1024, 1, 0, range(4)).reshape(4, 1024, 3)
+    alone = sobol_points(3, 1024, 1, 0, range(2, 3))
     gaps = abs(together - alone).max(axis=(1, 2))
     assert gaps[2] < 2 / 1024 and np.delete(gaps, 2).min() > 0.1
 
@@ -161,9 +161,9 @@ def test_a_kept_sample_has_the_draws_of_a_streamed_one():
     assert kept.mean().se == pytest.approx(streamed.se, rel=1e-6)
 
 
-def test_jittered_points_are_still_normal():
-    points = [sobol_normals(1, 2, seed)[0, 0] for seed in range(150)]
-    assert stats.kstest(points, "norm").pvalue > 1e-4
+def test_jittered_points_are_still_uniform():
+    points = [sobol_points(1, 2, seed)[0, 0] for seed in range(150)]
+    assert stats.kstest(points, "uniform").pvalue > 1e-4
 
 
 def test_stopping_uses_every_draw_of_its_earlier_stages():

@@ -2,6 +2,7 @@ import numpy as np
 import pytest
 from scipy import stats
 
+import mcdoc
 from mcdoc.inputs.normal_space import NormalSpace
 
 
@@ -32,3 +33,22 @@ def test_a_constant_beside_a_far_tail_stays_a_constant():
     (x,) = NormalSpace(law, "")(np.array([[12.0, 12], [-12, 9]]))
     assert (x[:, 0] == 2).all()
     assert stats.f.sf(x[:, 1], 29, 18) / stats.norm.sf([12, 9]) == pytest.approx(1)
+
+
+def test_uniforms_give_the_draws_that_their_normals_do():
+    laws = {
+        "a": stats.uniform([1, 2], [3, 0]),
+        "b": stats.expon(scale=[[1, 2]]),
+        "c": stats.triang([0, 0.3, 1], loc=2),
+        "d": stats.Uniform(a=[0, 1], b=3),
+        "e": stats.poisson(3),
+        "f": 7,
+        "i": mcdoc.empirical([3, 1, 4]),
+        "j": stats.gamma(2),
+        "g": stats.uniform(),
+        "h": stats.expon(),
+    }
+    space = NormalSpace(mcdoc.Correlated(laws, {("g", "h"): 0.5}), "")
+    u = np.random.default_rng(1).random((300, space.dimension))
+    for x, y in zip(space.of_uniforms(u), space(stats.norm.ppf(u)), strict=True):
+        np.testing.assert_allclose(x, y, rtol=1e-7, strict=True)
