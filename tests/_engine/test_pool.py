@@ -19,7 +19,9 @@ class Counting(ThreadPoolExecutor):
 
     def submit(self, *arguments):
         self.submitted += 1
-        return super().submit(*arguments)
+        future = super().submit(*arguments)
+        future.result()  # or later batches could race past a thread that is held up
+        return future
 
 
 def test_results_come_in_order_when_batches_are_cut_short():
