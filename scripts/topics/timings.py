@@ -151,8 +151,9 @@ def _asian_call(out: Outputs, groups: dict[str, list[dict[str, Any]]]) -> None:
             min(run["seconds"] for run in runs if run["name"].startswith(who))
             for who in ("mcdoc", "QMCPy")
         )
-        out.values(**{f"{name}_ratio": ours / theirs, f"{name}_best": ours})
-    out.values(plain_numpy=groups["monthly"][0]["seconds"])
+        out.values(**{f"{name}_ratio": ours / theirs})
+    seconds = {run["name"]: run["seconds"] for run in groups["monthly"]}
+    out.values(over_numpy=seconds["Plain NumPy"] / seconds["mcdoc, Sobol and control"])
 
 
 def _rare_events(out: Outputs, results: dict[str, Any]) -> None:
