@@ -11,7 +11,7 @@ const Z_TO_FAIL = zValue(1 - TO_FAIL);
 const TO_FAIL_AT_LAST = 1 / 3000; // one t test of its bias, when the time is up
 const TO_CLEAR = 1 / 100; // the risk of stopping early on a fault just past what is allowed
 
-const SECONDS = 10; // no run starts that would end later, unless LEAST_RUNS calls for it
+const SECONDS = 10; // no run starts that would end later, but for the next two cases
 const OVERTIME = 30; // for code too slow for FEW_RUNS in that time, while they hint at a bias
 const LEAST_RUNS = 3; // of code that lands near a known mistake; fewer may not prove the nearest
 const FEW_RUNS = 10; // fewer can tie by chance, and a pass on them is hedged
