@@ -89,7 +89,8 @@ def test_floods_loops_and_what_the_page_lacks(visit, language):
     expect(example.output).to_contain_text(
         re.compile(r"line 9999.*line 2.*by zero", re.S)
     )
-    assert example.output.evaluate("(x) => x.clientHeight < 500 && x.scrollTop > 0")
+    fits_and_scrolls = "(x) => x.clientHeight < innerHeight && x.scrollTop > 0"
+    assert example.output.evaluate(fits_and_scrolls)
 
     example.run(code["endless"], until="Running")
     expect(example.output).to_contain_text("left out")
