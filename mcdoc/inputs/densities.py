@@ -4,8 +4,9 @@ That search takes milliseconds. Here the density is fitted by a polynomial in ea
 many intervals, or panels, and the integral of those is quick to invert.
 """
 
-import math
+import copy
 import warnings
+from collections import defaultdict
 from typing import Any
 
 import numpy as np
@@ -33,7 +34,33 @@ for k, row in enumerate(POWERS):
 AREAS = POWERS @ (1 / np.arange(1, DEGREE + 2))  # and to its integral
 
 
-def by_density(law: Any) -> Quantiles | None:
+def by_density(law: Any, shape: tuple[int, ...]) -> Quantiles | None:
+    """Invert a law whose draws have this shape, if each variable's density allows."""
+    if not (hasattr(law, "dist") and distributions.lacks(law, "pdf")):
+        return None if shape else _by_one_density(law)
+    # Variables that differ only in location and scale share their standard form's fit.
+    shapes, loc, scale = law.dist._parse_args(*law.args, **law.kwds)
+    columns, inverses = defaultdict(list), []
+    for j, (_, *form) in enumerate(np.broadcast(np.empty(shape), *shapes)):
+        columns[tuple(form)].append(j)
+    for parameters, js in columns.items():
+        standard = copy.copy(law)
+        standard.args, standard.kwds = parameters, {}
+        if not (inverse := _by_one_density(standard)):
+            return None
+        inverses.append((js, inverse))
+
+    def quantiles(z: Floats, wanted: Any) -> Floats:
+        x = np.full(z.shape, np.nan)
+        for js, inverse in inverses:
+            if wanted[:, js].any():
+                x[:, js] = inverse(z[:, js], wanted[:, js])
+        return (loc + scale * x.reshape(len(z), *shape)).reshape(z.shape)
+
+    return quantiles
+
+
+def _by_one_density(law: Any) -> Quantiles | None:
     """Invert the integral of a density, if that comes to 1."""
     is_slow = distributions.lacks(law, "_rvs")  # each draw is a search too
     for size in MARKING_DRAWS[: 1 if is_slow else None]:
@@ -73,8 +100,7 @@ def _first_edges(law: Any, draws: Floats) -> Floats:
     """Let the draws mark the peaks. Widen into each tail, and narrow into each end."""
     centre, spread, ends = np.median(draws), np.ptp(draws), law.support()
     if distributions.is_circular(law):  # its support is one turn
-        _, centre, scale = law.dist._parse_args(*law.args, **law.kwds)
-        return centre + scale * np.linspace(-math.pi, math.pi, len(draws))
+        return np.linspace(*distributions.support(law), len(draws))
     small, large = spread * 4.0 ** np.arange(-100, 0), spread * 2.0 ** np.arange(64)
     away = np.concatenate([small, large, -small, -large])
     x = np.r_[ends[0] + small, centre + large, ends[1] - small, centre - large]

@@ -53,8 +53,8 @@ class QuantileMap:
             self.normal = law.mean(), sd
         elif distributions.is_discrete(law):
             self.table = Steps(law, draws.astype(float))
-        elif _has_no_formula(law) and not self.shape and self.fixed is None:
-            self.inverse = densities.by_density(law)
+        elif _has_no_formula(law) and self.fixed is None:
+            self.inverse = densities.by_density(law, self.shape)
             self.table = self.fit(self.inverse) if self.inverse else None
         self.fewest_rows = 0 if self.table else ROWS_FOR_A_TABLE
 

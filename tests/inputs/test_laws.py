@@ -254,7 +254,7 @@ def test_every_law_is_drawn_mapped_weighed_and_sent_as_scipy_has_it(name, monkey
     old, discrete = hasattr(law, "rvs"), distributions.is_discrete(law)
     family = name.removeprefix("new ")
     if slow := family in SLOW:  # so is its density, of which a table needs thousands
-        monkeypatch.setattr(densities, "by_density", lambda law: None)
+        monkeypatch.setattr(densities, "by_density", lambda law, shape: None)
     size, space = 4 if slow else 200, NormalSpace(law, "")
 
     def ours(_):

@@ -148,7 +148,7 @@ class ZeroOrExponential(stats.rv_continuous):
 
 @pytest.mark.parametrize(
     "law",
-    [stats.exponnorm([1.5, 4]), stats.exponnorm(1.5, 1e9), ZeroOrExponential(a=0)],
+    [ZeroOrExponential(a=0)([1.5, 4], 2), ZeroOrExponential(a=0)],
 )
 def test_with_no_usable_density_quantiles_are_searched_for_together(law, monkeypatch):
     quantiles, z = QuantileMap(law), np.linspace(-4, 4, 300)
@@ -179,6 +179,24 @@ def test_a_law_with_no_formula_for_its_quantiles_is_mapped_by_its_density(law):
     x = quantiles(z := np.linspace(-4.5, 4.5, 60))
     assert quantiles.inverse
     assert law.cdf(x) == pytest.approx(stats.norm.cdf(z), abs=5e-9)
+
+
+@pytest.mark.parametrize(
+    "law",
+    [
+        stats.exponnorm(1.5, 1e9, 100),
+        stats.exponnorm([[1.5], [4]], loc=[0, -3, 7], scale=[[2], [1e-3]]),
+        stats.exponnorm(K=[4, 1.5, 4], scale=3),
+        stats.geninvgauss([1, -2], 1.5),
+        stats.norminvgauss(2, [0.5, -1], loc=[5, 0]),
+        stats.vonmises([1, 40], scale=0.5),
+    ],
+)
+def test_each_variable_of_an_array_is_mapped_by_its_own_density(law):
+    quantiles = QuantileMap(law)
+    z = np.random.default_rng(2).uniform(-4.5, 4.5, (20, *quantiles.shape))
+    assert quantiles.inverse
+    assert law.cdf(quantiles(z)) == pytest.approx(stats.norm.cdf(z), abs=2e-8)
 
 
 def test_a_density_that_hides_some_mass_from_the_grid_is_not_trusted():
