@@ -107,7 +107,8 @@ def _first_edges(law: Any, draws: Floats) -> Floats:
     inside = (ends[0] < x) & (x < ends[1])
     x = np.append(x[inside][law.pdf(x[inside]) * abs(away[inside]) > NO_MASS], draws)
     beyond = 2 * x.min() - centre - spread, 2 * x.max() - centre + spread
-    return np.unique(np.append(x, np.clip(beyond, *ends)))
+    kinks = np.round(draws)  # a standard form's tend to be at whole numbers
+    return np.unique(np.r_[x, np.r_[beyond, kinks].clip(*ends)])
 
 
 def _fitted(law: Any, edges: Floats) -> tuple[Floats, Floats]:

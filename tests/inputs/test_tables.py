@@ -171,6 +171,7 @@ def test_with_no_usable_density_quantiles_are_searched_for_together(law, monkeyp
         stats.exponnorm(1.5),
         stats.foldcauchy(4.7),
         stats.argus(1),
+        stats.irwinhall(2),  # a kink
         stats.vonmises(4),
     ],
 )
