@@ -12,7 +12,7 @@ from numpy.typing import NDArray
 from scipy.special import ndtr, ndtri
 
 from mcdoc._checks import Floats
-from mcdoc.inputs import densities, distributions
+from mcdoc.inputs import densities, distributions, stable
 from mcdoc.inputs.laws import Empirical
 from mcdoc.inputs.steps import Steps
 from mcdoc.inputs.tables import FAR, TAIL_ERROR, Polynomials, Quantiles
@@ -36,6 +36,7 @@ class QuantileMap:
 
     @np.errstate(all="ignore")
     def __init__(self, law: Any) -> None:
+        law = stable.in_s0(law) if stable.is_stable(law) else law
         draws = distributions.draw(law, np.random.default_rng(0), TRIAL_DRAWS)
         self.law, self.shape, self.dtype = law, draws.shape[1:], draws.dtype
         self.fixed = distributions.constants(law)

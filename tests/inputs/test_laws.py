@@ -201,7 +201,7 @@ def test_a_law_is_the_same_on_any_workers(law, workers):
 def every_law():
     """Each family with SciPy's own test parameters, in both interfaces."""
     for name, shapes in dict(distcont + distdiscrete).items():
-        if not isinstance(name, str):
+        if not isinstance(name, str) or name == "levy_stable":  # see test_stable.py
             continue
         family = getattr(stats, name)
         place = {"loc": 2} | ({} if hasattr(family, "pmf") else {"scale": 3})
@@ -231,7 +231,7 @@ def every_law():
 LAWS = dict(every_law())
 SCIPY_1_16 = scipy.__version__.startswith("1.16.")
 SDS = np.array([0, 1, 3, 5, 6.5, 7.5, 9, 12, 20])
-SLOW = {"levy_stable", "studentized_range"}  # a quantile takes SciPy up to a second
+SLOW = {"studentized_range"}  # a quantile takes SciPy up to a second
 SLOW_FAR_OUT = {"new zipf", "new betanbinom"}  # it sums a long tail term by term
 # SciPy's tail of these is the noise of a numerical integral or root below 1e-10.
 NOISY = {"gausshyper", "tukeylambda", "nchypergeom_wallenius"}
