@@ -7,6 +7,7 @@ many intervals, or panels, and the integral of those is quick to invert.
 import copy
 import warnings
 from collections import defaultdict
+from collections.abc import Iterable
 from typing import Any
 
 import numpy as np
@@ -36,17 +37,13 @@ AREAS = POWERS @ (1 / np.arange(1, DEGREE + 2))  # and to its integral
 
 def by_density(law: Any, shape: tuple[int, ...]) -> Quantiles | None:
     """Invert a law whose draws have this shape, if each variable's density allows."""
-    if not (hasattr(law, "dist") and distributions.lacks(law, "pdf")):
-        return None if shape else _by_one_density(law)
     # Variables that differ only in location and scale share their standard form's fit.
-    shapes, loc, scale = law.dist._parse_args(*law.args, **law.kwds)
+    shapes, loc, scale = _parameters(law)
     columns, inverses = defaultdict(list), []
     for j, (_, *form) in enumerate(np.broadcast(np.empty(shape), *shapes)):
         columns[tuple(form)].append(j)
     for parameters, js in columns.items():
-        standard = copy.copy(law)
-        standard.args, standard.kwds = parameters, {}
-        if not (inverse := _by_one_density(standard)):
+        if not (inverse := _by_one_density(_with_parameters(law, parameters))):
             return None
         inverses.append((js, inverse))
 
@@ -58,6 +55,31 @@ def by_density(law: Any, shape: tuple[int, ...]) -> Quantiles | None:
         return (loc + scale * x.reshape(len(z), *shape)).reshape(z.shape)
 
     return quantiles
+
+
+def _parameters(law: Any) -> tuple[Iterable[Any], Any, Any]:
+    """Give a law's other parameters, and any location and scale that split off."""
+    if not hasattr(law, "dist"):
+        return getattr(law, "_original_parameters", {}).values(), 0, 1
+    shapes, loc, scale = law.dist._parse_args(*law.args, **law.kwds)
+    if distributions.lacks(law, "pdf"):
+        return shapes, loc, scale
+    return (*shapes, loc, scale), 0, 1  # its own pdf may use them in another way
+
+
+def _with_parameters(law: Any, parameters: tuple[Any, ...]) -> Any:
+    """Copy a law of either of SciPy's interfaces, with these as its parameters."""
+    law = copy.copy(law)
+    if hasattr(law, "dist"):
+        law.args, law.kwds = parameters, {}
+        if distributions.is_a(law.dist, "irwinhall_gen"):
+            # Its density is this spline, which SciPy builds anew for every point.
+            knots = np.arange(parameters[0] + 1)
+            law.pdf = scipy.interpolate.BSpline.basis_element(knots)
+    elif parameters:
+        names = law._original_parameters
+        law._update_parameters(**dict(zip(names, parameters, strict=True)))
+    return law
 
 
 def _by_one_density(law: Any) -> Quantiles | None:

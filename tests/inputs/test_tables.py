@@ -191,6 +191,10 @@ def test_a_law_with_no_formula_for_its_quantiles_is_mapped_by_its_density(law):
         stats.geninvgauss([1, -2], 1.5),
         stats.norminvgauss(2, [0.5, -1], loc=[5, 0]),
         stats.vonmises([1, 40], scale=0.5),
+        stats.irwinhall([1, 3, 30], scale=2),
+        stats.Normal(mu=[0, 1], sigma=[[1], [3]]) ** 2,
+        [1, -2] * abs(stats.Normal(mu=[0.5, 3])) + 1,
+        stats.make_distribution(stats.exponnorm)(K=[1, 4]),
     ],
 )
 def test_each_variable_of_an_array_is_mapped_by_its_own_density(law):
@@ -203,7 +207,7 @@ def test_each_variable_of_an_array_is_mapped_by_its_own_density(law):
 def test_a_density_that_hides_some_mass_from_the_grid_is_not_trusted():
     class Spiked(stats.rv_continuous):
         def _pdf(self, x):
-            return 0.99 * stats.norm._pdf(x) + 1e5 * stats.norm._pdf(1e7 * (x - 1))
+            return 0.99 * stats.norm._pdf(x) + 1e5 * stats.norm._pdf(1e7 * (x - 1.1))
 
         def _rvs(self, size, random_state):
             return random_state.normal(size=size)
