@@ -74,7 +74,8 @@ class QuantileMap:
             x.clip(*self.ends, out=x)  # which rounding could pass
             for quantiles in self.inverse, self._exact:
                 if quantiles and (missing := np.isnan(x)).any():
-                    x[missing] = quantiles(columns, missing)[missing]
+                    rows = np.unique(missing.nonzero()[0])
+                    x[missing] = quantiles(columns[rows], missing[rows])[missing[rows]]
         if np.isnan(x).any():
             raise ValueError(
                 f"SciPy gave NaN as a quantile of {self.law}. Check its "
