@@ -15,6 +15,7 @@ import mcdoc
 from mcdoc._engine.pool import PortableTask
 from mcdoc.inputs import densities, distributions
 from mcdoc.inputs.normal_space import NormalSpace
+from mcdoc.inputs.quantiles import QuantileMap
 
 Z = stats.Normal()
 SHIFTED = stats.Normal(mu=0.5, sigma=2)
@@ -201,7 +202,7 @@ def test_a_law_is_the_same_on_any_workers(law, workers):
 def every_law():
     """Each family with SciPy's own test parameters, in both interfaces."""
     for name, shapes in dict(distcont + distdiscrete).items():
-        if not isinstance(name, str) or name == "levy_stable":  # see test_stable.py
+        if not isinstance(name, str):
             continue
         family = getattr(stats, name)
         place = {"loc": 2} | ({} if hasattr(family, "pmf") else {"scale": 3})
@@ -231,7 +232,7 @@ def every_law():
 LAWS = dict(every_law())
 SCIPY_1_16 = scipy.__version__.startswith("1.16.")
 SDS = np.array([0, 1, 3, 5, 6.5, 7.5, 9, 12, 20])
-SLOW = {"studentized_range"}  # a quantile takes SciPy up to a second
+SLOW = {"levy_stable", "studentized_range"}  # a quantile takes SciPy up to a second
 SLOW_FAR_OUT = {"new zipf", "new betanbinom"}  # it sums a long tail term by term
 # SciPy's tail of these is the noise of a numerical integral or root below 1e-10.
 NOISY = {"gausshyper", "tukeylambda", "nchypergeom_wallenius"}
@@ -256,6 +257,10 @@ def test_every_law_is_drawn_mapped_weighed_and_sent_as_scipy_has_it(name, monkey
     if slow := family in SLOW:  # so is its density, of which a table needs thousands
         monkeypatch.setattr(densities, "by_density", lambda law, shape: None)
     size, space = 4 if slow else 200, NormalSpace(law, "")
+    if name == "levy_stable":  # it takes its quantiles only where it is correlated
+
+        def space(z):
+            return (QuantileMap(law)(z[:, 0]),)
 
     def ours(_):
         return distributions.draw(law, np.random.default_rng(1), size)
