@@ -61,7 +61,7 @@ def _parameters(law: Any) -> tuple[Iterable[Any], Any, Any]:
     """Give a law's other parameters, and any location and scale that split off."""
     if not hasattr(law, "dist"):
         return getattr(law, "_original_parameters", {}).values(), 0, 1
-    shapes, loc, scale = law.dist._parse_args(*law.args, **law.kwds)
+    shapes, loc, scale = distributions.parameters(law)
     if distributions.lacks(law, "pdf"):
         return shapes, loc, scale
     return (*shapes, loc, scale), 0, 1  # its own pdf may use them in another way

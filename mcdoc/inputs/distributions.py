@@ -38,6 +38,11 @@ def lacks(law: Any, method: str) -> bool:
     return issubclass(family, base) and getattr(family, method) is getattr(base, method)
 
 
+def parameters(law: Any) -> tuple[tuple[Any, ...], Any, Any]:
+    """Give a frozen law's shapes, location and scale, however they were passed."""
+    return law.dist._parse_args(*law.args, **law.kwds)
+
+
 def is_univariate(law: Any) -> bool:
     """Say whether a law has a quantile function."""
     return hasattr(law, "icdf") or is_a(law, "rv_frozen", "rv_generic", "Empirical")
@@ -150,7 +155,7 @@ def log_each(law: Any, x: NDArray[Any]) -> _checks.Floats:
     if is_a(law, "dirichlet_frozen", "wishart_frozen", "invwishart_frozen"):
         x = np.moveaxis(x, 0, -1)  # these want their draws on the last axis
     if is_circular(law):
-        _, loc, scale = law.dist._parse_args(*law.args, **law.kwds)
+        _, loc, scale = parameters(law)
         if np.any(np.not_equal(scale, 1)):
             raise ValueError(
                 f"With a scale, SciPy's density of {law.dist.name} is not that of its "

@@ -93,7 +93,7 @@ class QuantileMap:
         if type(law) is scipy.stats.Uniform:
             return law.a + (law.b - law.a) * u
         if type(getattr(law, "dist", None)).__name__ in CHEAP:
-            shapes, loc, scale = law.dist._parse_args(*law.args, **law.kwds)
+            shapes, loc, scale = distributions.parameters(law)
             return np.add(loc, law.dist._ppf(u, *map(np.asarray, shapes)) * scale)
         if isinstance(self.table, Steps):
             x = self.table.of_uniforms(u.reshape(len(u), -1)).clip(*self.ends)
@@ -138,7 +138,7 @@ def _searched(law: Any, u: Floats) -> Floats:
 
     frozen = law if hasattr(law, "dist") else law()
     family = frozen.dist
-    shapes, loc, scale = family._parse_args(*frozen.args, **frozen.kwds)
+    shapes, loc, scale = distributions.parameters(frozen)
     args, start = (u, *shapes), family.support(*shapes)[0]
     bracket = bracket_root(gap, -1, 1, factor=10, args=args).bracket
     x = find_root(gap, bracket, args=args, tolerances={"xatol": family.xtol}).x

@@ -63,7 +63,7 @@ def _tangent(alpha: Floats) -> Floats:
 
 def _parameters(law: Any) -> tuple[Floats, ...]:
     """Give alpha, beta, the location in S0 and the scale."""
-    shapes, *place = law.dist._parse_args(*law.args, **law.kwds)
+    shapes, *place = distributions.parameters(law)
     alpha, beta, loc, scale = (np.asarray(x, float) for x in (*shapes, *place))
     if law.parameterization == "S1":
         shift = scipy.special.xlogy(scale, scale) * 2 / np.pi
