@@ -44,7 +44,7 @@ def bound(estimate: float, low: float, high: float, level: float) -> str:
     return f"{finding} ({percent(level)} interval {lower} to {upper})"
 
 
-def worth(draws: float, units: float) -> str:
+def effective_size(draws: float, units: float) -> str:
     """Give an effective sample size, down to the first digit of its standard error.
 
     It comes from the variance of some independent `units`, whose relative standard
@@ -53,7 +53,7 @@ def worth(draws: float, units: float) -> str:
     size = Decimal(max(draws, 1))
     error = size * Decimal(2 / max(units - 1, 2)).sqrt()
     rounded = round(round(size, -max(error.adjusted(), size.adjusted() - 1)))
-    return f"worth about {counted(rounded, 'independent draw')}"
+    return f"effective sample size about {rounded:,}"
 
 
 def percent(share: float) -> str:

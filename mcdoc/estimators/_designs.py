@@ -59,7 +59,7 @@ class Design:
 
 SOBOL = Design("sobol", scrambles=15)
 # What "auto" comes to when its draws cannot pay for a pilot.
-UNLEARNT = replace(SOBOL, name="auto", note=" (plain, with nothing learnt)")
+UNLEARNT = replace(SOBOL, name="auto", note=" (plain Sobol points, with no pilot)")
 DESIGNS = {
     "independent": Design("independent"),
     "antithetic": Design("antithetic", is_mirrored=True),

@@ -72,7 +72,7 @@ class Difference(Estimate):
             verdict = f"{a if low > 0 else b} is higher"
         unit = "pairs" if self.paired else "draws" if self.how else "draws in all"
         unit = f"{unit} {self.how}".rstrip()
-        return f"{a} less {b}, from {self.draws:,} {unit}: {verdict}"
+        return f"{a} minus {b}, from {self.draws:,} {unit}: {verdict}"
 
 
 def paired_difference(

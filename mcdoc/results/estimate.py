@@ -100,11 +100,12 @@ class Estimate(_SharedFields):
         level = self.level if level is None else level
         _checks.choice("anytime", anytime, (True, False))
         if anytime and method is not None:
-            raise ValueError("anytime=True has a method of its own. Leave out method.")
+            raise ValueError("anytime=True chooses the method, so leave out method.")
         if anytime and self.uncertainty and self.uncertainty.is_scrambled:
             raise ValueError(
-                "anytime=True is for a run that gains independent draws or clusters, "
-                "and Sobol scrambles grow longer instead. See mcdoc.expectation_within."
+                "anytime=True is for a run that grows by independent draws or "
+                "clusters, and a Sobol run does not. To stop a Sobol run when it is "
+                "precise enough, use mcdoc.expectation_within."
             )
         limits = self._limits_by(level, method, alternative)
         if anytime:  # its two tails need not be equal, so one side spends the same
@@ -180,7 +181,7 @@ class Estimate(_SharedFields):
     def __str__(self) -> str:
         lines = [nothing := self._why_no_estimate()]
         if not nothing:
-            lines = [self._headline(), f"interval for {self._subject}"]
+            lines = [self._headline(), f"confidence interval for {self._subject}"]
             lines += [self._evidence(), self._promise, *self._remarks()]
         if not nothing and (cause := self._why_open()):
             low, high = self.interval()
@@ -188,7 +189,7 @@ class Estimate(_SharedFields):
             side = "lower or upper" if -low == high == math.inf else side
             lines.append(f"No {side} limit: {cause}")
         if self.reached is not None:
-            missed = "target NOT reached within max_draws. Raise that, or loosen it"
+            missed = "target NOT reached. Raise max_draws, or loosen the target"
             lines.append("target reached" if self.reached else missed)
         return "\n".join(lines)
 
@@ -245,8 +246,8 @@ class Estimate(_SharedFields):
     def _anytime_limits(self, alpha: float) -> Limits:
         raise ValueError(
             "anytime=True is for a plain count of hits, a mean or a difference, and "
-            f"not for a {type(self).__name__}. Choose the size of this run beforehand, "
-            "and look once."
+            f"not for a {type(self).__name__}. Choose the number of draws beforehand, "
+            "and compute the interval once, at the end."
         )
 
     def _mixture_limits(self, alpha: float) -> Limits:
@@ -293,7 +294,8 @@ class Estimate(_SharedFields):
         if low <= 0 <= high:
             raise ValueError(
                 f"This pilot cannot tell {self._subject.partition(',')[0]} from 0, so "
-                "it cannot plan for a relative error. Give abs_error, or enlarge it."
+                "it cannot plan for a relative error. Give abs_error instead, or "
+                "make a larger pilot."
             )
         return min(abs(low), abs(high))
 

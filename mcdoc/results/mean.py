@@ -82,7 +82,7 @@ class Mean(Estimate):
         # term allows for their interval being Student's, and not the normal one.
         z, half_width = z_value(1 - self.level), (high - low) / 2
         draws = (z * math.sqrt(self.variance) / half_width) ** 2 + (z**2 + 1) / 2
-        return f"{evidence}; {_printing.worth(draws, self._error.units)}"
+        return f"{evidence}; {_printing.effective_size(draws, self._error.units)}"
 
 
 def mean(x: Floats, structure: Structure, are_flags: bool) -> Proportion | Mean:
@@ -99,7 +99,7 @@ def plain_mean(values: Moments, doubt: str = "") -> Proportion | Mean:
     if values.are_flags(bool(doubt)):
         return Proportion(values.hits or 0, values.size)
     if values.size < 2:
-        raise ValueError("A mean needs two values, and one draw met the condition.")
+        raise ValueError("A mean needs two values, but one draw met the condition.")
     error = Uncertainty.of(values).doubted(doubt)
     return mean_of(values, values.mean, error, "", values.size)
 

@@ -69,7 +69,7 @@ class SampleSize(Estimate):
 
     @cached_property
     def _subject(self) -> str:
-        return f"the least n with {_printing.percent(self.power)} power"
+        return f"the smallest n with {_printing.percent(self.power)} power"
 
     def _limits(self, alpha: float) -> Limits:
         _, low, high = self._sizes(alpha)
@@ -89,12 +89,13 @@ class SampleSize(Estimate):
         return f"n = {self.estimate:,} ({level} interval {low:,} to {high:,})"
 
     def _evidence(self) -> str:
-        return f"{self.draws:,} simulated trials, of {len(self.tally)} sizes"
+        return f"{self.draws:,} simulated trials, at {len(self.tally)} sizes"
 
     def _remarks(self) -> list[str]:
         ragged = (
-            "The power looks ragged in n, as an exact test's is. This n is where its "
-            "trend crosses the target, so simulate the size that you choose."
+            "The power seems to jump up and down as n grows, as it does for an exact "
+            "test. This n is where the trend of the power crosses the target, so "
+            "check the n that you choose with a separate simulation."
         )
         is_ragged = not self._why_open() and power_curve(self.tally, self.power)[3]
         return self._failures() + ([ragged] if is_ragged else [])
@@ -103,7 +104,7 @@ class SampleSize(Estimate):
         low, high = self.interval()
         is_open_below = low == self.step < self.tally[0, 0]
         if is_open_below and high == math.inf:
-            cure = "nor a lower one. Widen n, or raise repeats."
+            cure = "there is no lower limit either. Widen n, or raise repeats."
         elif high == math.inf:
             cure = "no size was shown to be enough. Raise repeats, or the top of n."
         elif is_open_below:
@@ -124,7 +125,7 @@ class SampleSize(Estimate):
         return "\n".join([finding, *self._failures()])
 
     def _why_no_plan(self) -> str:
-        return "it is a search. Four times the repeats would about halve its interval."
+        return "it is a search. To about halve its interval, multiply repeats by 4."
 
     def _failures(self) -> list[str]:
         count = f"{self.failed:,} of {self.draws:,} trials failed"

@@ -35,7 +35,7 @@ class Proportion(Estimate):
     >>> import mcdoc
     >>> print(mcdoc.Proportion(hits=23, draws=1000))
     0.0230 (95% interval 0.0146 to 0.0343)
-    interval for the probability
+    confidence interval for the probability
     23 hits in 1,000 draws; Clopper-Pearson
     coverage guaranteed for independent draws
     """
@@ -111,7 +111,7 @@ class Proportion(Estimate):
         if relative and not self.hits:
             raise ValueError(
                 "A pilot with no hits cannot plan for a relative error. Make a larger "
-                "one, or see mcdoc.probability_within and mcdoc.rare_probability."
+                "pilot, or see mcdoc.probability_within and mcdoc.rare_probability."
             )
 
         worth, error = self._worth, self.uncertainty
@@ -136,7 +136,9 @@ class Proportion(Estimate):
         how = "; Clopper-Pearson"
         if self.how or self.efficiency != 1:
             units = self.uncertainty.units if self.uncertainty else math.inf
-            worth = _printing.worth(self.draws * self._worth, units)  # the interval's
+            worth = _printing.effective_size(
+                self.draws * self._worth, units
+            )  # the interval's
             how = f" {self.how}".rstrip() + f"; {worth}"
         return f"{counted(self.hits, 'hit')} in {counted(self.draws, 'draw')}{how}"
 
@@ -210,8 +212,8 @@ class Stopped(Estimate):
     ) -> Callable[[float], Limits]:
         if (level, method, alternative) != (self.level, None, "two-sided"):
             raise ValueError(
-                f"This run stopped by a rule for level={self.level}, and holds for "
-                "that two-sided interval alone. Run it again at the level you want."
+                f"This run stopped by a rule for level={self.level}, so it has only "
+                "that two-sided interval. Run it again at the level you want."
             )
         return lambda _: (self.low, self.high)
 
@@ -219,4 +221,4 @@ class Stopped(Estimate):
         return ""
 
     def _why_no_plan(self) -> str:
-        return "it chose its own. Give probability_within the new target."
+        return "it stopped by a rule. Call probability_within with the new target."

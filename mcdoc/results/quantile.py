@@ -15,7 +15,7 @@ from mcdoc.results.structures import Structure, structure_of
 
 TIED = (
     "its values near the quantile are tied, so they cannot show how the interval at "
-    "that level would narrow. Make a larger one."
+    "that level would narrow. Make a larger pilot."
 )
 
 
@@ -132,7 +132,7 @@ class Quantile(Estimate):
 
     def _why_no_plan(self) -> str:
         return (
-            "near the quantile its values are too few. Make a larger one."
+            "it has too few values near the quantile. Make a larger pilot."
             if self._why_open()
             else ""
         )

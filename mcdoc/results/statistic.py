@@ -70,9 +70,7 @@ class Ratio(Statistic):
 
     def _why_open(self) -> str:
         low, high = self.interval()
-        cause = (
-            f"the mean of {self.divisor} is too near 0, for its error. Make more draws."
-        )
+        cause = f"the mean of {self.divisor} cannot be told from 0. Make more draws."
         return super()._why_open() or (cause if math.isinf(high - low) else "")
 
 
@@ -106,7 +104,7 @@ def shortfall(x: Floats, q: float, structure: Structure) -> Statistic:
         error = error._replace(se=floor / (1 - level) / 2)
     if min(worth, len(x)) * (1 - level) < FEWEST_IN_A_TAIL:
         error = error.unbounded(
-            side, "too few draws lie beyond this quantile. Make more."
+            side, "too few draws lie beyond this quantile. Make more draws."
         )
     error = error.unbounded(-side, "").doubted(structure.doubt)  # only one tail counts
     tail, end = _printing.percent(1 - level), "highest" if side > 0 else "lowest"
@@ -132,7 +130,7 @@ def ratio(a: Floats, b: Floats, names: tuple[str, str], structure: Structure) ->
     return Ratio(
         value,
         len(a),
-        f"the mean of {names[0]} over the mean of {names[1]}",
+        f"the mean of {names[0]} divided by the mean of {names[1]}",
         divisor=names[1],
         divisor_error=divisor_error,
         correlation=correlation,

@@ -8,11 +8,11 @@ from mcdoc.inputs import quantiles
 from mcdoc.methods.means import hall_limits, heavy_side, is_spread_out, most_kurtosis
 from mcdoc.methods.proportions import Limits
 
-ALL_EQUAL = "all its values are equal, and rarer ones may exist. Make more."
-FEW_UNITS = "too few of its draws are independent. Make more of those."
+ALL_EQUAL = "all the values are equal, but rarer values may exist. Make more draws."
+FEW_UNITS = "too few draws are independent. Add clusters, or lengthen the chains."
 HEAVY_TAIL = (
     "a few extreme values make most of the variance. Make more draws. If that never "
-    "helps, the variance may be infinite: estimate a quantile."
+    "helps, the variance may be infinite, so estimate a quantile instead."
 )
 # A standard error below this proportion of the values' SD is only rounding.
 ROUNDING = 1e-14

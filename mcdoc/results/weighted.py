@@ -113,7 +113,7 @@ class Weighted(Estimate):
         if self.effective_hits < FEW_EFFECTIVE_HITS:
             return "too few effective hits"
         if self._error.no_upper:
-            return "a few heavy weights make most of the variance"
+            return "a few large weights make most of the variance"
         return ""
 
     def _is_uneven(self) -> bool:
@@ -137,8 +137,8 @@ class Weighted(Estimate):
         if self.hits:
             return ""
         return (
-            f"no hits in {self.draws:,} draws, so this run learnt nothing: "
-            "move the proposal to where the event happens"
+            f"no hits in {self.draws:,} draws, so there is no estimate. "
+            "Move the proposal to where the event happens."
         )
 
     def _headline(self) -> str:
@@ -148,5 +148,5 @@ class Weighted(Estimate):
     def _evidence(self) -> str:
         return (
             f"{self.effective_hits:,.0f} effective hits in {self.draws:,} draws; "
-            f"heaviest {100 * self.largest_share:.2g}% of the estimate"
+            f"largest weight {100 * self.largest_share:.2g}% of the total"
         )

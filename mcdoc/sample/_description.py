@@ -107,5 +107,5 @@ def _table(sample: Any, name: Any) -> Table:
         estimate, low, high = figures(result)
         table.rows.append((label, estimate, f"{low} to {high}"))
     causes = dict.fromkeys(result._why_open() for result in results.values())
-    table.notes.extend(f"A limit is open: {cause}" for cause in causes if cause)
+    table.notes.extend(f"A limit is unbounded: {cause}" for cause in causes if cause)
     return table

@@ -39,7 +39,7 @@ def summarise(
     >>> import mcdoc
     >>> print(mcdoc.summarise([9.8, 10.4, 10.1, 9.5, 10.2]))
     10.00 (95% interval 9.46 to 10.44)
-    interval for the mean, not for single outcomes
+    confidence interval for the mean, not for single outcomes
     mean of 5 draws
     coverage approximate, for independent draws
     """

@@ -96,8 +96,8 @@ def sample_size(
     ...     return rng.normal(0.25, 1, n).mean() * n**0.5 > 1.96
     >>> print(mcdoc.sample_size(z_test, n=(3, 2000), rng=1))
     n = 125 (95% interval 120 to 131)
-    interval for the least n with 80% power
-    3,890 simulated trials, of 50 sizes
+    confidence interval for the smallest n with 80% power
+    3,890 simulated trials, at 50 sizes
     coverage approximate, if your model is right and its power rises with n
     """
     _checks.function("replicate", replicate, EXAMPLE)

@@ -41,7 +41,9 @@ class Counted:
 def test_it_finds_the_one_direction_that_matters(strike, scale, offset):
     run = mcdoc.expectation(lambda z: offset + scale * call(z, strike), SHOCKS, **AUTO)
     assert agrees(run, offset + scale * price(strike)) and run.efficiency > 1000
-    assert "rotated to the function's" in str(run) and "worth about" in str(run)
+    assert "rotated to the function's" in str(run) and "effective sample size" in str(
+        run
+    )
     variance = Z.sf(strike) - strike * price(strike) - price(strike) ** 2
     assert run.variance == pytest.approx(scale**2 * variance, rel=0.05, abs=0)
 
@@ -102,7 +104,7 @@ def test_too_few_draws_for_a_pilot_get_plain_sobol_points(draws, width):
         for design in ("auto", "sobol")
     )
     assert auto == sobol and auto.interval() == sobol.interval()
-    assert draws == 2 or "nothing learnt" in str(auto)
+    assert draws == 2 or "no pilot" in str(auto)
 
 
 def test_named_outputs_a_control_correlated_inputs_and_workers_go_together():
@@ -212,7 +214,7 @@ def test_stopping_learns_only_where_that_pays():
         for error in (2e-4, 0.05)
     )
     assert hard.reached and hard.draws < 40_000 and agrees(hard, price())
-    assert "rotated" in str(hard) and "nothing learnt" in str(easy)
+    assert "rotated" in str(hard) and "no pilot" in str(easy)
     assert easy.draws == 4096
 
 

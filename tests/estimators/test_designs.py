@@ -5,7 +5,7 @@ import pytest
 from scipy import stats
 
 import mcdoc
-from mcdoc._printing import worth
+from mcdoc._printing import effective_size
 
 NORMAL = stats.norm()
 DESIGNS = ["independent", "antithetic", "sobol", "auto"]
@@ -138,11 +138,11 @@ def test_a_wrong_control_is_refused(control, message, design):
         )
 
 
-def test_a_runs_worth_is_given_only_as_far_as_it_is_known():
-    assert worth(0.4, 1) == "worth about 1 independent draw"
-    assert "about 97,000,000,000,000,000,000,000 independent" in worth(9.7e22, np.inf)
-    assert "about 4,300 independent" in worth(4321, 1000)
-    assert "about 4,000 independent" in worth(4321, 14)
+def test_an_effective_size_is_given_only_as_far_as_it_is_known():
+    assert effective_size(0.4, 1) == "effective sample size about 1"
+    assert effective_size(9.7e22, np.inf).endswith(" 97,000,000,000,000,000,000,000")
+    assert effective_size(4321, 1000).endswith(" 4,300")
+    assert effective_size(4321, 14).endswith(" 4,000")
 
 
 def test_sobol_states_its_limit():

@@ -88,7 +88,7 @@ def test_one_region_looks_healthy_and_the_mixture_mends_it():
 def test_no_hits_teach_nothing_and_few_are_flagged():
     none = mcdoc.importance(lambda x: x > 9, NORMAL, NORMAL, **RUN)
     assert none.interval() == (0, 1)
-    assert np.isnan(none.se) and "learnt nothing" in str(none)
+    assert np.isnan(none.se) and "no estimate" in str(none)
     assert "too few" in str(
         mcdoc.importance(lambda x: x > 4.5, NORMAL, stats.norm(1), **RUN)
     )

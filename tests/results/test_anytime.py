@@ -59,7 +59,7 @@ def test_one_side_is_the_same_limit():
 @pytest.mark.parametrize(
     ("result", "options", "message"),
     [
-        (mcdoc.Proportion(3, 9), {"method": "wilson"}, "Leave out method"),
+        (mcdoc.Proportion(3, 9), {"method": "wilson"}, "leave out method"),
         (mcdoc.Quantile(0.5, range(99), correlated=False), {}, "not for a Quantile"),
         (mcdoc.expectation(abs, stats.norm(), draws=999, design="sobol"), {}, "Sobol"),
     ],

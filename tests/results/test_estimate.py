@@ -37,7 +37,7 @@ def test_every_result_is_an_estimate_that_says_what_its_interval_is_for(subject)
     low, high = result.interval()
     assert low < result.estimate < high and 0 < 2 * result.se < high - low
     assert result.draws > 1 and result.seed in (1, None)
-    assert f"\ninterval for the {subject.splitlines()[0]}" in str(result)
+    assert f"\nconfidence interval for the {subject.splitlines()[0]}" in str(result)
     assert str(pickle.loads(pickle.dumps(result))) == str(result)
     with pytest.raises(AttributeError):
         result.estimate = 0
@@ -96,7 +96,7 @@ def test_what_a_result_cannot_do_is_refused_with_the_reason():
     for call, reason in [
         (lambda: stopped.interval(0.95), "rule for level=0.9"),
         (lambda: stopped.interval(alternative="less"), "two-sided"),
-        (lambda: stopped.draws_needed(0.01), "chose its own"),
+        (lambda: stopped.draws_needed(0.01), "stopped by a rule"),
         (lambda: mcdoc.Mean(0, 1, 9).interval(0.9, "wald"), "count of hits"),
         (lambda: mcdoc.Mean(0, 1, 9).draws_needed(0.1, assurance=0.2), "at least 0.5"),
     ]:

@@ -1,4 +1,4 @@
-"""The printed "worth about so many draws" must agree with the printed interval."""
+"""The printed effective sample size must agree with the printed interval."""
 
 import re
 
@@ -38,7 +38,9 @@ WAYS = {
 @pytest.mark.parametrize("function", [lambda z: np.sin(z + 1), lambda z: z > 0.3])
 def test_that_many_independent_draws_give_as_wide_an_interval(way, function):
     run = WAYS[way](function)
-    draws = int(re.search(r"worth about ([\d,]+)", str(run))[1].replace(",", ""))
+    draws = int(
+        re.search(r"effective sample size about ([\d,]+)", str(run))[1].replace(",", "")
+    )
     if isinstance(run, mcdoc.Proportion):
         plain = mcdoc.Proportion(round(run.estimate * draws), draws)
     else:

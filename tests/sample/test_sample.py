@@ -197,7 +197,7 @@ def test_best_makes_few_comparisons_and_finds_those_that_decide(monkeypatch):
 
 def test_a_ratio_whose_divisor_may_be_zero_has_no_limits():
     result = mcdoc.Sample(TABLE - TABLE.mean() + 0.02).ratio("cost", "days")
-    assert result.interval() == (-np.inf, np.inf) and "too near 0" in str(result)
+    assert result.interval() == (-np.inf, np.inf) and "told from 0" in str(result)
 
 
 def test_the_print_has_the_digits_that_each_interval_supports():

@@ -97,7 +97,7 @@ def test_a_chains_interval_keeps_its_level(function, truth):
     low, high = np.array([run.interval() for run in runs]).T
     covered = np.mean((low <= truth) & (truth <= high))
     assert abs(covered - 0.95) < 3 * mcdoc.standard_error(0.95, 300)
-    assert "in a chain; worth about" in str(runs[0])
+    assert "in a chain; effective sample size" in str(runs[0])
 
 
 def test_effective_draws_follow_the_theory():

@@ -34,7 +34,7 @@ def test_the_asian_call_needs_far_fewer_draws(design, control, gain):
         < 4 * (variance / 8) ** 0.5
     )
     assert runs[0].effective_draws == pytest.approx(runs[0].variance / runs[0].se ** 2)
-    assert "worth about" in str(runs[0])
+    assert "effective sample size" in str(runs[0])
 
 
 @pytest.mark.parametrize("design", ["independent", "antithetic", "sobol"])

@@ -41,7 +41,7 @@ def test_a_t_test_needs_what_the_formula_says(effect, n):
     low, high = found.interval(0.999)
     assert low <= n <= high and high - low <= 0.2 * n + 2
     assert type(found.estimate) is int and isinstance(found, mcdoc.Estimate)
-    assert "\ninterval for the least n with 80% power" in str(found)
+    assert "\nconfidence interval for the smallest n with 80% power" in str(found)
 
 
 def test_a_range_that_is_too_low_is_said_to_be_with_the_power_at_its_ends():

@@ -10,12 +10,12 @@ import * as probability from "../questions/probability.js";
 import { percent, worked } from "../words.js";
 
 const CAUSES = {
-  equal: "all its values are equal, and rarer ones may exist. Make a larger pilot.",
+  equal: "all its values are equal, but rarer values may exist. Make a larger pilot.",
   short: "too few of its draws are independent. Make a larger pilot.",
   heavy:
     "a few extreme values make most of the variance. Make a larger pilot. If that never helps, " +
     "the variance may be infinite: estimate a quantile instead.",
-  sparse: "near the quantile its values are too few. Make a larger pilot.",
+  sparse: "it has too few values near the quantile. Make a larger pilot.",
   tied: "its values near the quantile are tied. Make a larger pilot.",
 };
 
