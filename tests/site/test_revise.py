@@ -50,14 +50,13 @@ def test_missed_cards_return_and_progress_is_kept(visit):
     assert question.inner_text() == missed
 
 
-def test_a_reworded_card_keeps_its_progress(visit):
-    page = visit("revise/cards/")
-    stored = {
-        "Why is a simulated p-value (b+1)/(m+1), for b extreme shuffles in m?": "known"
-    }
+def test_every_released_card_keeps_its_progress(visit):
+    """If this fails after you reword a question, list it in FIRST_WORDED."""
+    keys = (ROOT / "tests/site/card_keys.txt").read_text("utf-8").splitlines()
+    page, stored = visit("revise/cards/"), dict.fromkeys(keys, "known")
     page.evaluate("(x) => localStorage['mcdoc.recall.1'] = JSON.stringify(x)", stored)
     page.reload()
-    expect(page.locator("#deck")).to_contain_text(f"1 of {QUESTIONS} known")
+    expect(page.locator("#deck")).to_contain_text(f"{len(keys)} of {QUESTIONS} known")
 
 
 def test_a_double_tap_does_one_thing_and_no_button_moves(visit):
