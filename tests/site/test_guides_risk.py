@@ -1,50 +1,14 @@
 """Run the risk, forecast and measurement guides on other models, with exact answers."""
 
 import ast
-import contextlib
-import io
 import re
 
-import matplotlib.pyplot as plt
 import numpy as np
 import pytest
 from scipy import optimize, stats
 
 import mcdoc
-from scripts.freshness import ROOT
-from scripts.website.examples import blocks
-
-
-def name_of(node):
-    if isinstance(node, ast.Assign):
-        return ast.unparse(node.targets[0])
-    return getattr(node, "name", None)
-
-
-def page(guide):
-    return (ROOT / f"docs/guides/{guide}.md").read_text("utf-8")
-
-
-def program(guide, anchor):
-    """Give the first program after an anchor, or else the page's first."""
-    return ast.parse(next(blocks(page(guide).split(f"{{#{anchor}}}")[-1], "python")))
-
-
-@pytest.fixture
-def run(monkeypatch):
-    """Run a section's program with some definitions changed. Give names and print."""
-    monkeypatch.setattr(plt, "show", lambda: plt.close("all"))
-
-    def changed(guide, anchor, *changes):
-        new = {name_of(x): x for change in changes for x in ast.parse(change).body}
-        tree, names = program(guide, anchor), {}
-        tree.body = [new.pop(name_of(node), node) for node in tree.body]
-        assert not new
-        with contextlib.redirect_stdout(io.StringIO()) as printed:
-            exec(ast.unparse(tree), names)
-        return names, printed.getvalue()
-
-    return changed
+from tests.site.guides import page, program, run
 
 
 def numbers(text):
@@ -64,16 +28,16 @@ def quantile(cdf, q, low, high):
     return optimize.brentq(lambda x: cdf(x) - q, low, high)
 
 
-def with_register(run, rows, correlations="{}"):
+def with_register(rows, correlations="{}"):
     text = "\n".join(["item,chance,kind,low,likely,high", *rows])
     changes = f"FILE = io.StringIO({text!r})", f"CORRELATIONS = {correlations}"
     return run("risk", "project", *changes)
 
 
-def test_a_register_with_a_certain_cost_and_a_risk(run):
+def test_a_register_with_a_certain_cost_and_a_risk():
     # PERT from 0 to 1 with its mode at the top has the distribution function x^5.
     rows = ["site work,1,PERT,0,1000,1000", "strike,0.3,PERT,1000,1000,1000"]
-    names, printed = with_register(run, rows)
+    names, printed = with_register(rows)
     exact = 1000 * (1 + (0.1 / 0.3) ** 0.2)
     assert_near(names["p80"], exact)
     draws, p80, low, high = numbers(printed)
@@ -83,15 +47,15 @@ def test_a_register_with_a_certain_cost_and_a_risk(run):
     assert abs(change - (exact - 1000 * 0.8**0.2)) < high - low
 
 
-def test_a_likely_figure_between_two_percentiles_is_the_median(run):
+def test_a_likely_figure_between_two_percentiles_is_the_median():
     rows = ["a,1,P10-P90,80,100,200", "b,1,PERT,0,0,0"]
-    names, _ = with_register(run, rows, "{}")
+    names, _ = with_register(rows, "{}")
     assert_near(names["sample"].quantile(0.5), 100)
 
 
-def test_perfectly_correlated_percentiles_add_up(run):
+def test_perfectly_correlated_percentiles_add_up():
     rows = ["a,1,P10-P90,80,,200", "b,1,P10-P90,10,,90"]
-    names, _ = with_register(run, rows, "{('a', 'b'): 1}")
+    names, _ = with_register(rows, "{('a', 'b'): 1}")
     assert_near(names["sample"].quantile(0.9), 290)
 
 
@@ -106,12 +70,12 @@ def test_perfectly_correlated_percentiles_add_up(run):
         ("a,0.3,PERT,1,2,3", "unique"),
     ],
 )
-def test_a_bad_line_of_a_register_is_named(run, row, message):
+def test_a_bad_line_of_a_register_is_named(row, message):
     with pytest.raises((AssertionError, ValueError), match=message):
-        with_register(run, ["a,1,PERT,1,2,3", row])
+        with_register(["a,1,PERT,1,2,3", row])
 
 
-def test_the_pages_register_shows_the_trap_and_takes_its_variations(run):
+def test_the_pages_register_shows_the_trap_and_takes_its_variations():
     names, _ = run("risk", "project")
     p80, apart = names["p80"], run("risk", "project", "CORRELATIONS = {}")[0]["p80"]
     assert p80.estimate - apart.estimate > 4 * np.hypot(p80.se, apart.se)
@@ -122,23 +86,21 @@ def test_the_pages_register_shows_the_trap_and_takes_its_variations(run):
     assert sample.table["labour"].corr(sample.table["materials"]) > 0.5
 
 
-def test_the_schedules_design_drives_far_less_than_its_materials(run):
+def test_the_schedules_design_drives_far_less_than_its_materials():
     names, _ = run("risk", "schedule")
     table = names["sample"].drivers(names["model"], lambda s: s["cost"].quantile(0.8))
     assert table["high"]["design"] < table["low"]["materials"] / 2
 
 
-def test_a_forecast_with_no_spending_is_lognormal(run):
-    names, printed = run(
-        "forecast", "program", "SAVINGS, SPENDING, AGES = 5, 0, range(9)"
-    )
+def test_a_forecast_with_no_spending_is_lognormal():
+    names, printed = run("forecast", "", "SAVINGS, SPENDING, AGES = 5, 0, range(9)")
     assert "is 0.0% (95% interval 0.0% to 0.0%)" in printed
     last = stats.lognorm(0.12 * 3, scale=5 * 1.035**9)
     assert_near(names["sample"]["wealth[8]"].quantile(0.05), last.ppf(0.05))
 
 
-def test_the_forecasts_other_figures_and_its_decades(run):
-    names, _ = run("forecast", "program")
+def test_the_forecasts_other_figures_and_its_decades():
+    names, _ = run("forecast", "")
     rows = re.findall(r"(?m)^\|.*\| `(.*)` \|$", page("forecast"))
     step, summary, paths = (eval(code, names) for code in rows)
     assert step.estimate == np.sort(paths["wealth[9]"])[499] and len(summary) == 150
@@ -149,8 +111,8 @@ def test_the_forecasts_other_figures_and_its_decades(run):
     assert list(table.index) == ["first", "second", "third"]
 
 
-def test_the_losses_of_another_insurer(run):
-    years = ast.unparse(program("risk", "losses").body[2])
+def test_the_losses_of_another_insurer():
+    years = ast.unparse(ast.parse(program("risk", "losses")).body[2])
     years = years.replace("400, 600", "1, 100").replace("lognormal(8, 1", "gamma(2, 90")
     sample = run("risk", "losses", years)[0]["sample"]
 
@@ -164,7 +126,7 @@ def test_the_losses_of_another_insurer(run):
     assert_near(sample.ratio("loss", "premium"), 0.04 * 180 / 300)
 
 
-def test_the_calibration_has_the_known_figures(run):
+def test_the_calibration_has_the_known_figures():
     # These are from 4 million draws, and have under half of the program's error.
     known = [1.2341, 0.0755, 1.0844, 1.3837]
     names, printed = run("measurement", "calibration")
@@ -216,7 +178,7 @@ def test_each_listed_input_has_its_standard_uncertainty(row, sd):
         ),
     ],
 )
-def test_another_measurement_is_right_to_two_digits(run, inputs, exact, place):
+def test_another_measurement_is_right_to_two_digits(inputs, exact, place):
     _, printed = run(
         "measurement",
         "calibration",
@@ -229,7 +191,7 @@ def test_another_measurement_is_right_to_two_digits(run, inputs, exact, place):
     assert found == pytest.approx(wanted, abs=1.5)  # rounding, and 4 standard errors
 
 
-def test_a_result_with_no_fourth_moment_is_not_called_stable(run):
+def test_a_result_with_no_fourth_moment_is_not_called_stable():
     _, printed = run(
         "measurement",
         "calibration",
@@ -240,9 +202,7 @@ def test_a_result_with_no_fourth_moment_is_not_called_stable(run):
     assert "NOT STABLE" in printed and "'V' has no fourth moment" in printed
 
 
-def test_one_digit_still_takes_20_000_draws_and_a_skewed_result_has_a_shorter_interval(
-    run,
-):
+def test_one_digit_takes_20_000_draws_and_a_skewed_result_has_a_shorter_interval():
     names, _ = run(
         "measurement",
         "calibration",
