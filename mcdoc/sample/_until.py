@@ -34,38 +34,41 @@ def draw_until(
     extremes: dict[Any, tuple[float, float]] | None = None
     growth = SCRAMBLE_GROWTH if keeper.design.scrambles else GROWTH
 
-    def spikes() -> dict[Any, str]:
-        """Describe the values that the search found, if the run has met none alike."""
-        unseen = {}
-        for name, found in (extremes or {}).items():
-            values = keeper.outputs[name][: keeper.rows]
-            if np.isfinite(values).all() and (
-                cause := _spikes.why_unseen(found, Moments.of(values))
-            ):
-                unseen[name] = f"in {name!r}, {cause}"
-        return unseen
-
-    def ask() -> bool:
-        return _ask(until, Sample(keeper.draws(run, spikes=spikes())))
+    def ask(spikes: dict[Any, str]) -> bool:
+        return _ask(until, Sample(keeper.draws(run, spikes=spikes)))
 
     for stage in itertools.count():
-        if (
-            check and keeper.rows + size > 4 * checked
-        ):  # a longer run needs keener trials
+        # A longer run needs more sensitive checks of the model.
+        if check and keeper.rows + size > 4 * checked:
             preflight(run, checked := keeper.rows + size)
         keeper.add(run, size, stage)
         try:
-            is_met = ask()
+            is_met = ask(spikes := _unseen_spikes(extremes or {}, keeper))
         except HasNanError:  # keep the draws, so that their NaN can be examined
             return False, {}
         if is_met and check and extremes is None:
             source = as_source(keeper.inputs)
             extremes = _spikes.extremes(run.model, source, run.seed, keeper.rows)
-            is_met = not spikes() or ask()
+            spikes = _unseen_spikes(extremes, keeper)
+            is_met = not spikes or ask(spikes)
         wanted, fewest = next_stage(keeper.design, keeper.rows, growth)
         if is_met or (size := min(wanted, most - keeper.rows)) < fewest:
             break
-    return is_met, spikes()
+    return is_met, spikes
+
+
+def _unseen_spikes(
+    extremes: dict[Any, tuple[float, float]], keeper: Keeper
+) -> dict[Any, str]:
+    """Describe, by output, any extreme that is far beyond the draws so far."""
+    unseen = {}
+    for name, found in extremes.items():
+        values = keeper.outputs[name][: keeper.rows]
+        if np.isfinite(values).all() and (
+            cause := _spikes.why_unseen(found, Moments.of(values))
+        ):
+            unseen[name] = f"in {name!r}, {cause}"
+    return unseen
 
 
 def _ask(until: Condition, sample: Sample) -> bool:
