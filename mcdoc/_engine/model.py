@@ -54,6 +54,14 @@ class Model(NamedTuple):
                 )
         return outputs, met
 
+    def evaluate_padded(self, values: Values) -> dict[Any, _checks.Floats]:
+        """Give the outputs of every draw, with NaN for a draw that misses `given`."""
+        outputs, met = self.evaluate(values)
+        padded = {name: np.full(len(values[0]), np.nan) for name in outputs}
+        for name, x in outputs.items():
+            padded[name][slice(None) if met is None else met] = x
+        return padded
+
 
 def rows(values: Values, chosen: Any) -> Values:
     """Select some of the draws."""

@@ -120,10 +120,8 @@ def _outputs(
         for i, setting in enumerate(some):
             for place, index, outcome in setting:
                 values[place][i * size : (i + 1) * size, *index] = outcome
-        outputs, met = model.evaluate(values)
-        where = start * size + np.arange(len(some) * size)
-        for name, x in outputs.items():
+        for name, x in model.evaluate_padded(values).items():
             if name not in found:
                 found[name] = np.full((len(settings), size), np.nan)
-            found[name].flat[where if met is None else where[met]] = x
+            found[name][start : start + len(some)] = x.reshape(len(some), size)
     return found

@@ -36,9 +36,8 @@ def extremes(
 
     def evaluate(t: Floats) -> Floats:
         """Give a row for each output, with NaN for the draws that miss a condition."""
-        outputs, met = model.evaluate(_between(source, seed, t))
-        names[:], values = outputs, np.full((len(outputs), pairs), np.nan)
-        values[:, slice(None) if met is None else met] = [*outputs.values()]
+        outputs = model.evaluate_padded(_between(source, seed, t))
+        names[:], values = outputs, np.reshape([*outputs.values()], (-1, pairs))
         seen.append(np.where(np.isfinite(values), values, np.nan))
         return seen[-1]
 
