@@ -205,7 +205,7 @@ class NarrowInterval(Rule):
 
     target: Target
     averaging: Averaging
-    wanted: int = FIRST_LOOK
+    wanted: int
 
     def __post_init__(self) -> None:
         self.least = 0  # the draws before which it may not stop, beyond its first look

@@ -27,42 +27,68 @@ def expectation(
     progress: bool = True,
     check: bool = True,
 ) -> Mean | Any:
-    """Estimate the mean and variance of a function of random inputs.
+    """Estimate the mean of a function of random inputs, with a confidence interval.
+
+    It makes random draws of the inputs, applies `function`, and averages the values.
+    The values are not kept, so memory does not grow with the number of draws. If you
+    also want percentiles or a histogram, use `mcdoc.simulate`.
+
+    For a more precise answer from the same number of draws, try ``design="auto"``.
 
     Parameters
     ----------
     function : callable
-        Takes one array for each input and returns a finite number for each draw. For
-        several outputs from the same draws, it may return a dict of such arrays.
-    inputs
-        As for `probability`. A `design` needs univariate SciPy distributions or
-        multivariate normals, and not a function.
+        Takes one array for each input, and returns a finite number for each draw. To
+        estimate several means from the same draws, return a dict of such arrays.
+    inputs : distribution, list, dict, Correlated or callable
+        The random inputs: one SciPy distribution, a list of them, or a dict of them to
+        pass by name. The other forms are as for `probability`.
     draws : int
-        The most draws to make, at least two. A design uses whole pairs or scrambles,
-        and the result's ``draws`` says how many were made.
+        The number of draws to make, at least 2. A `design` may make fewer, since it
+        draws in whole groups. The result's ``draws`` says how many were made.
     design : str
-        ``"independent"``; ``"antithetic"``, which pairs each draw with its mirror
-        image; ``"sobol"``, which spreads the draws evenly, by scrambled Sobol points;
-        or ``"auto"``, which first learns how to fit those points to your function.
-        Its pilot takes about an eighth of `draws`, and at most a quarter. With too few
-        draws to pay for a pilot (8,192, or more for many inputs), it uses plain Sobol
-        points, and the printed result says so.
+        How to place the draws:
+
+        - ``"independent"`` makes ordinary random draws.
+        - ``"antithetic"`` pairs each draw with its mirror image. That helps if the
+          function only rises, or only falls, in each input.
+        - ``"sobol"`` spreads the draws evenly, with scrambled Sobol points. The
+          standard error comes from several independent sets of points, called
+          scrambles.
+        - ``"auto"`` spends about an eighth of the draws on a pilot run, and never more
+          than a quarter. It then fits the Sobol points to your function. With too few
+          draws to pay for a pilot, it uses plain Sobol points, and the printed result
+          says so. It needs 8,192 draws, or more if there are many inputs.
+
+        Every design but the first needs inputs that are univariate distributions or
+        multivariate normals. It cannot use a sampler of your own.
     control : tuple, or list of tuples, optional
-        ``(function, mean)``: another function of the same inputs that moves with
-        `function`, and its exact mean. A small pilot, counted in `draws`, fits the
-        slope.
-    given, rng, workers, chunk, progress
-        As for `probability`. `given` cannot go with a design or a control.
+        A control variate, as ``(function, mean)``. That is another function of the same
+        inputs, which is correlated with `function` and whose exact mean you know. Its
+        error is used to correct the estimate. The slope of the correction is fitted in
+        a small pilot run, which counts towards `draws`.
+    given : callable, optional
+        A condition, such as ``lambda x: x > 0``. Only the draws that meet the condition
+        are used, which gives a conditional mean. It cannot be combined with a `design`
+        or a `control`.
+    rng : int, numpy.random.Generator or None
+        The seed. The same seed gives the same result.
+    workers, chunk, progress
+        For a long run: the number of threads, the number of draws that each thread
+        holds at once, and whether to show a progress bar. They are as for
+        `probability`.
     check : bool
-        As for `probability`. It also tries the function on any rare outcome that the
-        run may miss. False skips that, and takes every such outcome to matter.
+        Check your code for common mistakes before the run, as for `probability`. If an
+        input has an outcome so rare that the run may miss it, this also finds out which
+        outputs that outcome moves. With False, it is assumed to move them all.
 
     Returns
     -------
     Mean or dict
-        The estimate, with its standard error and interval; one for each named output.
-        True and False, or 0 and 1, give a `mcdoc.Proportion`, unless a control or a
-        learnt design adjusts them.
+        The estimate, with its standard error and confidence interval. Print it, or see
+        `mcdoc.Estimate`. If `function` returns a dict, so does this call. An output of
+        True and False, or of 0 and 1, gives a `mcdoc.Proportion`, unless a control or
+        ``"auto"`` adjusts its values.
 
     Examples
     --------

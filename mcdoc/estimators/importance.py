@@ -33,29 +33,46 @@ def importance(
     progress: bool = True,
     check: bool = True,
 ) -> Weighted | Any:
-    """Estimate the probability of an event under `target`, drawing from `proposal`.
+    """Estimate the probability of a rare event by importance sampling.
 
-    Each hit counts for its weight, the target's density over the proposal's. A
-    proposal whose support ends inside the event is refused. But a separate region of
-    the event that the proposal never visits is left out, and nothing can show that.
+    The inputs really follow the `target` distribution. This call draws them from a
+    `proposal` instead, which you choose so that the event happens often. Each draw in
+    which the event happens then counts for its *weight*: the target's density divided
+    by the proposal's density.
+
+    The proposal must reach every part of the event. A proposal whose support ends
+    inside the event is refused. But if the event has a separate region that the
+    proposal never visits, the estimate leaves that region out, and the run cannot show
+    it. If you have no proposal in mind, use `mcdoc.rare_probability`.
 
     Parameters
     ----------
     event : callable
-        As for `probability`.
+        Takes one array for each input, and returns True or False for each draw. It may
+        return a dict of such arrays, for several events.
     target, proposal : distribution, list, dict, Correlated or Mixture
-        The true law of the inputs, and the law to draw from. They are as the inputs of
-        `probability`, but not functions. Dicts are matched by name. Inputs that are
-        correlated must be continuous.
-    draws, rng, workers, chunk, progress, check
-        As for `probability`, with at least two draws. If the proposal is bounded,
-        `check` also tries up to 2,048 points beyond each such input.
+        The true distribution of the inputs, and the distribution to draw from. Each is
+        one SciPy distribution, a list or a dict of them, a `mcdoc.Correlated` or a
+        `mcdoc.Mixture`. Two dicts are matched by name. Correlated inputs must be
+        continuous.
+    draws : int
+        The number of draws to make from the proposal, at least 2.
+    rng : int, numpy.random.Generator or None
+        The seed. The same seed gives the same result.
+    workers, chunk, progress
+        For a long run: the number of threads, the number of draws that each thread
+        holds at once, and whether to show a progress bar. They are as for
+        `probability`.
+    check : bool
+        Check your code for common mistakes before the run, as for `probability`. If an
+        input of the proposal is bounded, this also tries the event at up to 2,048
+        points beyond the bounds.
 
     Returns
     -------
     Weighted or dict
-        The estimate, its standard error and interval, and diagnostics of the weights;
-        one for each named event.
+        The estimate, with its standard error, its confidence interval, and diagnostics
+        of the weights. If `event` returns a dict, so does this call.
 
     Examples
     --------
@@ -76,11 +93,12 @@ def importance(
         logs = {k: log_weights(hits, *densities) for k, hits in chunk.outputs.items()}
         if not all((x < np.inf).all() for x in logs.values()):
             raise ValueError(
-                "A hit's weight is infinite or NaN. Some draws round to a point where "
-                "a density is infinite, as Beta(2, 0.1)'s do to 1: work with the "
-                "distance from that point, or count with mcdoc.probability. Otherwise, "
-                "check the parameters of target, and that the tails of its correlated "
-                "inputs do not round to 0."
+                "A hit's weight is infinite or NaN. One cause is that some draws round "
+                "to a point where a density is infinite, as draws of Beta(2, 0.1) "
+                "round to 1. Then make the input the distance from that point, or "
+                "count hits with mcdoc.probability. Otherwise, check the parameters of "
+                "target, and that the tail probabilities of its correlated inputs do "
+                "not round to 0."
             )
         return Each({name: LogWeights.of(x) for name, x in logs.items()})
 

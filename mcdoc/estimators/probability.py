@@ -31,48 +31,73 @@ def probability(
     progress: bool = True,
     check: bool = True,
 ) -> Proportion | Any:
-    """Estimate the probability of an event by the share of draws in which it happens.
+    """Estimate the probability of an event, with a confidence interval.
+
+    It makes `draws` random draws of the inputs, and counts the *hits*: the draws in
+    which the event happens. The estimate is the proportion of hits. The confidence
+    interval is Clopper-Pearson's, which is valid for any probability and any number of
+    draws. Memory does not grow with the number of draws.
 
     Parameters
     ----------
     event : callable
-        Takes one array for each input and returns True or False for each draw. It
-        sees a chunk of draws at a time, so a draw's answer must not depend on the
-        others. For several events from the same draws, it may return a dict of them.
+        A function such as ``lambda x: x > 1``. It takes one array for each input, and
+        returns True or False for each draw. It is called on many draws at a time, so
+        the answer for one draw must not depend on the other draws. To estimate several
+        probabilities from the same draws, return a dict of arrays.
     inputs : distribution, list, dict, Correlated or callable
-        A SciPy distribution such as ``stats.norm()``, `mcdoc.pert`, `mcdoc.risk` or
-        `mcdoc.empirical`; a list of independent ones, or a dict to pass them by name; a
-        `mcdoc.Correlated`; or a function ``(rng, size)`` that returns an array or a
-        tuple of arrays. The first axis counts draws. A number in a list or a dict is a
-        constant, and reaches your function as that number.
+        The random inputs, in one of these forms:
+
+        - One distribution: a SciPy distribution such as ``stats.norm()``, or one from
+          `mcdoc.pert`, `mcdoc.from_quantiles`, `mcdoc.risk` or `mcdoc.empirical`.
+        - A list of independent distributions, which are passed to `event` in order.
+        - A dict of independent distributions, which are passed by name.
+        - A `mcdoc.Correlated`, for inputs that depend on each other.
+        - A sampler of your own: a function ``(rng, size)`` that returns an array, or a
+          tuple of arrays, with one row for each of the `size` draws.
+
+        A plain number in a list or a dict is a constant, and is passed as that number.
     draws : int
-        The number of draws. Memory does not grow with it. Beyond these, `check` calls
-        each function up to 15 more times, on at most 120 + 9 √draws rows in all. A
-        sampler of your own also makes up to 650 + 12 √draws + draws / 3 more. With
-        workers, both do up to 0.4 draws more. A `given` adds draws / 8, and a NaN
-        up to twice the chunk in which it came up.
+        The number of draws to make. To choose it, see `mcdoc.draws_needed`.
     given : callable, optional
-        Another event, for a conditional probability. `event` sees only the draws that
-        meet it, and those are the result's ``draws``. The call's own count them all.
+        A condition, such as ``lambda x: x > 0``, for a conditional probability. `event`
+        sees only the draws that meet the condition, and the result's ``draws`` counts
+        only those. The `draws` argument counts every draw, including those that fail
+        the condition.
     rng : int, numpy.random.Generator or None
-        The seed. With none, the result's ``seed`` still lets you repeat the run.
+        The seed. The same seed gives the same result. If you give no seed, one is made
+        for you and kept in the result's ``seed``, so you can still repeat the run.
     workers : int or concurrent.futures.Executor
-        How many threads to use, with -1 for all cores, or an executor such as Dask's.
-        The answer does not depend on it.
+        The number of threads to use, or -1 for one on each core. You may also pass an
+        executor, such as Dask's. The result does not depend on the workers.
     chunk : int, optional
-        The most draws held at once by a worker. The default follows the size of a draw,
-        and is 131,072 for one float. Lower it if `event` is slow or builds large
-        arrays. Like the seed, it decides which numbers are drawn.
+        The largest number of draws that a worker holds at once. The default depends on
+        the size of a draw, and is 131,072 if a draw is one number. Lower it if `event`
+        is slow or builds large arrays. Like the seed, `chunk` decides which random
+        numbers are drawn.
     progress : bool
-        Show a bar after two seconds, on a terminal or in a notebook.
+        Show a progress bar after two seconds, on a terminal or in a notebook.
     check : bool
-        Try your code for common slips first, and raise `mcdoc.ModelError` for one.
-        False makes no trials, and gives the same result.
+        Before the run, call your code on a few extra draws to look for common mistakes,
+        such as a missing ``axis=1``. A mistake raises `mcdoc.ModelError`. False skips
+        these checks, and gives the same estimate.
 
     Returns
     -------
     Proportion or dict
-        The estimate, with its standard error and interval; one for each named event.
+        The estimate, with its standard error and confidence interval. Print it, or see
+        `mcdoc.Estimate`. If `event` returns a dict, so does this call.
+
+    Notes
+    -----
+    The checks cost some evaluations, on top of `draws`:
+
+    - Each function is called up to 15 more times, on at most 120 + 9 √draws rows in
+      all.
+    - A sampler of your own makes up to 650 + 12 √draws + draws / 3 more draws.
+    - With workers, the functions and the sampler handle up to 0.4 × draws more rows.
+    - A `given` adds draws / 8 rows.
+    - If a NaN comes up, its chunk is evaluated up to twice more.
 
     Examples
     --------
@@ -100,22 +125,38 @@ def convergence(
     progress: bool = True,
     check: bool = True,
 ) -> list[Proportion] | Any:
-    """Follow the estimate of a probability through the checkpoints of a single run.
+    """Record the estimate of a probability at several checkpoints of a single run.
+
+    Use it to see how an estimate settles as the draws are made. To draw the result,
+    pass it to `mcdoc.plot.running_estimate`.
 
     Parameters
     ----------
-    event, inputs
-        As for `probability`.
+    event : callable
+        Takes one array for each input, and returns True or False for each draw. It may
+        return a dict of such arrays, for several events.
+    inputs : distribution, list, dict, Correlated or callable
+        The random inputs: one SciPy distribution, a list of them, or a dict of them to
+        pass by name. The other forms are as for `probability`.
     draws : sequence of int
-        The checkpoints, in rising order.
-    given, rng, workers, chunk, progress, check
-        As for `probability`.
+        The numbers of draws at which to record the estimate, in increasing order.
+    given : callable, optional
+        A condition, such as ``lambda x: x > 0``. Only the draws that meet the condition
+        are used, which gives a conditional probability.
+    rng : int, numpy.random.Generator or None
+        The seed. The same seed gives the same result.
+    workers, chunk, progress
+        For a long run: the number of threads, the number of draws that each thread
+        holds at once, and whether to show a progress bar. They are as for
+        `probability`.
+    check : bool
+        Check your code for common mistakes before the run, as for `probability`.
 
     Returns
     -------
     list[Proportion] or dict
-        One for each checkpoint. The last is what `probability` gives with that seed.
-        Named events get a list each.
+        A result for each checkpoint. The last result is what `mcdoc.probability` gives
+        with the same seed. If `event` returns a dict, each event gets such a list.
 
     Examples
     --------
@@ -129,7 +170,7 @@ def convergence(
     stops = _checks.rising_counts("draws", draws)
 
     def count(chunk: Chunk) -> list[Each[Moments]]:
-        """Count a chunk's hits up to each checkpoint within it, and then in all."""
+        """Count a chunk's hits up to each checkpoint in it, and then up to its end."""
         size = len(chunk.inputs[0])
         first, last = (bisect_right(stops, chunk.start + x) for x in (0, size))
         ends = [stop - chunk.start for stop in stops[first:last]] + [size]

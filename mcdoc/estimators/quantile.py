@@ -30,27 +30,42 @@ def quantile(
     progress: bool = True,
     check: bool = True,
 ) -> Quantile | Any:
-    """Estimate a quantile of a function of random inputs.
+    """Estimate a quantile of a function of random inputs, with a confidence interval.
+
+    It makes random draws of the inputs, applies `function`, and sorts the values. For
+    several quantiles from one run, use `mcdoc.simulate`.
 
     Parameters
     ----------
     function : callable
-        Takes one array for each input and returns a number for each draw, or a dict of
-        such arrays.
-    inputs
-        As for `probability`.
+        Takes one array for each input, and returns a number for each draw. It may
+        return a dict of such arrays, for several outputs.
+    inputs : distribution, list, dict, Correlated or callable
+        The random inputs: one SciPy distribution, a list of them, or a dict of them to
+        pass by name. The other forms are as for `probability`.
     q : float
-        The share of the distribution at or below the quantile: 0.5 is the median.
+        The proportion of the distribution at or below the quantile. The median is 0.5,
+        and the 95th percentile is 0.95.
     draws : int
-        The number of draws, at most 10⁸: every value is kept, at 8 bytes each.
-    given, rng, workers, chunk, progress, check
-        As for `probability`.
+        The number of draws to make. Every value is kept in memory, at 8 bytes each, so
+        the limit is 10⁸.
+    given : callable, optional
+        A condition, such as ``lambda x: x > 0``. Only the draws that meet the condition
+        are used, which gives a conditional quantile.
+    rng : int, numpy.random.Generator or None
+        The seed. The same seed gives the same result.
+    workers, chunk, progress
+        For a long run: the number of threads, the number of draws that each thread
+        holds at once, and whether to show a progress bar. They are as for
+        `probability`.
+    check : bool
+        Check your code for common mistakes before the run, as for `probability`.
 
     Returns
     -------
     Quantile or dict
-        The estimate, with an interval that holds for any distribution; one for each
-        named output.
+        The estimate, with a confidence interval that is valid for any distribution. If
+        `function` returns a dict, so does this call.
 
     Examples
     --------

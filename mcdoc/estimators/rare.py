@@ -1,6 +1,6 @@
 """Estimate a rare probability with no proposal: search for failures, then weigh them.
 
-The *search* is subset simulation, and the *sample* is the importance sampling after it.
+The *search* is subset simulation. The *sample* is the importance sampling after it.
 """
 
 import math
@@ -26,27 +26,33 @@ from mcdoc.results.weighted import FEW_EFFECTIVE_HITS, Weighted
 
 FEWEST_DRAWS = 5_000
 DRAWS_A_LEVEL = 3_000  # enough for all the stages, on the benchmark's problems
-MISLED = 100  # times too low; by chance alone, a short search can be 40 times too low
+# A search counts as misled if its estimate is this many times too low. By chance alone,
+# a short search can be 40 times too low.
+MISLED = 100
 REGIONS_SHOWN = 6
 
 
 @dataclass(frozen=True, repr=False)
 class Searched(Estimate):
-    """The probability of a failure that `rare_probability` searched for.
+    """The probability of a rare failure, from `mcdoc.rare_probability`.
 
-    If the weights are in doubt, or come to less than the search found, its interval
-    also takes in the search's own. If the estimate may leave out a failure that the run
-    saw, its upper limit is 1. With no failure found, its standard error is NaN.
+    The confidence interval normally comes from the importance sampling alone. The
+    printed result says if one of these exceptions applies:
+
+    - If the weights are unreliable, or give a much lower estimate than the search did,
+      the interval is widened to include the search's interval.
+    - If the estimate may leave out a failure that the run saw, the upper limit is 1.
+    - If no failure was found, the standard error is NaN.
 
     Attributes
     ----------
     regions : tuple
-        The failure regions that were found, largest first. Each has its rough
-        ``share`` of the probability, and its likeliest failing ``inputs``: one value
-        for each input, in a dict if they have names. That is the design point, the
-        failure nearest the origin of standard normal space.
+        The failure regions that were found, largest first. A region's ``share`` is
+        roughly its proportion of the probability. Its ``inputs`` are its most likely
+        failing inputs, in a dict if the inputs have names. In reliability analysis that
+        is the design point: the failure nearest the origin of standard normal space.
     draws : int
-        The evaluations of the margin.
+        The number of evaluations of the limit-state function.
     """
 
     search: Search
@@ -70,12 +76,12 @@ class Searched(Estimate):
 
     @property
     def levels(self) -> tuple[tuple[float, float], ...]:
-        """Each level of the search, with the probability of a margin below it."""
+        """The search's thresholds, each with the probability of a value below it."""
         return self.search.levels
 
     @property
     def relative_se(self) -> float:
-        """The standard error over the estimate; NaN if no failure was found."""
+        """The standard error divided by the estimate; NaN if no failure was found."""
         return self.se / self.estimate if self.estimate else math.nan
 
     @property
@@ -94,21 +100,23 @@ class Searched(Estimate):
         if doubt := self._doubt():
             low, high = min(low, least) if least > 0 else low, max(high, most)
         if self.uncovered or (doubt and most < self.estimate if sample else low <= 0):
-            high = 1.0  # the search missed some, or rests on too few chains to bound it
+            # The search missed some failures, or has too few chains to bound them.
+            high = 1.0
         return max(low, 0.0), min(high, 1.0)
 
     def _doubt(self) -> str:
-        """Say why the weights cannot be left to set the interval, if they cannot."""
+        """Say why the weights alone cannot set the interval, if they cannot."""
         if self.uncovered:
             return "the run saw failures that its estimate may leave out"
         if not isinstance(sample := self.sample, Weighted):
             return ""
-        # The search's estimate is a product of shares, so it errs by a factor.
+        # The search's estimate is a product of proportions, so its error is a factor.
         rough, se = self.search.estimate, self.search.batches.se
         if rough and sample.estimate + 3 * sample.se < rough / math.exp(4 * se / rough):
             return f"the stages disagree, as the search gave {rough:.2g}"
-        # A mixture's weights have several modes, which can pass for a Pareto tail. That
-        # does no harm if a twentieth of the draws are effective, or none stands out.
+        # A mixture's weights have several modes, which can look like a Pareto tail.
+        # That does no harm if the effective hits are over a twentieth of the draws, or
+        # if no single weight stands out.
         harmless = sample.effective_hits > sample.draws / 20 or not sample._is_uneven()
         if harmless and sample.effective_hits >= FEW_EFFECTIVE_HITS:
             return ""
@@ -121,7 +129,7 @@ class Searched(Estimate):
     def _evidence(self) -> str:
         method = {
             Weighted: "a search, then importance sampling",
-            Proportion: "not rare, so counted",
+            Proportion: "not rare, so the failures were counted",
         }.get(type(self.sample), "subset simulation alone")
         return f"{self.draws:,} evaluations; {method}"
 
@@ -133,8 +141,9 @@ class Searched(Estimate):
             lines.append(f"Widened to the search's interval: {doubt}. {self._advice()}")
         elif self.interval().low > MISLED * (rough := self.search.estimate):
             lines.append(
-                f"The margin's slope led to only {rough:.2g}, and other draws found "
-                "the rest. Check that every way to fail is listed."
+                "Following the margin's slope found only a probability of "
+                f"{rough:.2g}, and other draws found the rest. Check that every way to "
+                "fail is listed."
             )
         return lines
 
@@ -155,8 +164,9 @@ class Searched(Estimate):
         cause = (
             f"It ran out of draws. {self._advice()}"
             if self.uncovered or self.search.depth > len(self.levels)
-            else "It stalled there. The margin may never be negative, or may fail "
-            "where its slope does not lead: check it at inputs that you know to fail."
+            else "It stalled there. The margin may never be negative, or may be "
+            "negative only where its slope does not lead. Check the margin at inputs "
+            "that you know to fail."
         )
         return (
             f"{'too few failures' if self.uncovered else 'no failure'} found in "
@@ -176,31 +186,49 @@ def rare_probability(
     progress: bool = True,
     check: bool = True,
 ) -> Searched:
-    """Estimate the probability that a margin is below 0, however rare that is.
+    """Estimate the probability of a rare failure, however rare it is.
 
-    It finds the failure regions itself, by following the margin downhill and by trying
-    extreme inputs. A region in which no point is ever tried is left out, unnoticed.
+    You describe the failure by a *limit-state function*, such as strength minus load,
+    which is negative when the system fails. The call searches for the inputs that fail,
+    by following that function downhill (subset simulation) and by trying extreme
+    inputs. It then draws near those failures, and weights the draws (importance
+    sampling).
+
+    If the search never tries a point in some failure region, the estimate leaves that
+    region out, and the run cannot show it. So check that the result's ``regions`` list
+    every way to fail that you know of.
 
     Parameters
     ----------
     margin : callable
-        Takes one array for each input and returns a number for each draw, such as
-        strength less load. It is negative for a failure, and smaller nearer to one.
+        The limit-state function. It takes one array for each input, and returns a
+        number for each draw. The number must be negative for a failure, and must get
+        smaller as a failure gets nearer. If there are several ways to fail, join them
+        with ``np.minimum``.
     inputs : distribution, list, dict or Correlated
-        As for `probability`, but each law must be univariate or a multivariate normal.
+        The random inputs: one SciPy distribution, a list of them, a dict of them to
+        pass by name, or a `mcdoc.Correlated`. Each distribution must be univariate or a
+        multivariate normal.
     draws : int
-        The most evaluations of `margin` that the search may make, from 5,000 up. The
-        trials of `check` are apart from these.
-    rng, progress, check
-        As for `probability`.
+        The budget: the largest number of evaluations of `margin`, at least 5,000. Allow
+        about 3,000 for each power of ten, so 20,000 for a chance of one in a million.
+        The evaluations for `check` come on top.
+    rng : int, numpy.random.Generator or None
+        The seed. The same seed gives the same result.
     workers : int or concurrent.futures.Executor
-        As for `probability`. A count gives threads, so for a margin in plain Python,
-        which holds the GIL, pass a `concurrent.futures.ProcessPoolExecutor`.
+        The number of threads to use, or an executor. Threads do not speed up a function
+        in plain Python, so for such a function pass a
+        `concurrent.futures.ProcessPoolExecutor`.
+    progress : bool
+        Show a progress bar after two seconds, on a terminal or in a notebook.
+    check : bool
+        Check your code for common mistakes before the run, as for `probability`.
 
     Returns
     -------
     Searched
-        The estimate, its standard error and interval, and the regions that were found.
+        The estimate, with its standard error and confidence interval. Its ``regions``
+        are the ways to fail that were found.
 
     Examples
     --------
@@ -218,13 +246,13 @@ def rare_probability(
     if (draws := _checks.count("draws", draws)) < FEWEST_DRAWS:
         raise ValueError(
             f"draws must be at least {FEWEST_DRAWS:,} for a search, got {draws:,}. "
-            "Allow some 3,000 for each power of ten: 20,000 for one in a million."
+            "Allow about 3,000 for each power of ten: 20,000 for one in a million."
         )
     space = NormalSpace(inputs, "rare_probability")
     source = Source(lambda rng, n: space(rng.standard_normal((n, space.dimension))))
     with start_run(model, source, draws, rng, workers, None, progress, check) as run:
         budgeted = Margin(run, space, draws)
         findings = stages.run(budgeted, run.seed)
-        if check:  # the search goes where no trial does, whatever those met
+        if check:  # the search reaches inputs that the earlier checks did not try
             check_nan(run)
     return Searched(*findings, draws - budgeted.left, run.seed)

@@ -1,4 +1,4 @@
-"""Estimate to a chosen precision, with no number of draws set."""
+"""Draw until an estimate is precise enough, and so choose the number of draws."""
 
 from collections.abc import Mapping
 from functools import partial
@@ -35,29 +35,48 @@ def probability_within(
 ) -> Stopped | Any:
     """Draw until the estimate of a probability is as precise as you ask.
 
-    For every true probability, with a chance of at least `level`, the interval holds
-    it and, if the target was reached, the estimate is within the error.
+    You give the error that you can accept, and the call chooses the number of draws.
+    The guarantee holds for every true probability. With a chance of at least `level`,
+    the confidence interval contains the true probability and, if the target was
+    reached, the estimate is within that error of it.
 
     Parameters
     ----------
-    event, inputs
-        As for `probability`. With several events, each must meet the target.
+    event : callable
+        Takes one array for each input, and returns True or False for each draw. It may
+        return a dict of such arrays. The run then goes on until every event has met the
+        target.
+    inputs : distribution, list, dict, Correlated or callable
+        The random inputs: one SciPy distribution, a list of them, or a dict of them to
+        pass by name. The other forms are as for `probability`.
     abs_error : float, optional
-        The largest distance wanted between the estimate and the truth.
+        The largest distance that you accept between the estimate and the true
+        probability. 0.01 is one percentage point.
     rel_error : float, optional
-        The same as a share of the truth: 0.1 means 10%. Give one of the two.
+        The largest distance as a proportion of the true probability. 0.1 is 10% of it.
+        This suits rare events. Give either `abs_error` or `rel_error`.
     level : float
-        The least chance of being that close.
+        The confidence level: the chance of being that close.
     max_draws : int
-        Stop here regardless. The interval is then wider, and still valid.
-    given, rng, workers, chunk, progress, check
-        As for `probability`.
+        Stop here even if the target has not been reached. The interval is then wider
+        than you asked, but still valid.
+    given : callable, optional
+        A condition, such as ``lambda x: x > 0``. Only the draws that meet the condition
+        are used, which gives a conditional probability.
+    rng : int, numpy.random.Generator or None
+        The seed. The same seed gives the same result.
+    workers, chunk, progress
+        For a long run: the number of threads, the number of draws that each thread
+        holds at once, and whether to show a progress bar. They are as for
+        `probability`.
+    check : bool
+        Check your code for common mistakes before the run, as for `probability`.
 
     Returns
     -------
     Stopped or dict
-        The estimate, its interval, and whether the target was reached; one for each
-        named event.
+        The estimate and its confidence interval. Its ``reached`` says whether the
+        target was met. If `event` returns a dict, so does this call.
 
     Examples
     --------
@@ -87,7 +106,7 @@ def expectation_within(
     abs_error: float | Mapping[str, float] | None = None,
     rel_error: float | Mapping[str, float] | None = None,
     level: float = 0.95,
-    min_draws: float = _rules.FIRST_LOOK,
+    min_draws: float = 4096,
     max_draws: float = 10**9,
     design: str = "independent",
     control: Controls = None,
@@ -100,48 +119,72 @@ def expectation_within(
 ) -> Mean | Any:
     """Draw until the estimate of a mean is as precise as you ask.
 
-    The promise is approximate: no rule can know of values that are too rare to have
-    come up. But it does not stop while:
+    You give the error that you can accept, and the call chooses the number of draws. It
+    draws in stages, and stops when the half-width of the confidence interval is within
+    that error.
 
-    - its values are all equal, or a few extreme ones make most of their variance;
-    - an input has a rare outcome that the run is too short to have seen;
-    - a search between the draws has found a spike far beyond the run's own values.
+    The confidence level is approximate, since no rule can know of values that are too
+    rare to have come up. To be safer, the run does not stop while any of these is true:
+
+    - All its values are equal.
+    - A few extreme values make most of the variance.
+    - An input has a rare outcome that the run is too short to have seen.
+    - A search between the draws has found a *spike*: a value far beyond any in the run.
 
     Parameters
     ----------
-    function, inputs
-        As for `expectation`. With several outputs, each must meet its target.
+    function : callable
+        Takes one array for each input, and returns a finite number for each draw. It
+        may return a dict of such arrays. The run then goes on until every output has
+        met its target.
+    inputs : distribution, list, dict, Correlated or callable
+        The random inputs: one SciPy distribution, a list of them, or a dict of them to
+        pass by name. The other forms are as for `probability`.
     abs_error : float or dict, optional
-        The largest distance wanted between the estimate and the truth. The run stops
-        when half the length of its interval is no more than this.
+        The largest distance that you accept between the estimate and the true mean.
     rel_error : float or dict, optional
-        The same as a proportion of the mean: 0.01 means 1%. Give one of the two. For
-        named outputs, either or both may be a dict, such as ``{"price": 0.01, "delta":
-        0.001}``, so that each output has one target of its own.
+        The largest distance as a proportion of the mean. 0.01 is 1% of it. Give either
+        `abs_error` or `rel_error`. To give each named output its own target, pass a
+        dict such as ``{"price": 0.01, "delta": 0.001}``. With dicts you may use both
+        arguments, so long as each output has exactly one target.
     level : float
-        The chance of being that close.
+        The confidence level: the chance of being that close.
     min_draws : int
-        The draws before the first look: 4,096, or as few as 5. For a slow simulator
-        whose runs are about normal, take 10; if they are skewed, 30 or more. So few
-        will miss any rare value. Pass ``check=False`` too, or the trials add some 40
-        runs.
+        The number of draws to make before the interval is first checked, at least 5.
+        For a slow simulator, take 10 if its output is roughly normal, and 30 or more if
+        its output is skewed. So short a run will miss any rare value. Pass
+        ``check=False`` too, since the checks would add about 40 runs of the simulator.
     max_draws : int
-        Stop here regardless. The result then says that it fell short.
-    design, control, given
-        As for `expectation`. Sobol scrambles grow from one stage to the next.
-        ``"auto"`` starts with plain ones, and learns only if they look set to need
-        16,384 draws or more. It carries them on, unless it finds better axes.
-    rng, workers, chunk, progress
-        As for `probability`.
+        Stop here even if the target has not been reached. The result then says so.
+    design : str
+        How to place the draws: ``"independent"``, ``"antithetic"``, ``"sobol"`` or
+        ``"auto"``, as for `expectation`. The last two often need far fewer draws.
+        ``"auto"`` starts with plain Sobol points. It pays for a pilot run only if the
+        target looks far enough away for that to be useful.
+    control : tuple, or list of tuples, optional
+        A control variate, as ``(function, its exact mean)``. It is as for
+        `expectation`.
+    given : callable, optional
+        A condition, such as ``lambda x: x > 0``. Only the draws that meet the condition
+        are used, which gives a conditional mean. It cannot be combined with a `design`
+        or a `control`.
+    rng : int, numpy.random.Generator or None
+        The seed. The same seed gives the same result.
+    workers, chunk, progress
+        For a long run: the number of threads, the number of draws that each thread
+        holds at once, and whether to show a progress bar. They are as for
+        `probability`.
     check : bool
-        As for `expectation`. It also makes the search for a spike, once, which takes up
-        to 22 calls of `function` on 67 rows.
+        Check your code for common mistakes and for rare outcomes, as for `expectation`.
+        This also searches once for a spike, which takes up to 22 calls of `function` on
+        67 rows.
 
     Returns
     -------
     Mean or dict
-        The estimate, its interval, and whether the target was ``reached``; otherwise as
-        from `mcdoc.expectation`.
+        The estimate, with its standard error and confidence interval. Its ``reached``
+        says whether the target was met. If `function` returns a dict, so does this
+        call.
 
     Examples
     --------

@@ -19,25 +19,37 @@ def compare(
     chain: Any = None,
     correlated: bool | None = None,
 ) -> Difference:
-    """Estimate mean(a) - mean(b) from two sets of draws that you have.
+    """Estimate mean(a) − mean(b), from two sets of results that you already have.
+
+    Use it to tell whether one method, model or plan really beats another. If the
+    confidence interval for the difference excludes 0, the two means differ by more than
+    the simulation's noise can explain.
 
     Parameters
     ----------
     a, b : list, array or Series
-        Numbers, such as two methods' errors; or booleans, or 0 and 1, such as whether
-        each was right.
+        The results of the two. They may be numbers, such as each method's errors. They
+        may also be booleans, or 0 and 1, such as whether each answer was right.
     paired : bool
-        True if ``a[i]`` and ``b[i]`` come from the same case or the same random
-        numbers, which often makes the interval far shorter. False if the sets are
-        separate; they may then differ in size.
-    cluster, chain, correlated
-        As for `mcdoc.Sample`. Separate sets may have labels of their own: give the two
-        as ``(labels of a, labels of b)``.
+        True if ``a[i]`` and ``b[i]`` come from the same case, or from the same random
+        numbers. Pairing often makes the interval far shorter. False if the two sets are
+        independent, in which case their sizes may differ.
+    cluster : column, optional
+        A label for each row, if the rows come in groups whose members are alike, such
+        as several answers to one question.
+    chain : column, optional
+        A label for each row, if the rows are successive steps of Markov chains or time
+        series.
+    correlated : bool, optional
+        True says that all the rows are one chain. False says that the rows are
+        independent, even if they look sorted. These three arguments are as for
+        `mcdoc.Sample`. If the sets are not paired, each may have its own labels. Give
+        them as ``cluster=(labels of a, labels of b)``, and likewise for `chain`.
 
     Returns
     -------
     Difference
-        The estimate, with its standard error and interval.
+        The estimate, with its standard error and confidence interval.
 
     Examples
     --------
@@ -63,7 +75,7 @@ def compare(
         return paired_difference(x, y, structure, are_rates)
     sets = []
     for i, (name, given, values) in enumerate([("a", a, x), ("b", b, y)]):
-        clusters, chains = (_own(labels, i) for labels in (cluster, chain))
+        clusters, chains = (_labels_for(labels, i) for labels in (cluster, chain))
         _checks.aligned(**{name: given}, cluster=clusters, chain=chains)
         sets.append(
             (values, structure_of({name: values}, clusters, chains, correlated))
@@ -71,6 +83,7 @@ def compare(
     return separate_difference(sets, are_rates)
 
 
-def _own(labels: Any, i: int) -> Any:
+def _labels_for(labels: Any, i: int) -> Any:
+    """Give the labels of set i, if each set has its own, or else the shared labels."""
     is_pair = isinstance(labels, tuple | list) and len(labels) == 2
     return labels[i] if is_pair and np.ndim(labels[i]) else labels

@@ -31,39 +31,48 @@ class HasNanError(ValueError):
 
 
 class Sample:
-    """Draws of one output or several, with the Monte Carlo error of every statistic.
+    """The draws of one or more outputs, and any statistic of them with its error.
 
-    Print it for each output's mean, SD and quantiles. ``sample["cost"]`` picks one
-    output, and ``sample[["a", "b"]]`` several. A series has an output for each step,
-    such as ``"wealth[0]"``, and ``sample["wealth"]`` picks them all. Each statistic is
-    an `Estimate`, with its own ``interval`` and ``draws_needed``. To make the draws,
-    see `mcdoc.simulate`.
+    You get a `Sample` from `mcdoc.simulate`, or you make one from results that you
+    already have. Print it for each output's mean, standard deviation (SD) and
+    percentiles. Its methods give other statistics. Each statistic is an
+    `mcdoc.Estimate`, which has a confidence interval and can say how many draws would
+    make that interval narrower.
+
+    Most methods describe one output, so pick the output first:
+
+    - ``sample["cost"]`` picks one output, as in ``sample["cost"].quantile(0.8)``.
+    - ``sample[["a", "b"]]`` picks several.
+    - A series has one output for each step, such as ``"wealth[0]"``.
+      ``sample["wealth"]`` picks all its steps.
 
     Parameters
     ----------
     values : column, dict of columns, or DataFrame
         Numbers or booleans, with a row for each draw, in the order in which they were
-        made.
+        made. The rows are taken to be independent, unless you give one of the next
+        three arguments. Rows that are plainly dependent are refused.
     cluster : column or str, optional
-        A label for each row, or the name of the column or index level that has them.
-        Rows with one label may be alike in any way, as several answers to one question
-        are. Each row counts equally, so a larger cluster counts for more.
+        Give this if the rows come in groups whose members are alike, such as several
+        answers to one question. It is a label for each row, or the name of the column
+        or index level that holds the labels. Each row counts equally, so a larger
+        cluster has more weight.
     chain : column or str, optional
-        The same, for Markov chains or time series after their burn-in. Each chain's
-        rows are in order, and the chains may be interleaved.
+        Give this if the rows are successive steps of Markov chains or time series,
+        after any burn-in. It is each row's chain, as a label or a column's name. Each
+        chain's rows must be in order, but the chains may be interleaved.
     correlated : bool, optional
-        True takes all the rows as one chain. False trusts that they are independent,
-        as they may be if they were sorted. With none of these three arguments, rows
-        that are plainly dependent are refused.
+        True says that all the rows are one chain. False says that the rows are
+        independent even though they look dependent, as sorted rows do.
 
     Attributes
     ----------
     draws : int
         The number of rows.
     seed : int or None
-        From `simulate`: pass it as `rng` to repeat the run.
+        The seed that `simulate` used. Pass it as `rng` to repeat the run.
     reached : bool or None
-        After ``simulate(until=...)``: whether the condition came true.
+        After ``simulate(until=...)``, whether the stopping rule was met.
 
     Examples
     --------
@@ -111,30 +120,29 @@ class Sample:
         return iter(self._outputs)
 
     def __array__(self, *args: Any, **options: Any) -> NoReturn:
-        # As a bare array its clusters, chains or design would be lost in silence.
+        # A plain array would silently lose the clusters, chains or design.
         raise TypeError(
             "A Sample is not an array. Use its own methods, such as mean and quantile, "
-            f"or take the bare values from sample.table[{next(iter(self))!r}]."
+            f"or take the plain values from sample.table[{next(iter(self))!r}]."
         )
 
     @property
     def table(self) -> "pd.DataFrame":
-        """A new DataFrame with a row for each draw: labels, inputs, then outputs.
+        """A new DataFrame with a row for each draw, holding its inputs and outputs.
 
-        Rows that are not independent have a column of labels: ``cluster``, ``chain``,
-        ``pair`` or ``scramble``. Given the table, `Sample` finds that column again.
+        If the rows are not independent, the first column labels their groups. It is
+        named ``cluster``, ``chain``, ``pair`` or ``scramble``. If you pass the table
+        back to `Sample`, that column is recognised.
         """
         return as_table(self._draws)
 
-    def summary(
-        self, q: float | Sequence[float] = _description.QUANTILES
-    ) -> "pd.DataFrame":
+    def summary(self, q: float | Sequence[float] = (0.05, 0.5, 0.95)) -> "pd.DataFrame":
         """Give the printed table as a DataFrame, with a row for each statistic.
 
-        Its columns are ``output``, ``statistic``, ``estimate``, and the 95% limits
-        ``low`` and ``high``. The statistics are ``"mean"``, ``"SD"`` and one for each
-        quantile in `q`, such as ``"5th percentile"``. True and False have only a
-        ``"probability"``.
+        Its columns are ``output``, ``statistic``, ``estimate``, ``low`` and ``high``.
+        The last two are the limits of the 95% confidence interval. The statistics are
+        ``"mean"``, ``"SD"``, and a percentile for each proportion in `q`, such as
+        ``"5th percentile"``. An output of True and False has only a ``"probability"``.
         """
         import pandas as pd  # slow to load
 
@@ -147,7 +155,7 @@ class Sample:
         return pd.DataFrame(rows, columns=columns)
 
     def mean(self) -> Proportion | Mean:
-        """Estimate one output's mean, or for True and False their probability."""
+        """Estimate one output's mean. For True and False, that is a probability."""
         x = self._only()
         return self._seeded(mean(x, self._structure, self._is_flags()))
 
@@ -158,7 +166,10 @@ class Sample:
         return self._seeded(standard_deviation(x, self._structure, doubt))
 
     def quantile(self, q: float) -> Quantile:
-        """Estimate the value that a share `q` of outcomes do not pass: 0.8 is P80."""
+        """Estimate the value that a proportion `q` of the outcomes are at or below.
+
+        A `q` of 0.8 gives the 80th percentile, or P80.
+        """
         x, (name,), ordered = self._only(), self._outputs, self._draws.ordered
         if name not in ordered:
             ordered[name] = sorted_copy(x)
@@ -167,7 +178,10 @@ class Sample:
         return self._seeded(found)
 
     def probability(self, event: Callable[[Any], Any]) -> Proportion:
-        """Estimate the chance of one output's event, such as ``lambda x: x > 9``."""
+        """Estimate the probability of an event, such as ``lambda x: x > 9``.
+
+        `event` takes the values of one output, and returns True or False for each.
+        """
         if not callable(event):
             raise TypeError(
                 "event must be a function of the output, such as `lambda x: x > 1`; "
@@ -179,24 +193,29 @@ class Sample:
         return self._seeded(self._structure.for_events_of(x).share(flags))
 
     def shortfall(self, q: float) -> Statistic:
-        """Estimate the mean of the worst outcomes: the highest 1% for a `q` of 0.99.
+        """Estimate the expected shortfall: the mean of the worst outcomes.
 
-        A `q` below 0.5 takes the lowest outcomes, as for a profit. This is the expected
-        shortfall, or conditional value at risk.
+        A `q` of 0.99 averages the highest 1% of the outcomes, which suits a loss. A `q`
+        below 0.5 averages the lowest outcomes, which suits a profit: 0.01 takes the
+        lowest 1%. Another name for it is conditional value at risk.
         """
         x, q = self._only(), _checks.proportion("q", q)
         return self._seeded(shortfall(x, q, self._structure))
 
     def ratio(self, a: Any, b: Any) -> Statistic:
-        """Estimate the mean of the output named `a`, over the mean of `b`.
+        """Estimate mean(a) / mean(b), for the outputs named `a` and `b`.
 
-        The interval is Fieller's. It is unbounded if the mean of `b` may be 0.
+        The confidence interval is Fieller's. If the mean of `b` cannot be told from 0,
+        the interval is unbounded.
         """
         x, y = self[a]._only(), self[b]._only()
         return self._seeded(ratio(x, y, (a, b), self._draws.structure_for([a, b])))
 
     def difference(self, a: Any, b: Any) -> Difference:
-        """Estimate the mean of the output named `a`, less that of `b`, row by row."""
+        """Estimate mean(a) − mean(b), for the outputs named `a` and `b`.
+
+        The two outputs are paired row by row, so the noise that they share cancels.
+        """
         x, y = self[a]._only(), self[b]._only()
         flags = self[a]._is_flags() and self[b]._is_flags()
         found = paired_difference(x, y, self._draws.structure_for([a, b]), flags)
@@ -205,20 +224,30 @@ class Sample:
     def best(
         self, lowest: bool = False, level: float = 0.95, *, anytime: bool = False
     ) -> list[Any]:
-        """Name the outputs that may have the highest mean, or else the `lowest`.
+        """List the outputs that may have the highest mean, with the leader first.
 
-        The likeliest comes first. An output is left out only if another beats it, by a
-        paired bound that allows for all its rivals. So the truly best output is kept
-        with a chance of at least `level`. No output is left out for another that
-        `difference` finds too close to call.
+        Use it when each output is a rival plan or model, run on the same draws. An
+        output is left out only if another output clearly beats it, in a paired
+        comparison that allows for the number of rivals. A list of one names the winner.
+        A longer list means that more draws are needed to choose among those outputs.
 
-        With `anytime`, that holds however often you look as rows are added, and
-        whenever you stop. It takes more rows to leave an output out.
+        Parameters
+        ----------
+        lowest : bool
+            Look for the lowest mean instead, as for a cost.
+        level : float
+            The truly best output is in the list with at least this chance. No output is
+            left out because of a gap that `difference` finds too close to call.
+        anytime : bool
+            Make `level` hold even if you call this again and again as rows are added,
+            and stop when you like the answer. It then takes more rows to rule an output
+            out.
         """
         _checks.choice("lowest", lowest, (True, False))
         if len(names := list(self)) < 2:
             raise ValueError("best compares outputs, and this sample has one.")
-        # Each rival gets its part of the risk, on one side of a two-sided interval.
+        # Bonferroni's correction shares 1 - level among the rivals. Each comparison
+        # uses one side of a two-sided interval, so its alpha is doubled.
         alpha = (1 - _checks.proportion("level", level)) / max((len(names) - 1) / 2, 1)
         scores = np.array([self[name]._only() for name in names]) * (
             -1 if lowest else 1
@@ -237,41 +266,52 @@ class Sample:
         statistic: Callable[["Sample"], Any],
         base: Mapping[str, Any] | None = None,
     ) -> "pd.DataFrame":
-        """Find how much each input moves one figure, such as P80.
+        """Find how much each input moves one statistic, such as the 80th percentile.
 
-        The model runs again on the same draws, with one input at a time held at its
-        base value. An array input is held as a whole. If inputs are correlated, the
-        others keep the draws that they had. Draw the table with `mcdoc.plot.drivers`.
+        The model is run again on the same draws, with one input at a time held at its
+        base value. The other inputs keep their draws, even if they are correlated with
+        the input that is held. An array input is held as a whole. To draw the table as
+        a tornado chart, pass it to `mcdoc.plot.drivers`.
 
         Parameters
         ----------
         model : callable
-            The function that `simulate` ran to make this sample.
+            The function that `mcdoc.simulate` ran to make this sample.
         statistic : callable
-            Takes a sample of the outputs alone, and gives a result or a plain number:
-            ``lambda s: s["cost"].quantile(0.8)``.
+            The statistic to explain, such as ``lambda s: s["cost"].quantile(0.8)``. It
+            takes a sample of the outputs, and returns a result or a plain number.
         base : dict, optional
-            Base values by name. The default is 0 for a `mcdoc.risk`, the mean for
-            parts of a fixed total, and the median for any other input.
+            The value at which to hold an input, by the input's name. By default a
+            `mcdoc.risk` is held at 0, and most other inputs at their median. A
+            multinomial or Dirichlet input is held at its mean, so that its parts keep
+            their total.
 
         Returns
         -------
         pandas.DataFrame
-            A row for each input, largest first. Its ``change`` is the figure minus the
-            figure with that input held, and ``low`` and ``high`` are 95% limits. The
-            changes need not add up to anything.
+            A row for each input, with the largest effect first. ``change`` is the
+            statistic minus the statistic with that input held. ``low`` and ``high`` are
+            the limits of its 95% confidence interval. The changes need not add up to
+            any total.
         """
         from mcdoc.sample._drivers import drivers  # it loads pandas
 
         return drivers(self, model, statistic, {} if base is None else dict(base))
 
     def sensitivity(self) -> "pd.DataFrame":
-        """Find each input's share of one output's variance, on its own.
+        """Find the share of one output's variance that each input explains by itself.
 
-        The sample must come from `simulate`. The table has a row for each input,
-        largest first, with its ``share`` and the 95% limits ``low`` and ``high``. It
-        prints what is left to interactions, which is also in ``attrs["interactions"]``.
-        If the inputs are correlated their shares overlap, and it says that instead.
+        These shares are the first-order Sobol indices. The sample must come from
+        `mcdoc.simulate`, which keeps the inputs.
+
+        Returns
+        -------
+        pandas.DataFrame
+            A row for each input, with the largest ``share`` first. ``low`` and ``high``
+            are the limits of its 95% confidence interval. The rest of the variance
+            comes from interactions between inputs. That share is printed below the
+            table, and is in ``attrs["interactions"]``. If the inputs are correlated,
+            their shares overlap, and the table says so instead.
         """
         from mcdoc.sample._sensitivity import shares  # it loads pandas
 
@@ -289,7 +329,7 @@ class Sample:
         return _description.as_html(self)
 
     def _only(self) -> Floats:
-        """Give the values of the one output, if they are fit for a statistic."""
+        """Give the values of the only output. Refuse several outputs, or a NaN."""
         if len(self._outputs) > 1:
             raise ValueError(
                 f"This sample has the outputs {_checks.show(list(self))}. Pick one "
@@ -304,16 +344,17 @@ class Sample:
             raise HasNanError(
                 f"{name!r} is NaN in {missing:,} of {self.draws:,} draws, so it has no "
                 f"statistics. See their inputs in sample.table[sample.table[{name!r}]"
-                ".isna()], and mend the function. To describe only the draws that "
+                ".isna()], and fix the function. To describe only the draws that "
                 f"worked, which may be untypical, take Sample(sample.table[{name!r}]"
                 ".dropna())."
             )
         return x.astype(float, copy=False)
 
     def _is_flags(self) -> bool:
-        """Say whether the one output is hits and misses.
+        """Say whether the only output is an indicator, of hits and misses.
 
-        A file has no way to write those but as 0 and 1, so there zeros alone count too.
+        A file can only write an indicator as 0 and 1. So in a user's own table, a
+        column of zeros counts as an indicator too.
         """
         (x,) = self._outputs.values()
         if not _checks.is_binary(x):

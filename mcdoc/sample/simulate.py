@@ -33,38 +33,55 @@ def simulate(
     progress: bool = True,
     check: bool = True,
 ) -> Sample:
-    """Run a model, and keep every draw: one run then answers every question.
+    """Run a model on random inputs, and keep every draw.
+
+    Start here if you want to describe a model's outcomes. The result is a
+    `mcdoc.Sample`. Print it for each output's mean, standard deviation and percentiles,
+    or ask it for a probability or for the inputs that matter most. Every answer comes
+    with a confidence interval, and none needs another run.
 
     Parameters
     ----------
     function : callable
-        Takes one array for each input and returns a number or a boolean for each draw,
-        or a dict of such arrays. An output of shape ``(draws, k)`` is a series, such as
-        a balance by month. A draw whose output is NaN is kept, to be examined.
-    inputs
-        As for `probability`.
+        The model. It takes one array for each input, and returns a number or a boolean
+        for each draw. For several outputs, return a dict of such arrays. An output of
+        shape ``(draws, k)`` is a series of k steps, such as a balance by month. If an
+        output is NaN in some draws, those draws are kept so that you can examine them.
+    inputs : distribution, list, dict, Correlated or callable
+        The random inputs: one SciPy distribution, a list of them, or a dict of them to
+        pass by name. The other forms are as for `probability`.
     draws : int
-        The most draws to make, at least two. Inputs and outputs together may come to
-        10⁸ values, at 8 bytes each.
+        The number of draws to make, at least 2. With `until`, it is the upper limit.
+        The inputs and outputs are kept in memory, at 8 bytes a value, and together they
+        may come to 10⁸ values.
     until : callable, optional
-        Stop as soon as this function of the sample is true, such as
-        ``lambda s: s.shortfall(0.99).within(rel_error=0.01)``. It is asked at 4,096
-        draws, and then after every 50% more, or every doubling of Sobol points. The
-        sample's ``reached`` says whether it came true by `draws`. The intervals of such
-        a run are all approximate. Before it stops, `check` looks once for a hidden
-        spike, as in `expectation_within`.
+        A stopping rule. It takes the sample so far, and returns True when the sample is
+        precise enough, as in ``lambda s: s.quantile(0.8).within(rel_error=0.01)``. It
+        is first called after 4,096 draws, and then each time the run has grown by 50%,
+        or has doubled with Sobol points. The sample's ``reached`` says whether the rule
+        was met. Every confidence interval from such a run is approximate.
     design : str
-        ``"independent"``, ``"antithetic"`` or ``"sobol"``, as for `expectation`.
-    rng, workers, chunk, progress
-        As for `probability`.
+        How to place the draws. ``"independent"`` makes ordinary random draws.
+        ``"antithetic"`` pairs each draw with its mirror image. ``"sobol"`` spreads the
+        draws evenly, which usually gives narrower intervals. The last two are as for
+        `expectation`: they may make somewhat fewer draws than `draws`.
+    rng : int, numpy.random.Generator or None
+        The seed. The same seed gives the same result.
+    workers, chunk, progress
+        For a long run: the number of threads, the number of draws that each thread
+        holds at once, and whether to show a progress bar. They are as for
+        `probability`.
     check : bool
-        As for `probability`. It also tries the function on any rare outcome that the
-        run may miss. False skips that, and takes every such outcome to matter.
+        Check your code for common mistakes before the run, as for `probability`. If an
+        input has an outcome so rare that the run may miss it, this also finds out which
+        outputs that outcome moves. With False, it is assumed to move them all.
+        With `until`, it also searches once for a spike, as for `expectation_within`.
 
     Returns
     -------
     Sample
-        The draws. A bare output is named ``"value"``.
+        The inputs and outputs of every draw. If the model returns one array, that
+        output is named ``"value"``.
 
     Examples
     --------
@@ -83,11 +100,13 @@ def simulate(
     draws, placing = _checks.count("draws", draws, least=2), design_named(design)
     if placing.learns:
         raise ValueError(
-            'design="auto" weights its draws to suit a mean, so they are not a sample. '
-            'Use design="sobol" here, or call mcdoc.expectation.'
+            'design="auto" weights its draws to estimate a mean, so they are not a '
+            'sample. Use design="sobol" here, or call mcdoc.expectation.'
         )
     source = source_for(placing, inputs)
-    known = () if source.own else source.sample(stream(0), 2)  # theirs may be slow
+    # Two draws show how many values a draw holds. A user's own sampler may be slow, so
+    # its size is left to be checked during the run.
+    known = () if source.own else source.sample(stream(0), 2)
     check_size(draws, max(sum(x[0].size for x in known), 1) + 1)
     if not (until is None or callable(until)):
         raise TypeError(
@@ -108,7 +127,8 @@ def simulate(
             else:
                 keeper.add(run, draws)
             is_done = True
-    except ModelError as error:  # one check comes after the run: do not lose the draws
+    except ModelError as error:
+        # One check comes after the run. If that one fails, keep the finished draws.
         if not is_done:
             raise
         mistake = str(error)

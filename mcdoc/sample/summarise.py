@@ -1,4 +1,4 @@
-"""Estimate a mean or a probability from one column that the reader already has."""
+"""Estimate a mean or a probability from one column that the user already has."""
 
 from typing import Any
 
@@ -19,20 +19,32 @@ def summarise(
 ) -> Proportion | Mean:
     """Estimate a mean or a probability from draws that you already have.
 
-    It is short for ``Sample(values).mean()``.
+    Use it to put a confidence interval on the results of a simulation that you ran
+    elsewhere. It is short for ``Sample(values).mean()``.
 
     Parameters
     ----------
     values : list, array or Series
-        At least two numbers or booleans, in the order in which they were made.
-    cluster, chain, correlated
-        As for `mcdoc.Sample`.
+        At least two numbers or booleans, in the order in which they were made. They are
+        taken to be independent, unless you give one of the next three arguments. Values
+        that are plainly dependent are refused.
+    cluster : column, optional
+        A label for each row, if the rows come in groups whose members are alike, such
+        as several answers to one question.
+    chain : column, optional
+        A label for each row, if the rows are successive steps of Markov chains or time
+        series.
+    correlated : bool, optional
+        True says that all the rows are one chain. False says that the rows are
+        independent, even if they look sorted. These three arguments are as for
+        `mcdoc.Sample`.
 
     Returns
     -------
     Proportion or Mean
-        A proportion for booleans, or for 0 and 1, and otherwise a mean. Its
-        ``effective_draws`` says how many independent draws the values are worth.
+        A `mcdoc.Proportion` if the values are booleans, or 0 and 1. Otherwise a
+        `mcdoc.Mean`. Its ``effective_draws`` is the effective sample size: the number
+        of independent draws that would give the same standard error.
 
     Examples
     --------

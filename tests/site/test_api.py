@@ -73,6 +73,14 @@ def test_a_class_that_readers_build_shows_its_signature(entries, name):
     assert re.findall(r"[(,]\s*(\w+)", shown) == list(parameters)
 
 
+def test_a_signature_shows_its_defaults_as_values_and_not_as_private_names(entries):
+    shown = [
+        x.text for entry in entries.values() for x in entry.select(".doc-signature")
+    ]
+    named = r"= ?(?:_\w+|[A-Z_]{3,}\b)"
+    assert shown and not [text for text in shown if re.search(named, text)]
+
+
 def test_every_property_is_listed_under_its_own_anchor(entries):
     expected = [
         (name, key)
