@@ -84,7 +84,7 @@ __all__ = [
     "summarise",
 ]
 
-# These load pandas or matplotlib, so they wait until they are asked for.
+# These load pandas or matplotlib, which is slow, so they are imported on first use.
 if TYPE_CHECKING:
     from mcdoc import plot, problems
     from mcdoc.studies.performance import performance

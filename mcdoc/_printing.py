@@ -19,14 +19,13 @@ def headline(
 def supported(
     estimate: float | Decimal, low: float | Decimal, high: float | Decimal
 ) -> list[str]:
-    """Give all three numbers down to the second digit of the interval's half-length."""
+    """Give all three numbers down to the second digit of the half-width."""
     values = [Decimal(x) for x in (estimate, low, high)]
     finite = [x for x in values if x.is_finite()] or [Decimal(0)]
     if half := (max(finite) - min(finite)) / 2:
         return [_rounded(x, half.adjusted() - 1) for x in values]
-    if (
-        low < high and values[0] != values[0].to_integral()
-    ):  # with no limit to go by, a few digits will do
+    if low < high and values[0] != values[0].to_integral():
+        # Both limits are unbounded, so three significant digits will do.
         return [_rounded(x, finite[0].adjusted() - 2) for x in values]
     return list(map(in_full, values))
 
@@ -37,7 +36,7 @@ def in_full(value: float | Decimal) -> str:
 
 
 def bound(estimate: float, low: float, high: float, level: float) -> str:
-    """Give a probability with no hits or no misses, where one limit is the finding."""
+    """Give a probability with no hits or no misses, by the limit that matters."""
     last = Decimal(high - low).adjusted() - 1
     lower, upper = _rounded(Decimal(low), last), _rounded(Decimal(high), last)
     finding = f"below {upper}" if estimate == 0 else f"above {lower}"

@@ -58,7 +58,7 @@ class Moments:
 
     @classmethod
     def of_count(cls, hits: int, size: int, are_booleans: bool = True) -> "Moments":
-        """Describe so many ones among zeros."""
+        """Describe `size` values, of which `hits` are 1 and the rest are 0."""
         p = hits / size
         if hits in (0, size):
             return cls(size, p, 0.0, 0.0, 0.0, p, p, hits, are_booleans)
@@ -67,10 +67,10 @@ class Moments:
         return cls(size, p, sd, *shape, 0.0, 1.0, hits, are_booleans)
 
     def are_flags(self, may_miss_values: bool = False) -> bool:
-        """Say whether a model's values are hits and misses: booleans, or both 0 and 1.
+        """Say whether a model's output is an indicator: booleans, or both 0 and 1.
 
-        Zeros alone are not, since they may be a loss that has not yet happened. Nor are
-        numbers from a run that is known to be too short to have met all its values.
+        All zeros do not count, since they may be a loss that has not yet happened. Nor
+        do 0 and 1 count if the run is known to be too short to have seen every value.
         """
         is_clear = self.are_booleans or (self.sd > 0 and not may_miss_values)
         return self.hits is not None and is_clear
@@ -122,7 +122,7 @@ class Scrambles:
 
     @classmethod
     def of(cls, values: NDArray[Any], scrambles: range) -> "Scrambles":
-        """Describe a chunk with an equal part of each of those scrambles in turn."""
+        """Describe a chunk that holds an equal part of each scramble in turn."""
         sums = values.reshape(len(scrambles), -1).sum(axis=1, dtype=float)
         return cls(np.append(np.zeros(scrambles.start), sums), len(values))
 
@@ -133,7 +133,7 @@ class Scrambles:
 
     @property
     def means(self) -> Moments:
-        """The moments of their means."""
+        """The moments of the scrambles' means."""
         return Moments.of(self.sums / self.shape[1])
 
     def __add__(self, other: "Scrambles") -> "Scrambles":
@@ -145,14 +145,14 @@ class Scrambles:
 
 @dataclass(frozen=True)
 class LogWeights:
-    """Importance weights, with 0 for a miss: a weight of 1e-400 is no float."""
+    """Importance weights, with 0 for a miss. Logs keep tiny weights from underflow."""
 
     KEPT = 1000  # enough to fit the shape of their tail
 
     hits: int
     log_scale: float  # the log of the largest weight
     largest: Floats = field(compare=False)  # the `KEPT` largest logs, in rising order
-    moments: Moments  # of the weights over the largest one
+    moments: Moments  # of the weights divided by the largest weight
 
     @classmethod
     def of(cls, log_weights: Floats) -> "LogWeights":
@@ -185,7 +185,7 @@ class Each(dict[Any, T], Generic[T]):
 
 
 class Kept(dict[Any, NDArray[Any]]):
-    """Named arrays with room for so many rows, which each chunk's are copied into.
+    """Named arrays with `room` for all the rows. Each chunk is copied into them.
 
     Joining the chunks at the end would take twice the memory.
     """

@@ -1,4 +1,4 @@
-"""The reader's functions, applied to a chunk of draws, with their values checked."""
+"""The user's functions, applied to a chunk of draws, with their values checked."""
 
 from collections.abc import Callable, Mapping
 from typing import Any, NamedTuple
@@ -10,7 +10,7 @@ from mcdoc import _checks
 
 Function = Callable[..., Any]
 Values = tuple[NDArray[Any], ...]  # an array for each input, with a row for each draw
-Outputs = Mapping[Any, NDArray[Any]]  # by name; a bare output is named None
+Outputs = Mapping[Any, NDArray[Any]]  # by name; a lone output is named None
 
 
 class Control(NamedTuple):
@@ -20,20 +20,22 @@ class Control(NamedTuple):
 
 
 class Model(NamedTuple):
-    """A function, the argument that it came as, and the functions that go with it."""
+    """The user's function, the name of its argument, and any condition or controls."""
 
     function: Function
     name: str
     given: Function | None = None
     controls: tuple[Function, ...] = ()
     keeps_inputs: bool = False  # for a summary that reads them
-    keeps_nan: bool = False  # among the outputs, for the reader to examine
+    keeps_nan: bool = (
+        False  # keep a NaN output for the user to examine, and do not raise
+    )
     nan_hint: str = ""  # another cause to suggest for a NaN
 
     def evaluate(self, values: Values) -> tuple[Outputs, NDArray[np.bool_] | None]:
         """Give the outputs of the draws that meet `given`, and which draws those are.
 
-        The function comes last, since it may write over the values.
+        The main function is called last, since it may overwrite the values.
         """
         met, values = None, copied(values) if self.keeps_inputs else values
         if self.given:
@@ -74,7 +76,7 @@ def copied(values: Values) -> Values:
 
 
 def apply(function: Function, name: str, values: Values) -> Outputs:
-    """Call a function, which must give one value for each draw, or a dict of such."""
+    """Call a function, which must give one value for each draw, or a dict of arrays."""
     if not (size := len(values[0])):
         return {}
     if size == 1:  # many functions drop an axis of length 1
@@ -85,8 +87,9 @@ def apply(function: Function, name: str, values: Values) -> Outputs:
     except (TypeError, ValueError) as error:
         error.add_note(
             f"{name} was given one array for each input, {_shapes(values)}, and "
-            "must work on them whole: use &, | and ~ for and, or and not, and "
-            "NumPy's functions. To write one draw at a time, see mcdoc.sampler."
+            "must work on whole arrays. Use NumPy's functions, and write &, | and ~ in "
+            "place of `and`, `or` and `not`. To write a model that makes one draw at a "
+            "time, see mcdoc.sampler."
         )
         raise
     if hasattr(returned, "columns"):  # a table of outputs
@@ -103,7 +106,7 @@ def _checked(returned: Any, name: str, values: Values) -> NDArray[Any]:
         raise ValueError(f"{name} returned masked values. Fill them in first.")
     output = np.array(returned)  # a copy, since the function may refill its array
     if output.shape != values[0].shape[:1]:
-        got = f"shape {output.shape}" if output.ndim else "one value in all"
+        got = f"shape {output.shape}" if output.ndim else "a single value"
         raise ValueError(
             f"{name} must return one value for each draw, got {got} from inputs "
             f"{_shapes(values)}. The first axis counts draws, so sum or compare "
@@ -125,7 +128,8 @@ def _checked(returned: Any, name: str, values: Values) -> NDArray[Any]:
         raise TypeError(
             "margin must return numbers, got True or False, which cannot say how near "
             "a draw came to failing. For the event `load > strength`, return "
-            "`strength - load`. Join ways to fail with np.minimum."
+            "`strength - load`. If there are several ways to fail, join them with "
+            "np.minimum."
         )
     return output
 

@@ -25,7 +25,7 @@ class Source(NamedTuple):
     """A sampler, and what is known of it without running it."""
 
     sample: Sampler
-    own: bool = False  # the reader wrote it
+    own: bool = False  # the user wrote it
     one_at_a_time: bool = False  # it is a loop around a function that makes one draw
     holds_gil: bool = False  # so that workers must be processes
     space: Any = None  # a map from standard normals, for a design that chooses them
@@ -35,25 +35,25 @@ class Redraw(NamedTuple):
     """What it takes to make a chunk's inputs again."""
 
     source: Source
-    key: tuple[int, ...] = ()  # of its stream
+    key: tuple[int, ...] = ()  # the key of the chunk's random stream
     size: int = 0
 
 
 class Chunk(NamedTuple):
-    """Consecutive draws, and then what the model made of them."""
+    """Consecutive draws, and the model's outputs once they are evaluated."""
 
     inputs: Values
     start: int = 0  # the number of draws before them, where `Run.map` drew them
-    rng: Any = None  # that `Run.map` drew them with
-    scrambles: range = range(0)  # of Sobol points, which have equal parts of the rows
+    rng: Any = None  # the generator that `Run.map` drew them with
+    scrambles: range = range(0)  # Sobol scrambles, with equal parts of the rows
     weights: NDArray[np.float64] | None = None
     outputs: Outputs = MappingProxyType({})  # of the draws that met the condition
-    met: NDArray[np.bool_] | None = None  # which did, if there is a condition
+    met: NDArray[np.bool_] | None = None  # which draws met the condition, if any
 
 
 @dataclass
 class Run:
-    """The draws that a seed stands for. Each chunk has a stream of its own."""
+    """A run in progress. Each chunk has its own random stream, made from the seed."""
 
     model: Model
     source: Source
@@ -74,9 +74,10 @@ class Run:
         stage: int = 0,
         sizes: Sizes | None = None,
     ) -> Iterator[T]:
-        """Yield each chunk's summary, in order. Each `stage` has draws of its own."""
+        """Yield each chunk's summary, in order. Each `stage` has different draws."""
         done = 0
-        if self.largest is None:  # the first chunks are small, whatever it will be
+        if self.largest is None:
+            # The first chunks are always small, and they show how large a draw is.
             first = Sizes.fine(8)
             done = min(first.each, first.chunks_for(draws))
             yield from self._chunks(summarise, draws, stage, first, range(done))
@@ -90,7 +91,7 @@ class Run:
         choose: Callable[[int], Chunk],
         chunks: int,
     ) -> Iterator[T]:
-        """Do as `map`, where ``choose(i)`` gives the inputs of chunk i."""
+        """Like `map`, but ``choose(i)`` gives the inputs of chunk i."""
 
         def redraw(i: int) -> Redraw:
             return Redraw(Source(lambda *_: choose(i).inputs))
@@ -99,7 +100,10 @@ class Run:
 
     @property
     def sizes(self) -> Sizes:
-        """Many small chunks cost time. They let a slow sampler be shared out."""
+        """The chunks' sizes.
+
+        Small chunks cost time, but they let workers share a user's slow sampler.
+        """
         return (Sizes.fine if self.source.own else Sizes.coarse)(self.largest or 8)
 
     def _chunks(
@@ -158,7 +162,7 @@ class Run:
 
 
 def largest_chunk(values: Values, rng: np.random.Generator) -> int:
-    """Size a chunk by the numbers that some draws took from `rng`, or else hold."""
+    """Size a chunk by how many numbers a draw takes from `rng`, or holds."""
     size, held = len(values[0]), sum(part.nbytes for part in values)
     return largest_for(max(numbers_drawn(rng), held / 8) / size, held / size)
 

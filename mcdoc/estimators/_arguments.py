@@ -32,7 +32,7 @@ def model_of(
     given: Any = None,
     *controls: Function,
 ) -> Model:
-    """Check the reader's function, which came as the argument `name`."""
+    """Check the user's function, which was passed as the argument `name`."""
     _checks.function(name, function, EXAMPLES[name])
     if given is not None:
         _checks.function("given", given, EXAMPLES["given"])
@@ -51,23 +51,23 @@ def _check_parameters(role: str, function: Function, names: tuple[str, ...]) -> 
     """Refuse a function that cannot be called with these names."""
     try:
         signature = inspect.signature(function, follow_wrapped=False)
-    except ValueError:  # compiled code may have none
+    except ValueError:  # compiled code may have no signature
         return
     try:
-        signature.bind_partial(**dict.fromkeys(names))  # a misspelt name comes first
+        signature.bind_partial(**dict.fromkeys(names))  # report a misspelling first
         signature.bind(**dict.fromkeys(names))
     except TypeError as error:
         raise TypeError(
             f"The inputs {list(names)} are passed by name, but {role} takes "
             f"({', '.join(signature.parameters)}): {error}. Make the names agree. A "
-            "last parameter **inputs takes any others, even such as 'unit cost'."
+            "last parameter **inputs takes any other names, even 'unit cost'."
         ) from None
 
 
 def _call(
     function: Function, names: tuple[str, ...], numbers: dict[int, Any], *arrays: Any
 ) -> Any:
-    """Pass the inputs by any names that they have, and each number as itself."""
+    """Pass the inputs by name if they have names, and a constant as a plain number."""
     values = list(arrays)
     for place, number in numbers.items():
         values[place] = number
@@ -101,7 +101,7 @@ def averaging_of(
     if given is not None and pairs:
         raise ValueError(
             "given cannot go with control: a control has another mean among the draws "
-            "that meet a condition, and the gap would bias the answer. Leave it out."
+            "that meet a condition, and that would bias the answer. Leave out control."
         )
     model = model_of("function", function, inputs, given, *(x for x, _ in pairs))
     model = model._replace(nan_hint=WIDER_TAILS if placing.learns else "")

@@ -1,4 +1,4 @@
-"""The path from a function's outputs to their means, or to their shares of hits."""
+"""Average a function's outputs, allowing for any design and control variates."""
 
 from collections.abc import Mapping
 from dataclasses import dataclass, field, replace
@@ -26,18 +26,20 @@ from mcdoc.results.structures import UNIT_NAMES, DesignUnits
 from mcdoc.results.uncertainty import design_error, nearly_match
 
 PILOT_STAGE = 1
+# The pilot that fits the controls' slopes: its usual proportion of the draws, its
+# largest size, and its fewest draws for each slope.
 PILOT_SHARE, LARGEST_PILOT, PILOT_FOR_EACH_SLOPE = 1 / 32, 4096, 16
 
 
 @dataclass(frozen=True)
 class Tally:
-    """One output's values: as they came, less the controls, and averaged by unit."""
+    """One output's values: plain, adjusted by the controls, and averaged by unit."""
 
     plain: Moments
     adjusted: Moments
     units: Any  # their `Moments`, or `Scrambles`
     name: Any = None  # of the output
-    exposures: Any = 0  # to each rare input, if the draws had to meet a condition
+    exposures: Any = 0  # `Rare.exposure` of each rare input, under a condition
     searched: tuple[float, ...] = ()  # the extremes that a search for spikes found
 
     def __add__(self, other: "Tally") -> "Tally":
@@ -56,8 +58,8 @@ class Averaging:
     means: tuple[float, ...] = ()
     rare: tuple[Rare, ...] = ()  # the inputs that a short run may miss an outcome of
     slopes: dict[Any, Floats] = field(default_factory=dict)  # for each output
-    pilot: int = 0  # the draws that all these were fitted to
-    saw_jump: bool = False  # a few of those made most of what the controls left
+    pilot: int = 0  # the draws that were spent on fitting the design and the slopes
+    saw_jump: bool = False  # a few pilot draws made most of the residual variance
 
     @property
     def is_plain(self) -> bool:
@@ -65,19 +67,19 @@ class Averaging:
         return not (self.design.unit or self.means)
 
     def checked(self, run: Run, inputs: Inputs, draws: int) -> "Averaging":
-        """Try the model on the outcomes that are too rare for so many draws."""
+        """Try the model on any outcome that a run of this many draws may miss."""
         return replace(self, rare=with_effects(self.rare, run.model, inputs, draws))
 
     def fitted(self, run: Run, draws: int) -> "Averaging":
-        """Regress the outputs on the controls, in a pilot for a run of so many draws.
+        """Regress the outputs on the controls, in a pilot for a run of this size.
 
-        The pilot's draws are set aside, so that the slopes can bring in no bias.
+        The pilot's draws are set aside, so that fitting the slopes causes no bias.
         """
         least = PILOT_FOR_EACH_SLOPE * (len(self.means) + 1)
         size = min(max(min(int(draws * PILOT_SHARE), LARGEST_PILOT), least), draws // 4)
         if not self.means or size < 4 * len(self.means):
             return self
-        # One long scramble serves best, since the pilot needs no error of its own.
+        # One long scramble serves best, since the pilot needs no standard error.
         design = replace(self.design, scrambles=min(self.design.scrambles, 1))
         chunks = list(draw(run, design, lambda x: x.outputs, size, PILOT_STAGE))
         size = sum(len(x[Control(0)]) for x in chunks)
@@ -97,7 +99,7 @@ class Averaging:
         return replace(fitted, saw_jump=saw_jump)
 
     def learnt(self, run: Run, draws: int) -> "Averaging":
-        """Learn how to make the rest of so many draws, if they can pay for a pilot."""
+        """Fit the design to the function, if this many draws can pay for a pilot."""
         if not (size := learning_size(run, draws)):
             return replace(self, design=UNLEARNT)
         rng = stream(run.seed, PILOT_STAGE)
@@ -105,7 +107,7 @@ class Averaging:
         return replace(self, design=design, pilot=self.pilot + used)
 
     def estimate(self, run: Run, draws: int) -> Any:
-        """Make what is left of a fixed number of draws, and give the results."""
+        """Make the draws that the pilots have left, and give the results."""
         if self.design.learns:
             return self.learnt(run, draws).estimate(run, draws)
         tallies, made = self.tally(run, draws - self.pilot)
@@ -115,9 +117,9 @@ class Averaging:
     def tally(
         self, run: Run, draws: int, stage: int = 0, held: Each[Tally] | None = None
     ) -> tuple[Each[Tally], int]:
-        """Tally each output and control over up to so many draws, and say how many.
+        """Make up to `draws` draws. Give each output's tally, and the number made.
 
-        Sobol points carry on the scrambles of the tallies that are `held`.
+        Sobol points lengthen the scrambles of the tallies that are `held`.
         """
         shape = 0, 0
         if self.design.scrambles:
@@ -171,9 +173,9 @@ class Averaging:
     def result(
         self, tally: Tally, made: int, cautious: bool = False
     ) -> Proportion | Mean:
-        """Give an output's result. It cost so many draws `made`, pilots included.
+        """Give an output's result. `made` counts all the draws, including any pilot.
 
-        A `cautious` one always allows for an unseen jump.
+        A `cautious` result always allows for an unseen jump.
         """
         plain, values, units = tally.plain, tally.adjusted, tally.units
         if isinstance(units, Scrambles):
@@ -202,7 +204,7 @@ class Averaging:
         return replace(mean, is_learnt=design.is_learnt)
 
     def _adjusted(self, outputs: Outputs) -> Outputs:
-        """Take from each output what the controls explain."""
+        """Subtract from each output what the controls explain."""
         adjusted = dict(outputs)
         for name in outputs.keys() & self.slopes.keys():
             controls, b = self._controls(outputs), self.slopes[name]
@@ -214,7 +216,7 @@ class Averaging:
 
 
 def returned(results: Mapping[Any, Any], run: Run, made: int) -> Any:
-    """Give a bare output's result alone, and named ones in a dict, with their seed."""
+    """Add the seed to the results. Give a dict only if the outputs have names."""
     if not results:
         raise ValueError(
             f"The condition in given was never met in {made:,} draws, so there is "

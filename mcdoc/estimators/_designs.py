@@ -21,11 +21,11 @@ from mcdoc.methods.variance_reduction import antithetic_pairs
 
 T = TypeVar("T")
 
-LEAST_CHUNKS = 4  # for a run of Sobol points, so that workers can share it
+LEAST_CHUNKS = 4  # in a run of Sobol points, so that workers can share the run
 # A smooth function gains far more from long scrambles, so "auto" gives it the fewest
-# whose interval is still of use. A rough function gains little from length, and more
-# scrambles give it a narrower and steadier interval. Tuned on `TUNED`, in
-# scripts/benchmark/mean_problems.py.
+# scrambles that still give a useful interval. A rough function gains little from
+# length, and more scrambles give it a narrower and steadier interval. Tuned on `TUNED`,
+# in scripts/benchmark/mean_problems.py.
 FEW_SCRAMBLES, MANY_SCRAMBLES = 6, 12
 
 
@@ -34,9 +34,10 @@ class Design:
     """How to draw. The draws fall into independent units, which give the error."""
 
     name: str
-    is_mirrored: bool = False  # each draw is paired with quantile 1 - u for its u
-    # The fewest scrambles of Sobol points, or 0 for random points. A run has under
-    # twice as many, until each scramble is as long as it may be.
+    is_mirrored: bool = False  # antithetic: a draw at quantile u is paired with 1 - u
+    # The smallest number of Sobol scrambles, or 0 for random points. A scramble's
+    # length is a power of two, so a run may have up to twice this many to use up its
+    # draws.
     scrambles: int = 0
     learns: bool = False  # a pilot may yet replace this design with a better one
     is_learnt: bool = False  # a pilot has chosen this design
@@ -53,12 +54,12 @@ class Design:
 
     @property
     def most_units(self) -> float:
-        """The most units that a longer run is sure to have."""
+        """The number of units past which a longer run only lengthens each unit."""
         return self.scrambles or math.inf
 
 
 SOBOL = Design("sobol", scrambles=15)
-# What "auto" comes to when its draws cannot pay for a pilot.
+# What "auto" falls back to when its draws cannot pay for a pilot.
 UNLEARNT = replace(SOBOL, name="auto", note=" (plain Sobol points, with no pilot)")
 DESIGNS = {
     "independent": Design("independent"),
@@ -104,9 +105,9 @@ def draw(
     stage: int = 0,
     held: tuple[int, int] = (0, 0),
 ) -> Iterator[T]:
-    """Make up to so many draws, in whole units, and yield each chunk's summary.
+    """Make up to `draws` draws, in whole units, and yield each chunk's summary.
 
-    Each `stage` has random numbers of its own. Sobol points first lengthen the
+    Each `stage` has different random numbers. Sobol points first lengthen the
     scrambles that the stage already `held`, given as their number and their length.
     """
     if design.scrambles:
@@ -170,7 +171,7 @@ def unit_labels(design: Design, chunk: Chunk) -> NDArray[np.intp] | None:
 
 
 def next_stage(design: Design, held: int, factor: float) -> tuple[int, int]:
-    """Size a stage to reach `factor` times the draws held, and the least of use."""
+    """Size a stage to multiply the draws by `factor`. Also give its smallest size."""
     if not design.scrambles:
         return max(int(held * (factor - 1)), 2), 2
     # Double each scramble, or add a few more scrambles if that would be too much.

@@ -20,20 +20,22 @@ from mcdoc.inputs.mixture import Mixture
 from mcdoc.inputs.samplers import Inputs, as_source
 
 # Each outcome is tried on up to this many ordinary draws, since it may matter in only
-# some. With many variables it gets fewer, so that the trials cost about half a run.
+# some. With many variables it gets fewer, so that all the tries together cost about
+# half a run.
 MOST_ROWS = 64
-VARIABLES_A_DRAW = 10  # with more, one trial of each would cost far more than the run
+VARIABLES_A_DRAW = 10  # with more, trying each once would cost far more than the run
 VALUES_A_CALL = 2**20
 SMALL = 3  # a change of fewer SDs than this is among the output's ordinary values
-# Outcomes that do this many times more together than apart, as the parts of a redundant
-# system do, cannot be judged one at a time.
+# If the outcomes together move an output this many times more than their separate
+# effects add up to, they cannot be judged one at a time. A redundant system is such a
+# case.
 TOGETHER = 10
 
 
 def with_effects(
     rare: tuple[Rare, ...], model: Model, inputs: Inputs, draws: int
 ) -> tuple[Rare, ...]:
-    """Add the effects of those inputs that are too rare for a run of so many draws."""
+    """Find the effects of any inputs whose rare outcome this many draws may miss."""
     tried = [
         x
         for x in rare
@@ -58,7 +60,7 @@ def _effects(
 
     Variables whose outcomes have chances p, and change the output by d, add up to
     something with a kurtosis of about sum(p d⁴) / sum(p d²)². That is 1/p for one
-    variable, and 1/(k p) for k alike.
+    variable, and 1/(k p) for k equal variables.
     """
     # A trial is an input's place, one variable's index, and that variable's outcome.
     trials, chances, edges = list[tuple[Any, Any, Any]](), list[float](), [0]

@@ -22,7 +22,7 @@ from mcdoc.methods.sobol import best_layout
 
 # The pilot's size. These were tuned on `TUNED`, in scripts/benchmark/mean_problems.py.
 USUAL_SHARE, LARGEST_SHARE = 1 / 8, 1 / 4  # of the draws
-LEAST, MOST = 2**11, 2**16  # a smaller pilot's trials too often pick a poor rotation
+LEAST, MOST = 2**11, 2**16  # a smaller pilot too often picks a poor rotation
 LEAST_FOR_EACH_INPUT = 8  # which pays for two gradients
 MOST_NUMBERS = 2**24  # since a quarter of the pilot is held at a time
 NOTES = {
@@ -34,10 +34,11 @@ NOTES = {
 
 
 def learning_size(run: Run, draws: int) -> int:
-    """Size the pilot for a run of so many draws; 0 if it would be of no use."""
+    """Size the pilot for a run of this many draws, or give 0 for no pilot."""
     dimension = run.source.space.dimension
     least = max(LEAST, LEAST_FOR_EACH_INPUT * dimension)
-    # A short run gives more than the usual share, to get well clear of the least size.
+    # A short run spends more than the usual proportion, since a pilot of twice the
+    # smallest size learns much better.
     wanted = max(int(draws * USUAL_SHARE), 2 * least)
     most = min(int(draws * LARGEST_SHARE), MOST, MOST_NUMBERS // dimension)
     size = power_of_two(min(wanted, most))
@@ -53,14 +54,14 @@ def learn(
 ) -> tuple[Design, int]:
     """Fit a design to the adjusted outputs, from a pilot. Also give the draws used.
 
-    The pilot's values stay out of the estimate. They chose the design, so any weight
-    that suited that design would depend on them, and would bring in a bias.
+    The pilot's values stay out of the estimate. The design was chosen from them, so
+    the best weight to give them would depend on their values, and would cause a bias.
     """
     space, used, names = run.source.space, 0, list[Any]()
 
     def listed(chunk: Chunk) -> Each[list[Floats]]:
         for values in chunk.outputs.values():
-            Moments.of(values)  # refuses those that have no usable mean
+            Moments.of(values)  # this refuses infinite values
         adjusted = adjust(chunk.outputs).items()
         return Each({k: [x] for k, x in adjusted if not isinstance(k, Control)})
 

@@ -34,16 +34,26 @@ from mcdoc.methods.stopping import gamma_bernoulli, hits_needed, two_stage_size
 from mcdoc.results.estimate import Estimate
 from mcdoc.results.proportion import Proportion, Stopped
 
-# The share of the chance of error that a rule keeps back for whatever comes next: a
-# further stage, or the interval that is given if the draws run out.
+# The proportion of alpha that a rule keeps back. It pays for a further stage, or for
+# the interval that is given if the draws run out.
 RESERVE = 0.05
-AIM = 0.995  # a stage is sized for this share of the error, so that another is rare
-FIRST_LOOK = 4096  # fewer would too often miss a one-in-a-thousand value altogether
-EARLIEST_LOOK = 5  # fewer values too often lie close together by chance
-SHORT_RUN = 256  # up to these draws, the preflight's trials stay at their smallest
-# A design learns if it looks set to need this many times the draws that it has made.
-# Learning should cut that need, so its pilot is sized for half, within these limits.
-WORTH_LEARNING, LEARN_FOR = 8, (2**14, 2**16)
+# A stage aims at this proportion of the allowed error, so that it seldom falls short.
+AIM = 0.995
+# The draws before a run may first stop. With fewer, a value that comes once in a
+# thousand draws would too often be missed. `expectation_within` has this default for
+# `min_draws`.
+FIRST_LOOK = 4096
+# The smallest `min_draws`. Fewer values too often lie close together by chance.
+EARLIEST_LOOK = 5
+# Up to this many draws, the checks of the user's code are not repeated at a larger
+# size.
+SHORT_RUN = 256
+# design="auto" runs its pilot if it is forecast to need this many times the draws so
+# far.
+LEARN_IF_GROWTH = 8
+# Learning should cut that forecast. So the pilot is sized for a run of half the
+# forecast, kept within these limits.
+LEARN_FOR = 2**14, 2**16
 SOBOL_COST = 1.3  # the draws that Sobol points need grow about as 1 / error**this
 
 _limits, _stage_size = lru_cache(4096)(clopper_pearson), lru_cache(4096)(two_stage_size)
@@ -53,14 +63,14 @@ class Rule(Protocol):
     """What the driver asks of a rule."""
 
     wanted: int  # the draws for its next stage; 0 once it has met its target
-    fewest: int = 1  # that would be of any use
+    fewest: int = 1  # the smallest stage that would be of any use
     forecast: float = 0  # the draws that it may need in all
 
     def update(self, stage: Tally, total: Tally) -> None:
         """Take in the latest stage. The `total` has the earlier ones too."""
 
     def result(self, total: Tally, draws: int) -> Estimate:
-        """Give the result, after so many draws in all."""
+        """Give the result. `draws` counts every stage and any pilot."""
 
 
 def run_until(
@@ -79,7 +89,7 @@ def run_until(
     rules: dict[Any, Rule] = {}
     stages, total = itertools.count(PILOT_STAGE + 1), Each[Tally]()
     made = met = averaging.pilot
-    keenest, checked, extremes = new_rule(targets.first), 0, None
+    neediest, checked, extremes = new_rule(targets.first), 0, None
 
     def update(stage: Each[Tally]) -> Rule:
         """Show each rule its output, and give the rule that wants the most draws."""
@@ -89,37 +99,38 @@ def run_until(
         for name, tally in outputs.items():
             total[name] = replace(tally, searched=(extremes or {}).get(name, ()))
             rules[name].update(stage[name], total[name])
-        return max(rules.values(), key=lambda rule: rule.wanted, default=keenest)
+        return max(rules.values(), key=lambda rule: rule.wanted, default=neediest)
 
-    while keenest.wanted and most - made >= keenest.fewest:
-        needed = min(keenest.forecast, most - made)
+    while neediest.wanted and most - made >= neediest.fewest:
+        needed = min(neediest.forecast, most - made)
         budget = int(min(max(needed / 2, LEARN_FOR[0]), LEARN_FOR[1]))
-        is_far = needed >= max(WORTH_LEARNING * made, budget)
+        is_far = needed >= max(LEARN_IF_GROWTH * made, budget)
         if averaging.design.learns and is_far and learning_size(run, budget):
             averaging = replace(averaging, pilot=made).learnt(run, budget)
             new_rule = partial(new_rule, averaging=averaging)
-            rules, keenest = {}, new_rule(targets.first)
+            rules, neediest = {}, new_rule(targets.first)
             if averaging.design.axes is None:
                 # The scrambles so far carry on. The design may want twice as many.
-                keenest.wanted = max(keenest.wanted, made)
+                neediest.wanted = max(neediest.wanted, made)
             else:  # scrambles along the old axes cannot be lengthened along the new
                 total = Each()
             made = met = averaging.pilot
-        stage, goal = Each[Tally](), met + keenest.wanted
+        stage, goal = Each[Tally](), met + neediest.wanted
         # Under a condition, it takes an unknown number of draws to fill a stage.
         while made < most and (not stage or (run.model.given and met < goal)):
             size = min(math.ceil((goal - met) * (made + 1) / (met + 1)), most - made)
-            if check and made + size > 4 * checked:  # a longer run needs keener trials
+            # A longer run needs more sensitive checks of the model.
+            if check and made + size > 4 * checked:
                 preflight(run, made + size)
                 checked = max(made + size, SHORT_RUN // 4)
             tallies, size = averaging.tally(run, size, next(stages), total)
             stage, made = stage + tallies, made + size
             met += max((tally.plain.size for tally in tallies.values()), default=0)
         total = total + stage
-        keenest = update(stage)
-        if search and extremes is None and not keenest.wanted:
+        neediest = update(stage)
+        if search and extremes is None and not neediest.wanted:
             extremes = search(made)
-            keenest = update(stage)
+            neediest = update(stage)
     results = {name: rule.result(total[name], met) for name, rule in rules.items()}
     return returned(results, run, made)
 
@@ -128,13 +139,14 @@ class SizedStages(Rule):
     """For a probability's absolute error: size each fresh stage from the last.
 
     A stage's size is fixed before it starts, so its interval is valid, and the stages'
-    alphas add up to no more than the whole.
+    alphas add up to no more than 1 - level.
     """
 
     def __init__(self, target: Target, most: int, seed: int) -> None:
         self.target, self.alpha = target, 1 - target.level
         self.stages: list[tuple[float, float, float]] = []
-        # This size of pilot about balances its own cost against the caution it saves.
+        # A larger pilot costs more draws, but lets the next stage be sized less
+        # cautiously. This size about balances the two.
         worst = _stage_size(0, 0, AIM * target.error, self.alpha)
         self.wanted = min(math.ceil(1.2 * worst ** (2 / 3)), most // 10)
         self.is_pilot = self.wanted > 0
@@ -175,12 +187,14 @@ class CountedHits(Rule):
         hits, draws = int(total.plain.hits or 0), total.plain.size
         if hits < self.hits:
             self.found = _counted(total.plain, RESERVE * self.alpha)
-            # The probability is likely below this, so a stage seldom passes the count.
+            # The probability is very likely below this rate, so the next stage seldom
+            # overshoots the count of hits.
             rate = min((math.sqrt(hits) + 2) ** 2 / draws, 1)
             self.wanted = math.ceil((self.hits - hits) / rate)
             return
-        # A stage's hits and misses are as likely to come in any order. So the misses
-        # after the hit that was wanted are beta-binomial, and need not be kept.
+        # A stage's hits and misses are equally likely to come in any order. So the
+        # number of misses after the last hit that was needed is beta-binomial, and the
+        # order need not be kept.
         in_stage, spare = int(stage.plain.hits or 0), hits - self.hits
         share_after = self.rng.beta(spare + 1, in_stage - spare)
         draws -= spare + self.rng.binomial(stage.plain.size - in_stage, share_after)
@@ -208,8 +222,9 @@ class NarrowInterval(Rule):
     wanted: int
 
     def __post_init__(self) -> None:
-        self.least = 0  # the draws before which it may not stop, beyond its first look
-        if self.averaging.design.learns:  # look early, to tell whether that would pay
+        self.least = 0  # the draws before which the run may not stop
+        if self.averaging.design.learns:
+            # Take an early look, only to forecast whether a pilot would pay.
             self.least, self.wanted = self.wanted, max(self.wanted // 4, 2)
 
     def update(self, stage: Tally, total: Tally) -> None:
@@ -217,7 +232,8 @@ class NarrowInterval(Rule):
         low, high = result.interval(self.target.level)
         allowed = self.target.allowed(result.estimate)
         margin, is_count = (high - low) / 2, isinstance(result, Proportion)
-        # A rare input must have had time to show, unless the interval is a count's.
+        # A mean must wait until any rare input has had time to occur. A binomial
+        # interval is valid without that.
         seen = np.fmax(total.plain.size, total.exposures)
         rare, is_plain = self.averaging.rare, self.averaging.is_plain
         needed = [ADVISED * x.every_in([total.name], is_plain) for x in rare]
@@ -227,8 +243,9 @@ class NarrowInterval(Rule):
         if margin <= allowed and is_sound:
             self.wanted = 0
             return
-        factor = 1.25  # while there is no telling how many more it will take
-        if allowed < margin < math.inf:  # an early guess is rough, so do not leap on it
+        factor = 1.25  # the growth while the draws needed cannot be forecast
+        if allowed < margin < math.inf:
+            # An early forecast is rough, so grow by a factor of about 4 at the most.
             factor = 4 if margin >= 2 * allowed else 1.05 * (margin / allowed) ** 2
         ratio = min(margin / allowed, 1e9) if allowed else math.inf  # cannot overflow
         self.forecast = total.plain.size * ratio**SOBOL_COST
@@ -241,10 +258,12 @@ class NarrowInterval(Rule):
 
 
 def _is_settled(values: Moments) -> bool:
-    """Say whether enough values are behind the variance to stop on.
+    """Say whether the variance rests on enough values for the run to stop.
 
-    Looking many times, a heavy tail would sooner or later pass for a light one. A rare
-    payoff is excused: its kurtosis comes from its zeros, and from 0 its tail is light.
+    This is stricter than the check for a fixed run. If a run is checked many times, a
+    heavy tail will eventually look light by chance. A payoff that is usually 0 is
+    exempt if its nonzero values have a light tail, since its high kurtosis comes only
+    from the zeros.
     """
     if is_spread_out(values.size, values.kurtosis):
         return True

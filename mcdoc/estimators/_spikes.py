@@ -1,6 +1,6 @@
 """Look for a spike: a huge value on a region so thin that no draw has landed in it.
 
-A finite difference of a function that jumps has one, along the jump. So bisect between
+If a function jumps, its finite difference has a spike along the jump. So bisect between
 pairs of draws, and keep the half in which the value changes more.
 """
 
@@ -17,11 +17,12 @@ from mcdoc._engine.seeds import Intercepted, stream
 from mcdoc._summaries import Moments
 
 # Tuned on a barrier option's delta by a bump of 0.001, and on ordinary payoffs. The
-# number of pairs is a prime, so that another axis of an input is seldom as long.
+# number of pairs is a prime, so that it is seldom confused with the length of another
+# axis of an input.
 MOST_PAIRS, BISECTIONS = 67, 20
 SPIKE = 10  # a value this many times the run's range from its mean is a spike
 DRAWS_A_PAIR = 60  # so that the search costs a short run about a third of its draws
-SEARCH_KEY = 2**32  # of its streams, beyond the number of any stage of a run
+SEARCH_KEY = 2**32  # the key of its streams, which no stage of a run can have
 
 Search = Callable[[int], dict[Any, tuple[float, float]]]
 
@@ -30,7 +31,7 @@ Search = Callable[[int], dict[Any, tuple[float, float]]]
 def extremes(
     model: Model, source: Source, seed: int, draws: int
 ) -> dict[Any, tuple[float, float]]:
-    """Give the least and greatest value that bisection finds, for each output."""
+    """Give the smallest and largest value that bisection finds, for each output."""
     pairs, seen = min(draws // DRAWS_A_PAIR, MOST_PAIRS), list[Floats]()
     names: list[Any] = []
 
@@ -41,7 +42,8 @@ def extremes(
         seen.append(np.where(np.isfinite(values), values, np.nan))
         return seen[-1]
 
-    if pairs < 2 or source.one_at_a_time:  # a loop's random numbers have no rows
+    # A sampler that loops over its draws has no arrays of random numbers to blend.
+    if pairs < 2 or source.one_at_a_time:
         return {}
     # The run is complete, so it must not be lost if the model fails at these points.
     with suppress(Exception):
@@ -61,12 +63,12 @@ def extremes(
 
 
 def why_unseen(found: tuple[float, ...], values: Moments) -> str:
-    """Name a spike among the values `found`, if the run has met nothing like it."""
+    """Name a spike among the values `found`, if the run has seen nothing like it."""
     for x in found:
         if abs(x - values.mean) > SPIKE * (values.greatest - values.least):
             return (
                 f"a search between the draws found the value {x:.3g}, far beyond any "
-                "that the run has met. Such a rare spike can move the mean a long way."
+                "that the run has seen. Such a rare spike can move the mean a long way."
             )
     return ""
 

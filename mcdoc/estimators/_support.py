@@ -28,23 +28,25 @@ POINTS = 2048
 
 
 def check(model: Model, name: Any, f: Mixture, g: Mixture, run: Weighted) -> None:
-    """Refuse `g` if the part of the event beyond its reach is as large as the error.
+    """Refuse the proposal `g` if it never draws a part of the event that matters.
 
-    Each bounded variable in turn is swept over the target's range, with the others
-    drawn from the proposal.
+    A part matters if its probability under the target `f` is over half the standard
+    error. Each bounded variable in turn is swept over the target's range, with the
+    others drawn from the proposal.
     """
     for targets, proposals in product(f.components, g.components):
         for i, (label, target) in enumerate(targets.items()):
             proposal = proposals.laws[i]
             if not (is_univariate(target) and is_univariate(proposal)):
                 continue
-            # A table of masses can have gaps between its ends.
+            # A discrete distribution can have gaps between its ends.
             (a, b), (c, d) = support(target), support(proposal)
             if np.all((c <= a) & (b <= d)) and not has_ties(proposal):
                 continue
             with np.errstate(all="ignore"):
                 values, logs = _sweep(targets, proposals, i, run.log_estimate)
-                # No density, only another spike, can draw a constant or a risk's 0.
+                # A constant, or a risk's 0, is a point mass. Only a proposal with the
+                # same point mass can draw it.
                 spike = (
                     f.log_density(values) - LOG_SPIKE / 2
                     if is_constant(target) or is_a(target, "Risk")
@@ -66,9 +68,9 @@ def check(model: Model, name: Any, f: Mixture, g: Mixture, run: Weighted) -> Non
 def _sweep(
     targets: Joint, proposals: Joint, i: int, log_p: float
 ) -> tuple[Values, Floats]:
-    """Give points along input `i`, and the log of each one's mass over the estimate."""
+    """Give points along input `i`, with each one's log(probability / estimate)."""
     values = list(Joint(proposals.laws)(rng := stream(0), POINTS))
-    reach = min(math.sqrt(-2 * log_p) + 4, 37)  # the rest is too light to matter
+    reach = min(math.sqrt(-2 * log_p) + 4, 37)  # the tail beyond is negligible
     sweep, step = np.linspace(-reach, reach, POINTS, retstep=True)
     # With array parameters, each point moves one variable of the array.
     z, width = np.broadcast_to(sweep, values[i].shape[::-1]).T, values[i][0].size

@@ -17,20 +17,22 @@ from mcdoc.results.uncertainty import Uncertainty
 
 @dataclass(frozen=True, repr=False)
 class Difference(Estimate):
-    """The mean of one set of draws minus the mean of another.
+    """The mean of one set of draws minus the mean of another set.
 
-    If its interval leaves out 0, the two are told apart.
+    If its confidence interval excludes 0, the two means differ by more than the
+    simulation's noise can explain.
 
     Attributes
     ----------
     draws : int
-        The number of pairs, or of values in both sets together.
+        The number of pairs. If the sets are not paired, the number of values in both.
     """
 
     estimate: float
     draws: int
     are_rates: bool
-    # For paired rates: the effective counts of a alone, of b alone, and of all pairs.
+    # For paired rates, three effective counts: the pairs in which only a is a hit, the
+    # pairs in which only b is a hit, and all the pairs.
     counts: tuple[float, float, float] | None = None
     sets: tuple[Estimate, Estimate] | None = None  # the two means, unless paired
     names: tuple[str, str] = ("a", "b")
@@ -41,7 +43,7 @@ class Difference(Estimate):
 
     @property
     def paired(self) -> bool:
-        """Whether the two were matched, value by value."""
+        """Whether the two sets were matched, value by value."""
         return self.sets is None
 
     @property
@@ -53,7 +55,8 @@ class Difference(Estimate):
             return tango_interval(*self.counts, alpha)
         if not self.sets:
             return super()._limits(alpha)
-        # Clopper-Pearson's caution, twice over, would cost power for little coverage.
+        # Combining two Clopper-Pearson intervals would be very conservative. Mid-p
+        # intervals give more power, at a small cost in coverage.
         method = "mid-p" if self.are_rates else None
         a, b = ((x.estimate, *x.interval(1 - alpha, method)) for x in self.sets)
         return mover_interval(a, b)
@@ -95,11 +98,13 @@ def separate_difference(
     a, b = (mean(x, structure, are_rates) for x, structure in sets)
 
     def doubt(error: Uncertainty) -> float:
-        if not error.se:  # equal rates still have limits, and equal numbers do not
+        # If all its values are equal, a rate still has limits, but a mean has none.
+        if not error.se:
             return not are_rates
         return bool(error.no_lower or error.no_upper) + error.kurtosis / error.units
 
-    # The less trustworthy set says why a limit is unbounded, and what a plan allows.
+    # The less trustworthy set supplies the reason for any unbounded limit, and the
+    # skewness and kurtosis that `draws_needed` allows for.
     error = max((structure.error(x, Moments.of(x)) for x, structure in sets), key=doubt)
     return Difference(
         a.estimate - b.estimate,
@@ -113,14 +118,14 @@ def separate_difference(
 
 @np.errstate(invalid="ignore", divide="ignore")
 def clearest_rivals(scores: Floats) -> dict[int, set[int]]:
-    """For each row of scores, from the highest mean down, give the rows to test it by.
+    """Give the rivals most likely to beat each row of scores, highest mean first.
 
-    Those are the leader, and the row whose lead over it is the most standard errors.
-    One matrix product finds that row, where testing every pair would be slow.
+    A row's rivals are the overall leader, and the row that leads it by the most
+    standard errors. One matrix product finds those, where testing every pair would be
+    slow.
     """
-    scaled = scores / (
-        abs(scores).max() or 1
-    )  # so that no square overflows or vanishes
+    # Scale the scores, so that no square overflows or underflows.
+    scaled = scores / (abs(scores).max() or 1)
     means, covariance = scaled.mean(axis=1), np.cov(scaled)
     variances = np.diag(covariance) + np.diag(covariance)[:, None] - 2 * covariance
     leads = np.nan_to_num((means - means[:, None]) / np.sqrt(variances.clip(0)))

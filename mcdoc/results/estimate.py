@@ -15,15 +15,17 @@ from mcdoc.methods.proportions import Limits, clopper_pearson
 from mcdoc.planning._search import least
 from mcdoc.results.uncertainty import Uncertainty
 
-Forecast = Callable[[int], float]  # from a number of draws to the interval's margin
+Forecast = Callable[[int], float]  # from a number of draws to the half-width
 
 # A small pilot that has missed a long tail looks narrow and light-tailed. So a plan
-# adds this much of the squared skewness to the kurtosis, and less for a pilot of over
-# 100. Tuned on lognormal pilots of 100, so that about one in twenty plans too few.
+# adds this multiple of the squared skewness to the kurtosis. The multiple shrinks for a
+# pilot of over 100 draws. Tuned on lognormal pilots of 100 draws, so that about one
+# plan in twenty asks for too few.
 SKEWNESS_ALLOWANCE = 6
 # The range of lognormal values grows about as this power of their number.
 RANGE_GROWTH = 0.2
-# Now and then a Sobol scramble is far off. Tuned on pilots of sin(U) and exp(Z).
+# The kurtosis assumed for the means of Sobol scrambles, since one of them is now and
+# then far off. Tuned on pilots of sin(U) and exp(Z).
 SCRAMBLE_KURTOSIS = 7
 
 
@@ -41,24 +43,27 @@ class _SharedFields:
 
 
 class Estimate(_SharedFields):
-    """An estimate with its Monte Carlo error. Every result is one.
+    """An estimate with its Monte Carlo error. Every result is an `Estimate`.
 
-    Print it for the whole story. In a sentence, give it a format: ``f"{cost:,.0f}"``
-    writes the estimate and its interval, as "1,829 (95% interval 1,823 to 1,835)".
+    Print it to see the estimate, its confidence interval, and how they were made. To
+    put it in a sentence, give it a format. For example, ``f"{cost:,.0f}"`` writes
+    "1,829 (95% interval 1,823 to 1,835)".
 
     Attributes
     ----------
     estimate, se : float
-        The estimate and its standard error. With few hits or skewed values, trust
-        `interval` instead.
+        The estimate and its standard error. With few hits or with skewed values, the
+        estimate ± 2 standard errors is a poor confidence interval, so use `interval`.
     draws : int
-        The number of draws. After `given`, only those that met it count.
+        The number of draws. If the call had a `given`, only the draws that met that
+        condition are counted.
     seed : int or None
         Pass it as `rng` to repeat the run.
     level : float
-        The level of the printed interval: 0.95, or the one that a run stopped by.
+        The confidence level of the printed interval. It is 0.95, unless you gave
+        another level to a call that stops itself.
     reached : bool or None
-        For a run that chose when to stop, whether it met its target by `max_draws`.
+        For a call that stops itself, whether the target was met within `max_draws`.
     """
 
     if TYPE_CHECKING:  # each kind has these, as fields or worked out from its fields
@@ -82,20 +87,26 @@ class Estimate(_SharedFields):
         alternative: str = "two-sided",
         anytime: bool = False,
     ) -> Interval:
-        """Find a confidence interval. A limit that the run cannot set is left open.
+        """Give a confidence interval, as a pair of limits ``(low, high)``.
+
+        If the run has too little information to set a limit, that limit is *unbounded*:
+        it is infinite, or 0 or 1 for a probability. The printed result says why, and
+        what to do.
 
         Parameters
         ----------
         level : float, optional
-            By default, the result's own.
+            The confidence level, such as 0.99. The default is the result's own `level`.
         method : str, optional
-            For a `Proportion` alone, any method of `mcdoc.interval`.
+            For a `Proportion` only: any method of `mcdoc.interval`, such as
+            ``"wilson"``.
         alternative : str
-            As for `interval`.
+            ``"two-sided"``; ``"less"``, for an upper limit only; or ``"greater"``, for
+            a lower limit only.
         anytime : bool
-            Give a wider interval, which holds however often you look as draws or
-            clusters are added, and whenever you stop. That is guaranteed for
-            independent hits, and approximate for a mean or a difference.
+            Give a wider interval that stays valid if you compute it again and again as
+            draws or clusters are added, and stop whenever you like. That is guaranteed
+            for a count of independent hits, and approximate for a mean or a difference.
         """
         level = self.level if level is None else level
         _checks.choice("anytime", anytime, (True, False))
@@ -108,8 +119,9 @@ class Estimate(_SharedFields):
                 "precise enough, use mcdoc.expectation_within."
             )
         limits = self._limits_by(level, method, alternative)
-        if anytime:  # its two tails need not be equal, so one side spends the same
-
+        if anytime:
+            # The two tails of an anytime interval need not be equal. So a one-sided
+            # interval is no tighter than that side of the two-sided interval.
             def limits(_: float) -> Limits:
                 return self._anytime_limits(1 - level)
 
@@ -123,20 +135,25 @@ class Estimate(_SharedFields):
         *,
         assurance: float = 0.95,
     ) -> int:
-        """Taking this run as a pilot, find the `draws` to ask for to meet one target.
+        """Find how many draws a new run needs, using this run as a pilot.
 
-        That is the number in all. With clusters it counts rows, in more clusters of the
-        same sizes. For two separate sets it counts both, in the same proportion.
+        The answer is the total to pass as `draws`, and not the number of extra draws.
+        With clusters it counts rows, and assumes more clusters of the same sizes. For a
+        difference of two independent sets it counts both sets, in their present
+        proportion.
 
         Parameters
         ----------
-        abs_error, rel_error : float, optional
-            Half the length of the new run's interval, or that over its estimate.
+        abs_error : float, optional
+            The half-width that you want for the new run's confidence interval.
+        rel_error : float, optional
+            That half-width as a proportion of the estimate: 0.01 is 1%. Give either
+            `abs_error` or `rel_error`.
         level : float
-            The level of that interval.
+            The confidence level of the new run's interval.
         assurance : float
-            The chance that the plan is enough, given the pilot's own error and the new
-            run's. Use 0.5 for the best guess.
+            The chance that the new run meets the target. It allows for the randomness
+            of both runs. Use 0.5 for the best guess, which is too few half of the time.
         """
         target = _checks.Target.of(abs_error, rel_error, level)
         if _checks.proportion("assurance", assurance) < 0.5:
@@ -149,6 +166,7 @@ class Estimate(_SharedFields):
         margin = self._forecast(1 - level, assurance, target.relative)
         needed = least(lambda n: n > fewest and margin(n) <= target.error)
         if self.made:
+            # Allow for the draws that will fail the condition in `given`.
             share, _ = clopper_pearson(self.draws, self.made, 2 * (1 - assurance))
             return math.ceil(needed / share)
         return needed
@@ -156,13 +174,18 @@ class Estimate(_SharedFields):
     def within(
         self, abs_error: float | None = None, rel_error: float | None = None
     ) -> bool:
-        """Say whether the interval is narrow enough. An unbounded one never is.
+        """Say whether the confidence interval is narrow enough.
+
+        Use it in a stopping rule for `mcdoc.simulate`. An unbounded interval is never
+        narrow enough.
 
         Parameters
         ----------
-        abs_error, rel_error : float, optional
-            The most that half the interval's length may be: as an amount, or as a
-            proportion of the estimate. Give one of the two.
+        abs_error : float, optional
+            The largest half-width that you accept.
+        rel_error : float, optional
+            The largest half-width as a proportion of the estimate: 0.01 is 1%. Give
+            either `abs_error` or `rel_error`.
         """
         target = _checks.Target.of(abs_error, rel_error, self.level)
         low, high = self.interval()
@@ -199,7 +222,8 @@ class Estimate(_SharedFields):
     def _repr_mimebundle_(self, **options: Any) -> dict[str, str]:
         return {"text/plain": str(self)}
 
-    # The rest is what a kind of result may change. By default it is a mean of units.
+    # Subclasses override the members below. The defaults suit a mean of independent
+    # units, as `Uncertainty` describes them.
 
     @property
     def _subject(self) -> str:
@@ -251,18 +275,20 @@ class Estimate(_SharedFields):
         )
 
     def _mixture_limits(self, alpha: float) -> Limits:
-        """Take the result's own limits, as far out as the normal mixture reaches."""
+        """Give the usual limits, but with the larger z of an anytime bound."""
         tails = 2 * scipy.special.ndtr(-anytime_z(self._error.units, alpha))
         return self._limits(max(tails, 1e-15))
 
     def _forecast(self, alpha: float, assurance: float, relative: bool) -> Forecast:
-        """Give the margin that a run of so many draws will keep within."""
+        """Give a function that bounds the half-width for any number of draws."""
         error = self._error
-        # Small samples understate the kurtosis. A few scrambles cannot show theirs.
+        # A small sample understates the kurtosis, and a few scrambles cannot estimate
+        # it at all.
         skewed = SKEWNESS_ALLOWANCE * min(100 / error.units, 1) ** 0.5
         excess = 2 * max(error.kurtosis - 3, 0) + skewed * error.skewness**2
         kurtosis = SCRAMBLE_KURTOSIS if error.is_scrambled else 3 + excess
-        low, high = self._limits(alpha)  # some kinds are wider than their units imply
+        # Some results, such as a ratio, have a wider interval than their error implies.
+        low, high = self._limits(alpha)
         below, above = error.limits(self.estimate, alpha)
         scale = max((high - low) / (above - below), 1)
         scale /= self._least_size(assurance) if relative else 1
@@ -270,7 +296,8 @@ class Estimate(_SharedFields):
         def margin(draws: int) -> float:
             ratio = draws / self.draws * (1 - 1 / error.most_units)  # whole units only
             units = min(error.units * ratio, error.most_units)
-            # A variance is known as well as a normal sample's with so many degrees.
+            # With this kurtosis, the variance of n units is as precise as that of a
+            # normal sample with 2n / (kurtosis - 1) degrees of freedom.
             pair = (min(2 * n / (kurtosis - 1), n - 1) for n in (error.units, units))
             se = error.se * math.sqrt(variance_allowance(*pair, assurance=assurance))
             if error.is_scrambled and ratio < 1:
@@ -289,7 +316,7 @@ class Estimate(_SharedFields):
         return margin
 
     def _least_size(self, assurance: float) -> float:
-        """Give the value nearest 0 that the pilot leaves plausible."""
+        """Give the smallest absolute value that is plausible, given the pilot."""
         low, high = self._limits(2 * (1 - assurance))
         if low <= 0 <= high:
             raise ValueError(
@@ -321,9 +348,10 @@ class Estimate(_SharedFields):
 
 
 def variance_allowance(*degrees: float, assurance: float) -> float:
-    """Bound a new run's variance over a pilot's, from their degrees of freedom.
+    """Bound the ratio of a new run's sample variance to a pilot's.
 
-    Their relative variances add, and the ratio is taken as one over a chi-square.
+    Both variances are uncertain, so their `degrees` of freedom combine as
+    1/d = 1/d₁ + 1/d₂. The ratio is then taken to be d divided by a chi-square(d).
     """
     both = max(1 / sum(1 / max(each, 1) for each in degrees), 1)
     return both / scipy.special.chdtri(both, assurance)

@@ -15,18 +15,20 @@ from mcdoc.results.uncertainty import Uncertainty
 
 @dataclass(frozen=True, repr=False)
 class Mean(Estimate):
-    """An estimated expectation. Its interval is Student's, widened for skewness.
+    """An estimated mean, or expectation.
 
-    A limit is infinite where the run cannot set it: when a few extreme values make
-    most of the variance, or when all the values are equal.
+    Its confidence interval is Student's t interval, widened to allow for skewness. A
+    limit is infinite if the run cannot set it. That happens when a few extreme values
+    make most of the variance, or when all the values are equal.
 
     Attributes
     ----------
     variance : float
-        The variance of one plain value, with divisor ``draws - 1``.
+        The variance of a single value of the function, with divisor ``draws - 1``.
     efficiency : float
-        What each draw is worth as a plain, independent one: above 1 with a good design
-        or control, and below 1 in clusters or chains.
+        The effective sample size divided by `draws`. It is 1 for independent draws,
+        above 1 with a good design or control variate, and below 1 for clusters or
+        chains.
     """
 
     estimate: float
@@ -49,10 +51,12 @@ class Mean(Estimate):
 
     @property
     def effective_draws(self) -> float:
-        """How many plain, independent draws would have had this standard error.
+        """The effective sample size.
 
-        The printed result matches the interval's width instead. Its figure is smaller
-        when the error is estimated from a few scrambles, clusters or batches.
+        That is the number of independent draws that would give this standard error. The
+        figure in the printed result can be smaller, because it matches the width of the
+        interval instead. The two differ when the standard error is estimated from only
+        a few scrambles, clusters or batches.
         """
         return self.draws * self.efficiency
 
@@ -86,7 +90,7 @@ class Mean(Estimate):
 
 
 def mean(x: Floats, structure: Structure, are_flags: bool) -> Proportion | Mean:
-    """Estimate the mean of a column, or a probability if its values are flags."""
+    """Estimate the mean of a column, or a probability if it is an indicator."""
     if are_flags:
         return structure.share(x == 1)
     values = Moments.of(x)
@@ -95,7 +99,7 @@ def mean(x: Floats, structure: Structure, are_flags: bool) -> Proportion | Mean:
 
 
 def plain_mean(values: Moments, doubt: str = "") -> Proportion | Mean:
-    """Give the result for independent values: a proportion, if they were flags."""
+    """Give the result for independent values: a proportion, for an indicator."""
     if values.are_flags(bool(doubt)):
         return Proportion(values.hits or 0, values.size)
     if values.size < 2:
@@ -107,7 +111,7 @@ def plain_mean(values: Moments, doubt: str = "") -> Proportion | Mean:
 def mean_of(
     plain: Moments, estimate: float, error: Uncertainty, how: str, draws: int
 ) -> Mean:
-    """Give an estimate of the `plain` values' mean, which cost so many `draws`."""
+    """Make the result for the `plain` values' mean. `draws` includes any pilot."""
     efficiency = plain.size / draws * (plain.se / error.se) ** 2 if error.se else 1
     variance = plain.se**2 * plain.size
     return Mean(

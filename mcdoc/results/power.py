@@ -14,22 +14,29 @@ from mcdoc.results.estimate import Estimate
 
 @dataclass(frozen=True, eq=False, repr=False)
 class SampleSize(Estimate):
-    """The least size of a trial that has the power asked for.
+    """The smallest sample size with the power that you asked `mcdoc.sample_size` for.
 
-    Its `estimate` and limits are whole numbers, and `draws` counts the simulated
-    trials. If even the largest size in the range falls short, `estimate` is NaN. If the
-    smallest is enough, `estimate` is that size, and the lower limit is open, at `step`.
+    Its `estimate` and its confidence limits are whole numbers. Its `draws` is the
+    number of simulated trials. The range that was searched may turn out to be too
+    narrow:
+
+    - If even the largest size has too little power, `estimate` is NaN.
+    - If the smallest size already has enough power, `estimate` is that size. A smaller
+      size may also do, so the lower limit is `step`, the smallest size possible.
 
     Attributes
     ----------
     power : float
-        The target.
+        The power that was asked for.
     tally : ndarray
-        A row for each size that was tried: the size, its rejections and its trials.
+        A row for each size that was tried. Its columns are the size, the number of
+        rejections and the number of trials.
     failed : int
-        The trials that raised, or returned None or NaN. They count as not rejecting.
+        The number of trials that raised an error, or returned None or NaN. They count
+        as not rejecting the null hypothesis.
     step : int
-        Every size, the estimate and its limits are multiples of this number.
+        Every size that was tried is a multiple of this number, and so are the estimate
+        and its limits.
 
     Examples
     --------
@@ -52,7 +59,7 @@ class SampleSize(Estimate):
 
     @cached_property
     def estimate(self) -> float:
-        """The least size with the power."""
+        """The smallest sample size that has the power."""
         return self._sizes(0.05)[0]
 
     @cached_property
@@ -102,12 +109,12 @@ class SampleSize(Estimate):
 
     def _why_open(self) -> str:
         low, high = self.interval()
-        is_open_below = low == self.step < self.tally[0, 0]
-        if is_open_below and high == math.inf:
+        has_no_lower = low == self.step < self.tally[0, 0]
+        if has_no_lower and high == math.inf:
             cure = "there is no lower limit either. Widen n, or raise repeats."
         elif high == math.inf:
             cure = "no size was shown to be enough. Raise repeats, or the top of n."
-        elif is_open_below:
+        elif has_no_lower:
             cure = "a size below the range may be enough. Lower the start of n."
         else:
             return ""

@@ -18,17 +18,20 @@ from mcdoc.results.uncertainty import Uncertainty
 
 @dataclass(frozen=True, repr=False)
 class Proportion(Estimate):
-    """An estimated probability: so many hits in so many draws.
+    """An estimated probability: the proportion of draws in which an event happened.
+
+    Make one yourself to put a confidence interval on a count. The default interval is
+    Clopper-Pearson's.
 
     Attributes
     ----------
     hits, draws : int
-        How often the event happened, and in how many draws.
+        The number of draws in which the event happened, and the number of draws in all.
     seed : int or None
         Pass it as `rng` to repeat the run.
     efficiency : float
-        What each draw is worth as an independent one: 1, unless they are in clusters,
-        chains or a design.
+        The effective sample size divided by `draws`. It is 1, unless the draws come
+        from clusters, chains or a design.
 
     Examples
     --------
@@ -66,14 +69,15 @@ class Proportion(Estimate):
 
     @property
     def variance(self) -> float:
-        """The variance of one draw, as 0 or 1, with divisor ``draws - 1``."""
+        """The variance of a single draw's 0 or 1, with divisor ``draws - 1``."""
         return self.hits * (1 - self.estimate) / max(self.draws - 1, 1)
 
     @property
     def effective_draws(self) -> float:
-        """How many independent draws would have had this standard error.
+        """The effective sample size.
 
-        The printed result matches the interval's width instead, as a `Mean`'s does.
+        That is the number of independent draws that would give this standard error. As
+        for a `mcdoc.Mean`, the figure in the printed result can be smaller.
         """
         return self.draws * self.efficiency
 
@@ -119,9 +123,10 @@ class Proportion(Estimate):
             worth /= variance_allowance(*[error.units - 1] * 2, assurance=assurance)
 
         def margin(draws: int) -> float:
-            """Take the hardest share of hits that so many draws could well give."""
+            """Give the half-width for the worst of the plausible estimates."""
             n = draws * worth
-            both = worth / (1 / self.draws + 1 / draws)  # the errors add
+            # The new estimate differs from the pilot's by the errors of both runs.
+            both = worth / (1 / self.draws + 1 / draws)
             low, high = clopper_pearson(self.estimate * both, both, 2 * (1 - assurance))
             p = low if relative else min(max(low, 0.5), high)
             low, high = clopper_pearson(p * n, n, alpha)
@@ -136,9 +141,7 @@ class Proportion(Estimate):
         how = "; Clopper-Pearson"
         if self.how or self.efficiency != 1:
             units = self.uncertainty.units if self.uncertainty else math.inf
-            worth = _printing.effective_size(
-                self.draws * self._worth, units
-            )  # the interval's
+            worth = _printing.effective_size(self.draws * self._worth, units)
             how = f" {self.how}".rstrip() + f"; {worth}"
         return f"{counted(self.hits, 'hit')} in {counted(self.draws, 'draw')}{how}"
 
@@ -146,7 +149,7 @@ class Proportion(Estimate):
 def share_of(
     flags: Moments, error: Uncertainty, how: str, least: float, most: float = math.inf
 ) -> Proportion:
-    """Estimate a probability from dependent flags, given the error of their mean."""
+    """Estimate a probability from dependent indicators, and their mean's error."""
     efficiency = flag_efficiency(flags, error, least, most)
     return Proportion(
         flags.hits or 0, flags.size, efficiency=efficiency, uncertainty=error, how=how
@@ -156,10 +159,10 @@ def share_of(
 def flag_efficiency(
     flags: Moments, error: Uncertainty, least: float, most: float
 ) -> float:
-    """Compare the error of independent flags with the actual one, up to `most`.
+    """Divide the variance of independent indicators' mean by the actual variance.
 
-    The `least` that is possible is given to flags that are all equal, and to a run
-    whose error is in doubt on both sides.
+    The answer is capped at `most`. It is `least` if the indicators are all equal, or if
+    neither limit of their error can be set, since the ratio is then unknown.
     """
     if not flags.sd or (error.no_lower and error.no_upper):
         return least
@@ -167,12 +170,13 @@ def flag_efficiency(
 
 
 def interval_worth(efficiency: float, error: Uncertainty | None, draws: int) -> float:
-    """Say how many independent draws each draw counts for, in a count's interval.
+    """Give a binomial interval's effective sample size, as a fraction of the draws.
 
-        worth = efficiency (z / t)²
+        fraction = efficiency (z / t)²
 
-    The efficiency was itself estimated from a few units, so it is lowered to widen the
-    interval as Student's t would. All the draws together count for at least one.
+    The efficiency was itself estimated from a few units. The factor (z / t)² lowers it,
+    and so widens the interval as Student's t would. The effective sample size is never
+    below one draw.
 
     Korn and Graubard (1998), Survey Methodology 24, 193-201.
     """
@@ -184,14 +188,16 @@ def interval_worth(efficiency: float, error: Uncertainty | None, draws: int) -> 
 
 @dataclass(frozen=True, repr=False)
 class Stopped(Estimate):
-    """An estimated probability from a run that chose when to stop.
+    """A probability from `mcdoc.probability_within`, which chose when to stop.
 
     Attributes
     ----------
     estimate : float
-        The estimate that the rule vouches for. It is not all hits over all draws.
+        The estimate that the guarantee is about. It allows for the stopping rule, so it
+        is not simply all the hits divided by all the draws.
     low, high : float
-        Its limits, which hold at the run's own `level` alone.
+        The limits of its confidence interval. They are valid only for the `level` that
+        the run was given.
     """
 
     estimate: float

@@ -21,21 +21,24 @@ TIED = (
 
 @dataclass(frozen=True, eq=False, repr=False)
 class Quantile(Estimate):
-    """An estimated quantile: the least value with a share `q` at or below it.
+    """An estimated quantile: the smallest value with a proportion `q` at or below it.
 
-    Its limits are two of the values, and for independent draws they hold whatever the
-    distribution. One is infinite if there are too few draws to set it.
+    Make one yourself to put a confidence interval on a quantile of your own values. The
+    two limits are order statistics, which means that they are two of the sorted values.
+    For independent draws, the interval is valid whatever the distribution. A limit is
+    infinite if too few values lie beyond the quantile.
 
     Attributes
     ----------
     q : float
-        The share of the distribution at or below the quantile.
+        The proportion of the distribution at or below the quantile. The median is 0.5.
     values : ndarray
         All the simulated values, sorted.
     seed : int or None
         Pass it as `rng` to repeat the run.
     cluster, chain, correlated
-        Arguments for values of your own, as for `mcdoc.Sample`.
+        Arguments for values of your own that come in groups or in chains. They are as
+        for `mcdoc.Sample`.
 
     Examples
     --------
@@ -51,8 +54,8 @@ class Quantile(Estimate):
     cluster: InitVar[Any] = None
     chain: InitVar[Any] = None
     correlated: InitVar[bool | None] = None
-    # Given a structure, the values are taken as checked and sorted. Unless it is
-    # independence, it also needs the rows in their own order.
+    # If a structure is given, `values` must already be checked and sorted. A structure
+    # of dependent rows also needs `rows`: the values in their original order.
     structure: Structure | None = None
     rows: _checks.Floats | None = None
 
@@ -82,7 +85,7 @@ class Quantile(Estimate):
 
     @cached_property
     def _worth(self) -> float:
-        """What each value counts for, in the proportion below the estimate."""
+        """The effective fraction of the draws, for the count below the estimate."""
         structure, rows = self.structure, self.rows
         if structure is None or rows is None or not structure.words:
             return 1.0
@@ -104,18 +107,18 @@ class Quantile(Estimate):
         return quantile_interval(self.values, self.q, alpha, self._worth)[1:]
 
     def _forecast(self, alpha: float, assurance: float, relative: bool) -> Forecast:
-        """Scale the gaps between neighbouring values, which are about exponential."""
+        """Forecast from the gaps between sorted values, which are near exponential."""
         (low, high), q = self._limits(0.05), self.q
         if low == high:
             if np.ptp(self._limits(alpha)):
                 raise ValueError(f"This pilot cannot set a number of draws: {TIED}")
-            return lambda n: 0 if n >= self.draws else math.inf  # the run is enough
+            return lambda n: 0 if n >= self.draws else math.inf  # it has no width
         first, last = enclosing_ranks(self.draws, q, 0.05, self._worth)
-        sparsity = self.draws * (high - low) / (last - first)  # 1 over the density
+        sparsity = self.draws * (high - low) / (last - first)  # 1 / density
         sparsity /= self._least_size(assurance) if relative else 1
 
         def margin(n: int) -> float:
-            if max(q, 1 - q) ** (n * self._worth) > alpha / 2:  # a limit would be open
+            if max(q, 1 - q) ** (n * self._worth) > alpha / 2:  # a limit is unbounded
                 return math.inf
             gaps = 2 * z_value(alpha) * math.sqrt(n * q * (1 - q) / self._worth) + 1
             allowance = variance_allowance(

@@ -1,4 +1,4 @@
-"""Any other statistic of a sample, with the error of its influence values."""
+"""A sample's SD, shortfall or ratio. Each takes its error from influence values."""
 
 import math
 from dataclasses import dataclass
@@ -15,13 +15,13 @@ from mcdoc.results.estimate import Estimate
 from mcdoc.results.structures import Structure
 from mcdoc.results.uncertainty import Uncertainty
 
-# Fewer independent draws in a shortfall's tail say too little of how long it is.
+# With fewer independent draws than this in its tail, a shortfall has no outer limit.
 FEWEST_IN_A_TAIL = 5
 
 
 @dataclass(frozen=True, repr=False)
 class Statistic(Estimate):
-    """A standard deviation, a shortfall or a ratio, from a `mcdoc.Sample`."""
+    """A standard deviation, an expected shortfall or a ratio, from a `mcdoc.Sample`."""
 
     estimate: float
     draws: int
@@ -36,7 +36,7 @@ class Statistic(Estimate):
 
 
 class Spread(Statistic):
-    """A standard deviation. It errs by a factor, so its log sets the upper limit."""
+    """A standard deviation. Its upper limit is set on the log scale, for skewness."""
 
     _ends = (0, math.inf)
 
@@ -92,14 +92,15 @@ def shortfall(x: Floats, q: float, structure: Structure) -> Statistic:
     value, terms = influence.expected_shortfall(losses, level)
     is_capped = np.count_nonzero(losses == losses.max()) >= FEWEST_IN_A_TAIL
     if is_capped:
-        # Most of the error is then in how much of the tail reaches the cap, which the
-        # values above the quantile do not show. So start from its lower limit.
+        # Most of the error is then in how much of the tail reaches the cap. The values
+        # above the estimated quantile do not show that, so measure the tail from the
+        # quantile's lower confidence limit.
         _, start, _ = quantile_interval(np.sort(losses), level)
         terms = np.maximum(losses - max(start, losses.min()), 0) / (1 - level)
     error = structure.error(signed := side * terms, Moments.of(signed), values)
     worth = terms.var() / error.se**2 if error.se else len(x)
     if is_capped and not error.se:
-        # By the rule of three, values that no draw met can move the mean so far.
+        # By the rule of three, unseen values could move the mean by this much.
         floor = 3 * (values.greatest - values.least) / (len(x) * structure.least_worth)
         error = error._replace(se=floor / (1 - level) / 2)
     if min(worth, len(x)) * (1 - level) < FEWEST_IN_A_TAIL:
@@ -124,7 +125,8 @@ def ratio(a: Floats, b: Floats, names: tuple[str, str], structure: Structure) ->
     value, terms = influence.ratio_of_means(a, b)
     error, divisor_error, correlation = error_of(terms), error_of(b / divisor).se, 0.0
     if error.se and divisor_error:
-        # Two errors of variance 1 and correlation c have a sum of variance 2 + 2c.
+        # If two errors have variance 1 and correlation c, their sum has variance
+        # 2 + 2c. That gives c for any structure of the rows.
         both = error_of(terms / error.se + b / divisor / divisor_error).se
         correlation = min(both**2 / 2 - 1, 1)
     return Ratio(

@@ -1,4 +1,4 @@
-"""How the rows of a sample hang together. Each way gives the error of their mean."""
+"""How a sample's rows depend on each other, and so the standard error of their mean."""
 
 import copy
 import math
@@ -33,7 +33,8 @@ class Structure:
     kind = ""  # what its labels stand for, such as "cluster"
     words = ""  # such as "in 20 clusters"
     most_units = math.inf  # as in `Uncertainty`
-    # What a row is worth as an independent one: if all are equal, and at the most.
+    # Bounds on the efficiency of a proportion. The lower bound is used if all the rows
+    # are equal, since the efficiency then cannot be estimated.
     least_worth = most_worth = 1.0
 
     doubt = ""  # why the run is too short for an approximate interval
@@ -50,7 +51,7 @@ class Structure:
         """Give the error of the mean of x, whose moments are `own`.
 
         If x holds influence values, `tails` describes the values that they came from.
-        Those say whether a tail is too heavy.
+        It is those values that are judged for a heavy tail.
         """
         error = Uncertainty(0.0, own.size, most_units=self.most_units)
         error = self._error(x, own) if own.sd else error
@@ -65,7 +66,7 @@ class Structure:
         return share_of(values, error, self.words, self.least_worth, self.most_worth)
 
     def worth(self, flags: NDArray[Any]) -> float:
-        """Say how many independent rows each row counts for, in a count's interval."""
+        """Give a binomial interval's effective sample size, divided by the rows."""
         if not self.words:
             return 1.0
         error = self.error(flags.astype(float), values := Moments.of(flags))
@@ -84,12 +85,14 @@ class Structure:
             where = "near each other" if lag == 1 else f"about {lag:,} rows apart"
             raise ValueError(
                 f"The rows of {name} are plainly not independent: those {where} are "
-                "far more alike than chance allows. If several come from one question, "
-                "person or run, give each row's label in cluster=. If they are steps "
-                "of chains or time series, give each row's label in chain=; for a "
-                "single one, say correlated=True. Only if they are independent draws "
-                "that were sorted, say correlated=False. If the column only labels the "
-                "rows of a table, drop it."
+                "far more alike than chance allows.\n"
+                "- If several rows come from one question, person or run, give each "
+                "row's label in cluster=.\n"
+                "- If the rows are steps of chains or time series, give each row's "
+                "label in chain=. For a single chain, say correlated=True.\n"
+                "- If the rows are independent draws that were sorted, say "
+                "correlated=False.\n"
+                "- If the column only labels the rows of a table, drop it."
             )
 
     def _error(self, x: Floats, moments: Moments) -> Uncertainty:
@@ -107,15 +110,16 @@ class Clusters(Structure):
         self.least_worth = len(labels) / np.sum(np.bincount(labels) ** 2)
 
     def check(self, name: str, values: Floats) -> None:
-        """Let the clusters be in any order."""
+        """Accept any order, since the labels say which rows are alike."""
 
     def _error(self, x: Floats, moments: Moments) -> Uncertainty:
         se, number = cluster_error(x, self.labels)
         sums = Moments.of(np.bincount(self.labels, x - moments.mean))
-        if number < 2 or se < 1e-9 * moments.se:  # all agree, so they give no guide
+        # If all the clusters agree, their spread says nothing of the error.
+        if number < 2 or se < 1e-9 * moments.se:
             return Uncertainty(moments.sd, 1)
-        # A few sums often miss their own skewness. The rows show it, for that part of
-        # the variance which a cluster shares.
+        # A few cluster sums often understate their skewness. So also estimate it from
+        # the rows, scaled by the part of the variance that is shared within a cluster.
         error = _shaped(se, number, sums, sums.size)
         shared = 1 - min(moments.se / se, 1) ** 2
         skewness = max(error.skewness, shared**1.5 * moments.skewness, key=abs)
@@ -123,7 +127,7 @@ class Clusters(Structure):
 
 
 class DesignUnits(Structure):
-    """Antithetic pairs or Sobol scrambles: clusters that may beat independent rows."""
+    """Antithetic pairs or Sobol scrambles: clusters whose efficiency may exceed 1."""
 
     least_worth, most_worth = 0.5, math.inf  # the halves of a pair may be equal
 
@@ -137,16 +141,16 @@ class DesignUnits(Structure):
 
 
 class Chains(Structure):
-    """Rows that follow on from earlier ones with the same label."""
+    """Markov chains or time series: a row depends on earlier rows with its label."""
 
     kind = "chain"
-    knows_output = False  # that its events came from
+    knows_output = False  # whether the output behind an event's indicator was seen
 
     def __init__(self, labels: Labels) -> None:
         self.order, sizes = np.argsort(labels, kind="stable"), np.bincount(labels)
         self.ends = sizes.cumsum()[:-1]
         self.words = f"in {len(sizes):,} chains" if len(sizes) > 1 else "in a chain"
-        self.least_worth = len(sizes) / len(labels)  # each may be stuck
+        self.least_worth = len(sizes) / len(labels)  # a chain may never move
 
     def for_events_of(self, output: NDArray[Any]) -> "Structure":
         """Give the events no more effective draws than the output has.
@@ -154,7 +158,7 @@ class Chains(Structure):
         A run with only a few short visits to an event makes it look nearly independent
         from step to step. The output itself shows how slowly the chain moves.
         """
-        if _checks.is_binary(output):  # flags show no more than the events do
+        if _checks.is_binary(output):  # an indicator adds no information
             return self
         events, is_finite = copy.copy(self), np.isfinite(output)
         events.knows_output = True
@@ -166,8 +170,8 @@ class Chains(Structure):
     def share(self, flags: NDArray[np.bool_]) -> Proportion:
         """Estimate a probability, whose error rests on the visits to the event.
 
-        With flags alone, nothing else shows how slowly the chain moves. So the degrees
-        of freedom are at most the effective number of hits, or of misses.
+        With only an indicator, nothing else shows how slowly the chain moves. So the
+        degrees of freedom are at most the effective number of hits, or of misses.
         """
         share = super().share(flags)
         if self.knows_output or not (error := share.uncertainty):
@@ -186,7 +190,7 @@ class Chains(Structure):
 
 
 def _shaped(se: float, units: float, parts: Moments, worth: float) -> Uncertainty:
-    """Give so many units the shape of a mean of `worth` independent `parts`."""
+    """Scale the skewness and kurtosis of `worth` independent `parts` to the units."""
     share = units / max(worth, units)
     skewness, kurtosis = parts.skewness * share**0.5, 3 + (parts.kurtosis - 3) * share
     return Uncertainty(se, units, skewness, kurtosis)
@@ -238,9 +242,11 @@ def _labels(name: str, labels: Any, size: int) -> Labels:
 def _refuse_repeats(name: str, values: Floats) -> None:
     if lag := repeating_lag(values):
         raise ValueError(
-            f"The rows of {name} repeat themselves after {lag:,}, wholly or in part. "
-            "If they go through the same questions or cases again, give each row's "
-            "question in cluster=. If several runs were given one seed, a repeat adds "
-            "only false precision: keep one copy, and give each run a seed of its own. "
-            "If it is a fixed season, average each cycle first."
+            f"The rows of {name} repeat themselves after {lag:,} rows, wholly or in "
+            "part.\n"
+            "- If the rows go through the same questions or cases again, give each "
+            "row's question in cluster=.\n"
+            "- If several runs were given one seed, the copies add only false "
+            "precision. Keep one copy, and give each run a different seed.\n"
+            "- If the pattern is a fixed season, average each cycle first."
         )

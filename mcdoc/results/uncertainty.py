@@ -17,7 +17,7 @@ HEAVY_TAIL = (
 # A standard error below this proportion of the values' SD is only rounding.
 ROUNDING = 1e-14
 # A control nearly matches a function if it leaves less than this proportion of its SD.
-# The Asian call's control, a very good one, leaves 1 in 35.
+# For comparison, the Asian call's very good control leaves 1/35.
 NEAR_MATCH = 1 / 50
 
 
@@ -31,11 +31,11 @@ class Uncertainty(NamedTuple):
     units: float  # their effective number
     skewness: float = 0.0
     kurtosis: float = 3.0
-    # The least half-width at 95%, for variation that the units may all have missed.
+    # The smallest half-width at 95%. It allows for variation that no unit has seen.
     floor: float = 0.0
     # Past this number of units, more draws make each unit longer, as with scrambles.
     most_units: float = math.inf
-    # Why that limit is unbounded, if it is.
+    # Why the lower or the upper limit is unbounded, or "" if it is not.
     no_lower: str = ""
     no_upper: str = ""
 
@@ -58,21 +58,21 @@ class Uncertainty(NamedTuple):
         return ALL_EQUAL if self.se == 0 else FEW_UNITS if self.units < 2 else ""
 
     def unbounded(self, side: int, cause: str) -> Self:
-        """Give up the upper limit if `side` is 1, or the lower limit if it is -1."""
+        """Remove the upper limit if `side` is 1, or the lower limit if it is -1."""
         if side > 0:
             return self._replace(no_upper=cause)
         return self._replace(no_lower=cause) if side < 0 else self
 
     def doubted(self, cause: str) -> Self:
-        """Give up both limits, if there is a `cause`."""
+        """Make both limits unbounded, if there is a `cause`."""
         return self._replace(no_lower=cause, no_upper=cause) if cause else self
 
     def allowing_for(self, values: Moments, averaged: Moments) -> Self:
-        """Give up the limit on the side where the values' tail is too heavy.
+        """Make a limit unbounded if the tail of `values` on that side is too heavy.
 
-        A tail shows in the many values, and not in a few units, so the units' own
-        kurtosis is capped. `averaged` is what this is the error of the mean of: the
-        values themselves, or a statistic's influence values.
+        A few units cannot show a heavy tail, so it is judged from all the values, and
+        the units' own kurtosis is capped. `averaged` describes the numbers whose mean
+        has this error: the values themselves, or a statistic's influence values.
         """
         efficiency = (averaged.se / self.se) ** 2 if 0 < self.se < math.inf else 1
         effective_size = min(efficiency, 1) * values.size
@@ -103,12 +103,14 @@ def design_error(
     The `plain` values are the function's. The `adjusted` values are those that the
     units average, which differ if there are controls or weights.
 
-    By the rule of three, a jump that no draw crossed can move the mean by 3 jump / n.
-    That is the interval's floor. Scrambles often do without it, unless `cautious`.
+    By the rule of three, a jump in the function that no draw has crossed can move the
+    mean by 3 × jump / n. The half-width is never less than that floor. Scrambles of a
+    smooth function need no such floor, unless `cautious` is true.
     """
-    # A control may part from the function by as much as the function varies. After a
-    # near match that is the only guide, so take the whole range. Otherwise take the
-    # size of the values that make most of the variance.
+    # The size of an unseen jump is taken from the values that make most of the
+    # variance. If a control nearly matches the function, it may still differ from the
+    # function somewhere by as much as the function's whole range, so that range is
+    # taken instead.
     jump = plain.sd * plain.kurtosis**0.5
     if nearly_match(plain, adjusted):
         jump = plain.greatest - plain.least
@@ -117,13 +119,13 @@ def design_error(
     se, is_smooth = unit_means.se, is_spread_out(adjusted.size, adjusted.kurtosis)
     if not plain.sd:
         se = 0.0
-    elif (
-        not ROUNDING * plain.sd < se < math.inf
-    ):  # the units all agree, or there is one
+    elif not ROUNDING * plain.sd < se < math.inf:
+        # The units all agree, or there is only one.
         se = floor / 2
     elif most_units < math.inf and is_smooth and not cautious:
-        # The scrambles' jitter shows in their spread any jump that they often cross.
-        # That leaves only the error of the inputs' quantiles.
+        # Scrambling moves every point at random, so any jump that the points often
+        # cross shows in the spread of the scrambles. The only error that cannot show is
+        # that of the inputs' approximate quantile functions.
         floor = quantiles.ERROR * plain.sd
     shape = unit_means.size, unit_means.skewness, unit_means.kurtosis
     return Uncertainty(se, *shape, floor, max(most_units, unit_means.size))

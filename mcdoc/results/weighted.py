@@ -14,15 +14,16 @@ from mcdoc.results.uncertainty import Uncertainty
 
 FEW_EFFECTIVE_HITS = 100
 HEAVY_TAIL = 0.5  # a Pareto tail of this shape or more has no finite variance
-LONG_TAIL = 1 / 3  # and from here it has no skewness for the interval to allow for
+LONG_TAIL = 1 / 3  # from this shape up, it has no finite skewness
 
 
 @dataclass(frozen=True, repr=False)
 class Weighted(Estimate):
-    """A probability estimated by importance sampling: the mean of the hits' weights.
+    """A probability estimated by importance sampling, from `mcdoc.importance`.
 
-    Its upper limit is 1 if the weights are too few or too uneven to set one. With no
-    hits, its standard error is NaN.
+    The estimate is the sum of the hits' weights, divided by the number of draws. If the
+    hits are too few, or their weights too uneven, the upper limit cannot be set and is
+    given as 1. With no hits, the standard error is NaN.
 
     Attributes
     ----------
@@ -50,7 +51,7 @@ class Weighted(Estimate):
 
     @property
     def hits(self) -> int:
-        """The number of hits that have any weight."""
+        """The number of hits whose weight is above 0."""
         return self.weights.hits
 
     @property
@@ -74,12 +75,12 @@ class Weighted(Estimate):
 
     @property
     def largest_share(self) -> float:
-        """The proportion of the estimate that comes from its heaviest draw."""
+        """The proportion of the estimate that comes from its largest weight."""
         return 1 / (self.draws * self.weights.moments.mean) if self.hits else math.nan
 
     @property
     def pareto_k(self) -> float:
-        """The shape of the weights' tail. From 0.5 up, their variance is infinite."""
+        """The weights' Pareto tail shape. 0.5 or more means infinite variance."""
         return pareto_shape(self.weights.largest, self.hits) if self.hits else math.nan
 
     @property
@@ -93,7 +94,9 @@ class Weighted(Estimate):
         if not self.hits:
             return [Decimal(0), Decimal(0), Decimal(1)]
         low, high = Uncertainty.of(w).limits(w.mean, alpha)
-        if w.se == 0:  # every draw was a hit of one weight, so only misses went unseen
+        if w.se == 0:
+            # Every draw was a hit with the same weight. The only doubt is how often a
+            # miss occurs, so use the binomial limits for all hits.
             low, high = (alpha / 2) ** (1 / w.size), 1
         if self._why_open():
             high = math.inf

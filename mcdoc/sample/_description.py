@@ -78,7 +78,8 @@ def _heading(sample: Any) -> str:
     words = sample._structure.words
     count = f"{sample.draws:,} {f'draws {words}' if words else 'independent draws'}"
     missed = "; target NOT reached"
-    if not any(np.isnan(x).any() for x in sample._outputs.values()):  # or that is why
+    # If a NaN stopped the run, more draws would not help.
+    if not any(np.isnan(x).any() for x in sample._outputs.values()):
         missed += ". Raise draws, or loosen the target"
     return count + {None: "", True: "; target reached", False: missed}[sample.reached]
 

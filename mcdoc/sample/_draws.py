@@ -26,12 +26,16 @@ if TYPE_CHECKING:
 
 Columns = dict[Any, NDArray[Any]]
 
-# By chance, random whole numbers pass for so many row numbers under once in 10,000.
+# A column needs this many rows before it is taken for row numbers. Random whole numbers
+# then look like row numbers less than once in 10,000 columns.
 FEWEST_IN_ORDER, FEWEST_SHUFFLED = 8, 35
-# An output that grows as a lower power of a heavy input is taken to be light. Tuned to
-# clear the log of a Pareto variable, and to keep sums and positive parts of t(3).
+# An output is taken to be light-tailed if it grows more slowly than this power of a
+# heavy-tailed input. Tuned so that the log of a Pareto variable counts as light, and
+# sums and positive parts of t(3) count as heavy.
 LEAST_POWER = 0.7
-TIES = 3  # so many equal extremes show a cap. An antithetic pair can make two
+# This many equal extremes show that an output is capped. An antithetic pair can tie
+# two.
+TIES = 3
 
 
 class Arguments(NamedTuple):
@@ -39,7 +43,7 @@ class Arguments(NamedTuple):
 
     names: list[str]
     arrays: Values
-    stated: Any  # the `inputs` of the call, unless they were a bare sampler
+    stated: Any  # the `inputs` of the call, unless they were only a sampler
     chunk: int  # the most draws in one call
 
 
@@ -56,22 +60,24 @@ class Draws:
     seed: int | None = None
     reached: bool | None = None
     rare: tuple[Rare, ...] = ()  # the inputs that a short run may miss an outcome of
-    spikes: dict[Any, str] = field(default_factory=dict)  # unseen, by output
+    spikes: dict[Any, str] = field(default_factory=dict)  # any unseen spike, by output
     heavy: tuple[str, ...] = ()  # the inputs that have no fourth moment
-    correlated: bool | None = None  # whether the inputs are, if they declare it
-    mistake: str = ""  # that was found in the function only after its run
+    correlated: bool | None = (
+        None  # whether the inputs are correlated, if that is known
+    )
+    mistake: str = ""  # a mistake in the function that was found only after the run
     # Each output's values in order, kept from its first quantile for the next ones.
     ordered: Columns = field(default_factory=dict)
 
     def structure_for(self, names: Sequence[Any]) -> Structure:
-        """Give the structure for a statistic of these outputs, with any doubt of it."""
+        """Give the structure for a statistic of these outputs, with any `doubt`."""
         rows, is_plain = len(next(iter(self.outputs.values()))), self.labels is None
         doubt = why_too_short(self.rare, rows, names, is_plain)
         spike = next((self.spikes[x] for x in names if x in self.spikes), "")
         return self.structure.doubted(doubt or spike)
 
     def why_heavy(self, output: Floats) -> str:
-        """Say which input's tail hides the error of an output's variance, if any."""
+        """Name any input whose heavy tail leaves an output's variance with no error."""
         for name in self.heavy:
             if _follows_the_tail(output, self.inputs[name]):
                 return (
@@ -130,9 +136,8 @@ def read(values: Any, cluster: Any, chain: Any, correlated: bool | None) -> Draw
         elif is_table and hasattr(label, "equals"):  # such as table["question"]
             given = {k: x for k, x in given.items() if not label.equals(x)}
     kind = ""
-    if (recorded := attrs.get("labels")) and recorded[
-        "column"
-    ] in given:  # the table is another sample's
+    recorded = attrs.get("labels")  # if the table came from another sample
+    if recorded and recorded["column"] in given:
         column = given.pop(recorded["column"])
         if cluster is None and chain is None and correlated is None:
             kind = recorded["kind"]
@@ -155,7 +160,8 @@ def read(values: Any, cluster: Any, chain: Any, correlated: bool | None) -> Draw
     }
     if isinstance(structure, Clusters) and kind in UNIT_NAMES:
         sizes = np.bincount(structure.labels)
-        if sizes.min() == sizes.max():  # or rows were dropped, which leaves clusters
+        # If rows were dropped, the units are unequal, and are treated as clusters.
+        if sizes.min() == sizes.max():
             most_units = len(sizes) if kind == "scramble" else math.inf
             structure = DesignUnits(structure.labels, kind, most_units)
     kept = next((list(x) for x in labels.values() if x is not None), None)

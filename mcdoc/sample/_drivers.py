@@ -1,4 +1,4 @@
-"""Find how much each input moves a figure, by running the model with it held."""
+"""Find how much each input moves a statistic, by holding that input fixed."""
 
 import math
 from collections.abc import Callable, Iterable, Mapping
@@ -24,7 +24,8 @@ from mcdoc.sample._series import split_series
 from mcdoc.sample.sample import Sample
 
 EXAMPLE = 'lambda s: s["cost"].quantile(0.8)'
-# With this many, a P80's intervals covered 93% to 97%, at 1,000 and 10,000 draws.
+# With this many sections, a P80's intervals covered 93% to 97%, at 1,000 and 10,000
+# draws.
 SECTIONS = 10
 FEWEST_DRAWS = 100
 
@@ -79,16 +80,14 @@ def drivers(
             )
             raise
         changes[place] = before - after
-        # A figure that moves in steps can agree in every section, and still be unsure.
+        # A statistic that moves in steps, such as a quantile of counts, can agree in
+        # every section and still be uncertain. Its own half-width is then a floor.
         is_stepped = len(set(changes[place][1:])) <= len(sections) / 2
         has_effect = not all(np.array_equal(whole[k], outputs[k], True) for k in whole)
         is_unsure = is_stepped and has_effect
         floors.append(max(_margin(figure), _margin(held_figure)) if is_unsure else 0.0)
 
-    found, k = (
-        np.reshape([*changes.values()], (len(changes), len(before))),
-        len(sections),
-    )
+    found, k = np.reshape([*changes.values()], (-1, len(before))), len(sections)
     change = found[:, 0]
     se = np.sqrt(((found[:, 1:] - found[:, :1]) ** 2).sum(axis=1) / (k * (k - 1)))
     half = np.maximum(scipy.special.stdtrit(k - 1, 0.975) * se, floors)
@@ -160,7 +159,7 @@ def _rerunner(
         return {name: np.concatenate([x[name] for x in found]) for name in names}
 
     # Copying every input for every run would take longer than most models do. So try
-    # the model once on copies, and go on using those unless it wrote over them.
+    # the model once on copies, and reuse the copies unless it overwrote them.
     originals = [rows(arrays, part) for part in parts]
     again = outputs_of(chunks := list(map(copied, originals)))
     writes = not all(map(np.array_equal, chain(*chunks), chain(*originals)))
@@ -188,7 +187,8 @@ def _held(name: str, x: NDArray[Any], value: Any) -> NDArray[Any]:
         value = _checks.sample(f"base[{name!r}]", np.ravel(value)).reshape(
             np.shape(value)
         )
-        # A count or a flag stays one, since the model may use it as an index.
+        # An integer or a boolean keeps its type, since the model may use it as an
+        # index.
         value = same if np.array_equal(same := value.astype(x.dtype), value) else value
     if np.shape(value) not in ((), x.shape[1:]):
         raise ValueError(
@@ -199,7 +199,7 @@ def _held(name: str, x: NDArray[Any], value: Any) -> NDArray[Any]:
 
 
 def _margin(figure: Any) -> float:
-    """Give the distance from a result to its further limit, or 0 for a bare number."""
+    """Give the distance from a result to its further limit, or 0 for a plain number."""
     if not isinstance(figure, Estimate):
         return 0.0
     return max(abs(limit - figure.estimate) for limit in figure.interval())
@@ -209,7 +209,7 @@ def _number(figure: Any) -> float:
     value = figure.estimate if isinstance(figure, Estimate) else figure
     if not isinstance(value, int | float | np.number):
         raise TypeError(
-            f"statistic must return one figure, as `{EXAMPLE}` does; got "
+            f"statistic must return one result or number, as `{EXAMPLE}` does; got "
             f"{_checks.show(figure)}."
         )
     return float(value)

@@ -1,4 +1,4 @@
-"""Keep a run's chunks as they come, and give those so far as a `Sample`'s draws."""
+"""Keep a run's chunks as they come, so that a `Sample` can be made at any time."""
 
 import copy
 from typing import Any
@@ -18,7 +18,7 @@ MOST_VALUES = 10**8
 
 
 class Keeper:
-    """The inputs, outputs and units of a run's draws, with room for so many."""
+    """The inputs, outputs and units of a run's draws, with `room` for them all."""
 
     def __init__(
         self, function: Function, inputs: Inputs, design: Design, room: int
@@ -33,7 +33,7 @@ class Keeper:
         return self.outputs.rows
 
     def add(self, run: Run, draws: int, stage: int = 0) -> None:
-        """Make and keep up to so many more draws."""
+        """Make and keep up to `draws` more draws."""
         held, pairs_before = (0, 0), self.rows // 2 * self.design.is_mirrored
         if self.design.scrambles and self.rows:  # the same scrambles grow longer
             number = int(self.units["unit"][: self.rows].max()) + 1
@@ -47,7 +47,7 @@ class Keeper:
                 self.units.add({"unit": labels + pairs_before})
 
     def draws(self, run: Run, **more: Any) -> Draws:
-        """Give the draws so far, with whatever `more` the caller knows of them."""
+        """Give the draws so far. `more` sets any other fields of `Draws`."""
         order: Any = slice(self.rows)
         structure, units = Structure(), None
         if self.units:
@@ -92,10 +92,10 @@ class Keeper:
 
 
 def check_size(draws: int, width: int) -> None:
-    """Refuse a run whose draws, of so many values each, would not fit."""
+    """Refuse a run that would not fit in memory. A draw has `width` values."""
     if draws * width > MOST_VALUES:
         raise ValueError(
             f"simulate keeps at most {MOST_VALUES:,} values, and {draws:,} draws of "
-            f"{width:,} or more inputs and outputs are past that. Make fewer draws, or "
-            "use mcdoc.expectation or mcdoc.probability, which keep none."
+            f"{width:,} or more inputs and outputs exceed that. Make fewer draws, or "
+            "use mcdoc.expectation or mcdoc.probability, which keep no values."
         )

@@ -1,4 +1,4 @@
-"""Each input's share of an output's variance, as a table that says what is left."""
+"""Each input's share of an output's variance, and the share left to interactions."""
 
 from html import escape
 from typing import Any
@@ -15,11 +15,13 @@ from mcdoc.results.structures import Structure
 from mcdoc.sample._draws import Draws
 
 FEWEST_DRAWS = 100
-# A fit of k pieces can lose up to this many kths of a share, at a jump in the middle.
+# If the output jumps, a fit with k straight pieces can miss up to BLUR / k of a share.
 BLUR = 2
-ROUNDING = 1e-12  # the error of a constant's share, or a straight line's only input
-# A sampler's inputs count as correlated if some pair is so many standard errors from 0,
-# in at most so many rows. Chance alone does that for about one pair in 10^6.
+# A standard error below this is only rounding, as for a constant input.
+ROUNDING = 1e-12
+# A sampler's inputs count as correlated if some pair's correlation is this many
+# standard errors from 0, judged from at most this many rows. Chance alone does that for
+# about one pair in 10^6.
 CORRELATED, MOST_ROWS = 5, 50_000
 
 
@@ -86,12 +88,13 @@ def _as_numbers(x: NDArray[Any]) -> Floats:
 
 
 def _look_correlated(columns: dict[Any, Floats]) -> bool:
-    """Judge from their ranks the inputs that do not declare their correlations."""
+    """Test by ranks for correlations among inputs that do not declare theirs."""
     ranks = pd.DataFrame({k: x[:MOST_ROWS] for k, x in columns.items()}).rank()
     ranks = ranks.loc[:, ranks.std() > 0]
     if ranks.shape[1] < 2:
         return False
     z = ((ranks - ranks.mean()) / ranks.std()).to_numpy()
-    # Each pair has its own standard error, since rare flags meet by chance in ones.
+    # Each pair has its own standard error, since two rare events can coincide by
+    # chance.
     scores = z.T @ z / np.sqrt(np.maximum(z.T**2 @ z**2, len(z)))
     return bool(abs(np.triu(scores, 1)).max() > CORRELATED)

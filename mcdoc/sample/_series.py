@@ -29,7 +29,7 @@ def split_series(function: Function, *values: Any) -> Any:
 
 
 def by_series(names: Iterable[Any]) -> dict[Any, list[Any]]:
-    """Gather the columns of each series under its name. Any other stands alone."""
+    """Gather the columns of each series under its name. Other columns stand alone."""
     found: dict[Any, list[Any]] = {}
     for name in names:
         step = isinstance(name, str) and STEP.fullmatch(name)

@@ -1,4 +1,4 @@
-"""Draw in stages, and ask the reader's own condition after each whether to stop."""
+"""Draw in stages, and call the user's stopping rule after each stage."""
 
 import itertools
 from collections.abc import Callable
@@ -23,7 +23,7 @@ EXAMPLE = "lambda s: s.quantile(0.8).within(rel_error=0.01)"
 # Each look has this many times the draws of the last. More looks would waste fewer
 # draws, but give a run more chances to stop when its interval is narrow by luck.
 GROWTH = 1.5
-SCRAMBLE_GROWTH = 2  # a scramble is only even at a power of two
+SCRAMBLE_GROWTH = 2  # a scramble is evenly spread only at a power of two
 
 
 def draw_until(

@@ -1,7 +1,8 @@
 """Fit a mixture of normals to failing points, as a proposal for importance sampling.
 
-The *target* is the standard normal. A `Mixture` of SciPy's laws would be slow with
-dozens of components. These are spherical but for a few axes, and quick to evaluate.
+The *target* is the standard normal. A `Mixture` of SciPy's distributions would be slow
+with dozens of components. The normals here are spherical except along a few axes, so
+they are quick to evaluate.
 """
 
 from collections.abc import Sequence
@@ -30,10 +31,11 @@ class Normal(NamedTuple):
 
     @classmethod
     def fitted(cls, z: Floats, weights: Floats, guess: Floats, lag: int) -> "Normal":
-        """Match weighted points, of which one in each `lag` counts as independent."""
+        """Fit a normal to weighted points. One point in `lag` counts as independent."""
         weights = weights / weights.sum()
         mean, count = weights @ z, 1 / float(weights @ weights) / lag
-        # Shrink towards the guess, by James and Stein's rule, whatever may be noise.
+        # Where the mean's distance from the guess may be noise, shrink it towards the
+        # guess by James and Stein's rule.
         centre, gap = mean.copy(), mean - guess
         small = abs(gap) < min(3 / count**0.5, 2.5)
         if excess := max(int(small.sum()) - 2, 0):
@@ -56,7 +58,7 @@ class Normal(NamedTuple):
         return self.centre + self.sd * z + stretch
 
     def log_density(self, z: Floats, squares: Floats) -> Floats:
-        """Give it, but for a power of 2 pi, at rows with these squared norms."""
+        """Give the log density, up to a constant. `squares` are z's squared norms."""
         centre, axes, sds, sd = self
         squares = (squares - z @ (2 * centre) + centre @ centre) / sd**2
         if len(sds):
@@ -84,7 +86,7 @@ class Proposal:
         return np.concatenate([normal.draw(rng, n) for normal, n in counts])
 
     def log_weights(self, z: Floats) -> Floats:
-        """Give the log of the target's density over this one, at each row."""
+        """Give log(target density / proposal density) at each row."""
         squares = squared_norms(z)
         logs = np.array([normal.log_density(z, squares) for normal in self.normals])
         logs -= (top := logs.max(axis=0))
@@ -96,8 +98,9 @@ class Proposal:
 def refitted(z: Floats, weights: Floats, centres: Floats) -> Proposal:
     """Fit a normal to the points nearest each centre, and one to all the points.
 
-    The better on held-out points gets most draws, for a small error. A copy that is
-    nowhere narrower than the target gets a quarter, to bound the weights.
+    The fit that does better on held-out points gets most of the draws, to keep the
+    error small. A copy of it that is nowhere narrower than the target gets a quarter
+    of the draws, to keep the weights bounded.
     """
 
     def fit(z: Floats, weights: Floats, centres: Floats) -> Proposal:

@@ -1,8 +1,10 @@
 """Find the failure regions, and a first proposal that covers every failure so far.
 
-A region's *design point* is its failing point nearest the origin. A point is *covered*
-if its weight is moderate. The likeliest that is not leads to a design point, which is
-the *centre* of one more normal. A centre's *mass* is that of the half-space beyond it.
+A region's *design point* is its failing point nearest the origin. A failing point is
+*covered* if its importance weight is moderate, so that the proposal draws near it often
+enough. The most likely point that is not covered leads to a new design point, which
+becomes the *centre* of one more normal in the proposal. A centre's *mass* is the
+probability of the half-space beyond it.
 """
 
 from dataclasses import dataclass, field
@@ -17,13 +19,13 @@ from mcdoc.estimators._rare.proposal import Normal, Proposal, squared_norms
 from mcdoc.estimators._rare.search import Margin
 from mcdoc.methods.subset import STEPS
 
-SMALLEST_SHARE = 0.001  # of the probability, for a region to count
-NUDGE = 1e-3  # for slopes: in standard deviations, so it suits any units
+SMALLEST_SHARE = 0.001  # a region with less of the probability is not listed
+NUDGE = 1e-3  # the step of a finite difference, in standard deviations
 LARGE = 2.5  # an input that plays no part in a failure is seldom so far out
-FEW_INPUTS = 5  # a failure that needs no more is located well enough without slopes
+FEW_INPUTS = 5  # a failure in this few inputs can be located without slopes
 # These were tuned on the series systems, jumps and spheres of the benchmark.
-LOG_SLACK = 2  # a design point covers those whose log weight is within this of its own
-MODERATE = 30  # a fit covers those that weigh at most this many times the probability
+LOG_SLACK = 2  # a design point covers points whose log weight is this near its own
+MODERATE = 30  # a fit covers points that weigh at most this times the probability
 FEWEST_TRIES = 6  # for design points, before the broad fits may cover the rest
 THOROUGH = 200  # take slopes along every input, until tries times inputs passes this
 CHAINS = 12  # the points that are moved at a time
@@ -61,7 +63,7 @@ class Region:
 def regions_of(
     margin: Margin, designs: list[Floats], z: Floats, weights: Floats | None = None
 ) -> tuple[Region, ...]:
-    """Share failing points among the design points that have safe points between."""
+    """Group the failing points by region. Two regions have safe points between."""
     designs = sorted(designs, key=lambda x: x @ x)
     distinct = designs[:1]
     with margin.allowance(margin.left / 10):
@@ -105,18 +107,19 @@ def design_point(margin: Margin, start: Floats, thorough: bool) -> Floats | None
         for axis in axes[large]:
             tried(best * (1 - axis))
 
-        # 2. Follow the slopes. A large input with none has set off a jump: leave it.
+        # 2. Follow the slopes. A large input with no slope has triggered a jump in the
+        # function, so leave it fixed.
         axes = axes if thorough else axes[best != 0]
         slopes = slope(base := best)
         free = (slopes != 0) | (abs(axes @ base) <= LARGE)
         axes, slopes, scale = axes[free], slopes[free], -np.linalg.norm(slopes)
         fails = {
             "type": "ineq",
-            # The optimum is on the edge, so each try has a twin just beyond it.
+            # The optimum is on the edge, so also try a point just beyond each x.
             "fun": lambda x: tried(np.outer([1, 1 + 1e-5], base + x @ axes))[0] / scale,
             "jac": lambda x: (slope(base + x @ axes) if x.any() else slopes) / scale,
         }
-        at = axes @ base  # x is the move from there, and the aim is the least norm
+        at = axes @ base  # x is the move from here, and the aim is the smallest norm
         least = partial(scipy.optimize.minimize, lambda x: (x @ (at + x / 2), at + x))
         solved = scale and least(0 * at, jac=True, constraints=fails, tol=1e-3).success
 
@@ -128,7 +131,7 @@ def design_point(margin: Margin, start: Floats, thorough: bool) -> Floats | None
 
 
 class Cover:
-    """The centres so far. It gives up after `patience` evaluations with no new one."""
+    """The centres so far. The hunt ends after `patience` evaluations find no more."""
 
     def __init__(self, margin: Margin, z: Floats, chance: float, patience: float):
         """Cover the failing points of a search, which gave this `chance`."""
@@ -145,7 +148,7 @@ class Cover:
         self._extend(z, margin.left - patience, most=min(chance / SMALLEST_SHARE, 0.1))
 
     def include(self, axes: Floats, rng: np.random.Generator) -> None:
-        """Cover the other failures. Count as `surprises` those that may be new."""
+        """Cover the other failures. Count possible new regions in `surprises`."""
         margin, self.surprises = self.margin, 0
         z = np.vstack(margin.failures)
         z, moved = z[squared_norms(z).argsort()], z[:0]
@@ -161,7 +164,7 @@ class Cover:
             self.designs.append(min(z, key=squared_norms))
 
     def _extend(self, z: Floats, stop: float, most: float = 0.1) -> float:
-        """Add centres, of at `most` that mass, until `stop` evaluations are left."""
+        """Add centres with a mass up to `most`, until `stop` evaluations are left."""
         margin, z = self.margin, z[squared_norms(z).argsort()]
         z = self._uncovered(z) if self.tries else z
         while len(z) and margin.left > max(stop, margin.reserved + 2):
@@ -191,7 +194,8 @@ class Cover:
         beyond[alone, : bool(self.broad)] = False  # the search's mean comes first
         left = ~beyond.any(axis=1)
         if self.broad and self.tries >= FEWEST_TRIES:
-            # Any point far out is light under a broad fit, but its region may not be.
+            # A point far out has a small weight under a broad fit, but the rest of its
+            # region may still have large weights.
             heavy = Proposal(self.broad).log_weights(z) > self.heavy
             left &= heavy | alone | (squared_norms(z) > self.reach)
         return z[left]
@@ -203,8 +207,9 @@ def _typical(margin: Margin, z: Floats, rng: np.random.Generator) -> Floats:
     while (now := np.mean(z**2)) < 0.9 * before:
         before = now
         for i in range(12):
-            # Both moves keep the standard normal. To draw some inputs afresh is far
-            # quicker where the failure rests on a few others.
+            # Both moves leave the standard normal invariant. One shifts every input a
+            # little. The other draws some inputs afresh, which is far quicker if the
+            # failure depends on only a few inputs.
             u = rng.random((len(z), 1))
             step = 0.1 + 0.6 * u if i % 2 else rng.random(z.shape) < 0.7 * u
             tried = np.sqrt(1.0 - step**2) * z + step * rng.standard_normal(z.shape)

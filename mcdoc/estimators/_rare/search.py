@@ -1,7 +1,7 @@
 """Evaluate a margin within a budget, and follow it down by subset simulation.
 
-Points on one chain are alike, but those that descend from different first points are
-not. So the first points are split into *batches*, which give an estimate each.
+Points on one chain are correlated, but points that descend from different first points
+are not. So the first points are split into *batches*, which give an estimate each.
 """
 
 import math
@@ -21,7 +21,9 @@ from mcdoc.inputs.normal_space import NormalSpace
 from mcdoc.methods.subset import MOST_LEVELS, STEPS, subset_levels
 
 BATCHES = 20
-PIECES, SMALLEST_PIECE = 16, 8  # they never depend on the workers, so nor can rounding
+# Points are shared among workers in pieces. The pieces do not depend on the number of
+# workers, so that rounding, and hence the result, does not either.
+PIECES, SMALLEST_PIECE = 16, 8
 
 
 class OverBudget(Exception):
@@ -30,19 +32,19 @@ class OverBudget(Exception):
 
 @dataclass
 class Margin:
-    """The reader's margin as a function of rows of normals, and a record of its use."""
+    """The limit-state function of rows of standard normals, and a record of its use."""
 
     run: Run
     space: NormalSpace
     left: int  # the evaluations that remain
-    reserved: float = 0  # of those, for later stages
+    reserved: float = 0  # the evaluations that are kept for later stages
     least: float = np.inf
     greatest: float = -np.inf
     failures: list[Floats] = field(default_factory=list)  # every failing point
 
     @contextmanager
     def allowance(self, evaluations: float) -> Iterator[None]:
-        """End the block quietly if it asks for more than so many evaluations."""
+        """End the block quietly if it asks for more than these `evaluations`."""
         outer = self.reserved
         self.reserved = max(outer, self.left - evaluations)
         with suppress(OverBudget):
@@ -50,7 +52,7 @@ class Margin:
         self.reserved = outer
 
     def __call__(self, z: Floats) -> Floats:
-        cost = max(len(z), 2)  # a lone point is passed twice over
+        cost = max(len(z), 2)  # a lone point is evaluated twice
         if self.left - cost < self.reserved:
             raise OverBudget
         # No input is left at exactly 0, where a ratio of two could be NaN.
@@ -83,7 +85,7 @@ class Search(NamedTuple):
 
     @property
     def depth(self) -> float:
-        """The levels down to 0 at the latest pace, or down to where it stalled."""
+        """The levels that it should take to reach 0, or those so far if it stalled."""
         recent, done = self.levels[-4:], len(self.levels)
         (before, _), (now, _) = recent[0], recent[-1]
         if not now < before < math.inf:

@@ -16,12 +16,13 @@ from mcdoc.methods.subset import STEPS
 from mcdoc.results.proportion import Proportion
 from mcdoc.results.weighted import Weighted
 
-# Shares of the budget, tuned on the benchmark. The rest goes to the final sample.
+# Proportions of the budget, tuned on the benchmark. The rest goes to the final sample.
 FOR_SEARCH, FOR_WIDE_DRAWS, FOR_PATIENCE, FOR_A_ROUND = 0.2, 0.08, 0.05, 0.04
 FEWEST_CHAINS, MOST_WIDE_DRAWS, MOST_ROUNDS = 20, 6000, 6
 HEAVY = 0.1  # a point is uncovered if a hit there would be this much of the estimate
-# A proposal is of no use if it leaves this share of the search's failures uncovered,
-# or promises fewer effective hits than this. Tuned on thin shells and dot products.
+# A proposal is of no use if it leaves this proportion of the search's failures
+# uncovered, or promises fewer effective hits than this. Tuned on thin shells and dot
+# products.
 MOST_UNCOVERED, FEWEST_EFFECTIVE = 0.1, 50
 
 Findings = tuple[Search, Weighted | Proportion | None, tuple[Region, ...], bool]
@@ -32,10 +33,10 @@ def run(margin: Margin, seed: int) -> Findings:
     rng, size = stream(seed, 0), margin.space.dimension
     # 1. Run a small search, to learn among how many levels the budget must be shared.
     pilot, failures = descend(margin, FEWEST_CHAINS, margin.left / 5, rng)
-    # The points of steps 2 to 4 are held in memory, so past this they grow no more.
+    # The points of steps 2 to 4 are held in memory, so their budget is capped.
     budget = min(margin.left, 10**6, 100 * MOST_NUMBERS // size)
     patience = max(FOR_PATIENCE * budget, 8 * size)
-    if pilot.levels[0][0] == 0 and margin.least < margin.greatest:  # a tenth fail
+    if pilot.levels[0][0] == 0 and margin.least < margin.greatest:  # it is not rare
         with margin.allowance(budget / 10):
             designs = Cover(margin, failures, pilot.estimate, patience).designs
         found = regions_of(margin, designs or [failures[0]], failures)
@@ -85,8 +86,8 @@ def run(margin: Margin, seed: int) -> Findings:
     found = regions_of(margin, designs, hits, weights)
     sample = _sample(margin, proposal, seed)
 
-    # 6. Its own hits cannot show what a proposal misses, but the earlier failures can.
-    # Those beside a design point were put there, so their weight says nothing.
+    # 6. A proposal's own hits cannot show what it misses, but the earlier failures can.
+    # Failures beside a design point came from the optimiser, so they are left out.
     seen = seen[scipy.cluster.vq.vq(seen, np.array(designs))[1] > 1]
     heavy = sample.log_estimate + math.log(HEAVY * sample.draws)
     uncovered = bool(np.any(proposal.log_weights(seen) > heavy))
@@ -97,7 +98,7 @@ def _adapt(
     margin: Margin, cover: Cover, size: int, rng: np.random.Generator
 ) -> tuple[Proposal, Floats, Floats, Weighted]:
     """Run the cross-entropy method. Give its proposal, hits, weights and last round."""
-    # Square roots give a small region more draws than its share of the probability.
+    # Square roots give a small region more draws than its probability alone would.
     around = Proposal([*map(Normal.spherical, cover.centres)], np.sqrt(cover.masses))
     first = Proposal.blend((1, around), (1, Proposal(cover.broad or around.normals)))
     proposal, z, logs, weights = first, cover.centres[:0], np.zeros(0), np.zeros(0)
@@ -108,9 +109,9 @@ def _adapt(
         z, logs = np.vstack([z, drawn[hits]]), np.append(logs, new[hits])
         if len(z):
             weights = np.exp((logs - logs.max()).clip(min=-100))
-            # Truncated weights keep any one hit from ruling the fit.
+            # Truncated weights keep any one hit from dominating the fit.
             weights = weights.clip(max=weights.mean() * math.sqrt(len(z)))
-            # The first keeps a share, so that no region that was found is ever lost.
+            # The first proposal keeps some draws, so that no region is ever lost.
             fit = refitted(z, weights, cover.centres)
             proposal = Proposal.blend((0.85, fit), (0.15, first))
         if done and trial.effective_hits > size / 6:
@@ -119,7 +120,7 @@ def _adapt(
 
 
 def _sample(margin: Margin, proposal: Proposal, seed: int) -> Weighted:
-    """Spend the rest. Earlier draws shaped the proposal, so only these are unbiased."""
+    """Spend the rest. Earlier draws shaped the proposal, so only these are used."""
     rng, total = stream(seed, 1), None
     largest = largest_for(margin.space.dimension + len(proposal.normals))
     while total is None or margin.left > 1:
