@@ -41,12 +41,14 @@ R_FILES = (
 PYTHON_NOTICE = """\
 The files in this folder are {pyodide}, under version 2.0 of the Mozilla Public
 License, with Python {python} and NumPy {numpy}, all unchanged. Pyodide's source is at
-https://github.com/pyodide/pyodide. The three licences follow.
+https://github.com/pyodide/pyodide. They were compiled with Emscripten, and include its
+run-time code. The four licences follow.
 """
 R_NOTICE = """\
 The files in this folder are {webr}, unchanged, under version 3 of the GNU GPL.
 Their source, with the scripts that build them, is at https://github.com/r-wasm/webr
-and R's own is at https://www.r-project.org. webR's licence follows.
+and R's own is at https://www.r-project.org. They were compiled with Emscripten, and
+include its run-time code and some Noto fonts. The three licences follow.
 """
 
 
@@ -94,6 +96,7 @@ def gather_python(folder: Path) -> None:
         (SOURCES / "MPL-2.0.txt").read_text("utf-8"),
         (SOURCES / "PYTHON-LICENSE.txt").read_text("utf-8"),
         *numpy_licences,
+        (SOURCES / "EMSCRIPTEN-LICENSE.txt").read_text("utf-8"),
     )
 
 
@@ -102,8 +105,13 @@ def gather_r(folder: Path) -> None:
     for name in R_FILES:
         shutil.copy(R_FOLDER / name, folder)
     shutil.copytree(R_FOLDER / "vfs", folder / "vfs")
-    notice = R_NOTICE.format(webr=release("webr"))
-    write_licences(folder / "LICENSE.txt", notice, licence("webr"))
+    write_licences(
+        folder / "LICENSE.txt",
+        R_NOTICE.format(webr=release("webr")),
+        licence("webr"),
+        (SOURCES / "EMSCRIPTEN-LICENSE.txt").read_text("utf-8"),
+        (SOURCES / "NOTO-LICENSE.txt").read_text("utf-8"),
+    )
 
 
 def gather_libraries(folder: Path) -> None:

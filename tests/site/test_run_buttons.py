@@ -293,6 +293,8 @@ def test_a_file_that_r_loads_late_may_fail_too(browser, address, withheld):
     ("path", "words"),
     [
         ("webr/", ["GNU GENERAL PUBLIC LICENSE", "github.com/r-wasm/webr"]),
+        ("webr/", ["Emscripten authors", "Noto Project", "SIL OPEN FONT LICENSE"]),
+        ("pyodide/", ["Emscripten authors", "musl"]),
         ("pyodide/", ["Mozilla Public License", "PYTHON SOFTWARE", "NumPy Developers"]),
         ("libraries/codemirror.", ["@codemirror/view", "style-mod", "Haverbeke"]),
         ("libraries/papaparse.", ["Matthew Holt"]),
