@@ -111,13 +111,16 @@ def test_a_generator_moves_on_between_calls():
         ),
         (
             lambda: mcdoc.probability(lambda x: x.sum() > 0, NORMAL, draws=9),
-            "one value in all",
+            "a single value",
         ),
         (
             lambda: mcdoc.probability(lambda x: x[:, None] > 0, NORMAL, draws=9),
             r"shape \(\d+, 1\)",
         ),
-        (lambda: mcdoc.probability(lambda x: 0 < x < 1, NORMAL, draws=9), r"use &, \|"),
+        (
+            lambda: mcdoc.probability(lambda x: 0 < x < 1, NORMAL, draws=9),
+            r"write &, \|",
+        ),
         (
             lambda: mcdoc.probability(positive, [NORMAL] * 2, draws=9),
             "one array for each input",

@@ -66,7 +66,7 @@ def test_one_sided_bounds_agree_with_scipy(alternative):
 def test_a_chain_is_refused_even_if_it_only_rises(call):
     steps = np.random.default_rng(1).normal(size=5000)
     for walk in steps.cumsum(), abs(steps).cumsum():
-        with pytest.raises(ValueError, match=r"correlated=True.*correlated=False"):
+        with pytest.raises(ValueError, match=r"(?s)correlated=True.*correlated=False"):
             call(walk)
 
 

@@ -225,7 +225,7 @@ def test_a_slope_that_leads_astray_is_reported(result):
         lambda a, b: np.where(a > 5, -1, 6.5 - b), [Z, Z], **RUN
     )
     assert abs(misled.estimate - Z.sf(5) - Z.sf(6.5)) < 4 * misled.se
-    assert "slope led to only" in str(misled) and "slope" not in str(result)
+    assert "slope found only" in str(misled) and "slope" not in str(result)
 
 
 @pytest.mark.parametrize(

@@ -103,7 +103,7 @@ def test_chains_are_refused(chain, paired):
 def test_a_sorted_table_needs_to_be_declared_independent(paired):
     a, b = np.random.default_rng(1).normal(size=(2, 400))
     shuffled, order = mcdoc.compare(a, b, paired=paired), np.argsort(a)
-    with pytest.raises(ValueError, match=r"cluster=.*chain=.*correlated=False"):
+    with pytest.raises(ValueError, match=r"(?s)cluster=.*chain=.*correlated=False"):
         mcdoc.compare(a[order], b[order], paired=paired)
     result = mcdoc.compare(a[order], b[order], paired=paired, correlated=False)
     assert result.interval() == pytest.approx(shuffled.interval())

@@ -53,7 +53,7 @@ DEPENDENT = {
 @pytest.mark.parametrize("case", DEPENDENT)
 def test_dependent_rows_are_refused_and_the_cures_come_in_order(case, call):
     x = DEPENDENT[case](np.random.default_rng(1)).ravel().astype(float)
-    with pytest.raises(ValueError, match=r"cluster=.*chain=.*correlated=False"):
+    with pytest.raises(ValueError, match=r"(?s)cluster=.*chain=.*correlated=False"):
         CALLS[call](x)
     assert CALLS[call](x, correlated=False).draws >= len(x)
 

@@ -71,7 +71,7 @@ def test_what_is_not_a_column_of_numbers_is_refused(values, message):
     ],
 )
 def test_plainly_dependent_values_are_refused_and_both_ways_on_are_named(values):
-    with pytest.raises(ValueError, match=r"cluster=.*chain=.*correlated=False"):
+    with pytest.raises(ValueError, match=r"(?s)cluster=.*chain=.*correlated=False"):
         mcdoc.summarise(values)
     assert mcdoc.summarise(values, correlated=False).draws == len(values)
 
