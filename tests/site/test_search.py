@@ -1,11 +1,13 @@
 """What a student, a researcher and an engineer find first."""
 
+import inspect
 import json
 import re
 
 import pytest
 from playwright.sync_api import expect
 
+import mcdoc
 from scripts.freshness import ROOT
 from scripts.website.search import listed_terms, synonyms
 
@@ -172,6 +174,12 @@ AS_TYPED = {
     "the running average never settles down": "notes/why-it-converges/#where-it-breaks",
     "what is the numpy equivalent of rnorm": "revise/notation/#r-to-python",
 }
+PRACTITIONER = {
+    "chance of finishing on time": "guides/risk/#schedule",
+    "@RISK alternative": "guides/risk/#excel",
+    "standard deviation vs standard error": "notes/beyond-probabilities/",
+    "reduce the error without more samples": "notes/fewer-draws/",
+}
 PHONE = {"viewport": {"width": 360, "height": 740}, "has_touch": True}
 # The theme heads each result with its page, and then gives the page's best section.
 BEST = ".md-search-result__item:first-child > .md-search-result__link"
@@ -193,8 +201,12 @@ def search(visit):
 
 @pytest.mark.parametrize(
     "queries",
-    [STUDENT | RESEARCHER | ENGINEER, pytest.param(AS_TYPED, marks=pytest.mark.slow)],
-    ids=["terms", "as typed"],
+    [
+        STUDENT | RESEARCHER | ENGINEER,
+        PRACTITIONER,
+        pytest.param(AS_TYPED, marks=pytest.mark.slow),
+    ],
+    ids=["terms", "practitioner", "as typed"],
 )
 def test_the_first_result_teaches_the_topic(search, address, queries):
     wrong = {}
@@ -203,6 +215,41 @@ def test_the_first_result_teaches_the_topic(search, address, queries):
         if place not in (found, found.partition("#")[0]):
             wrong[query] = found
     assert not wrong
+
+
+def first_three(search, query):
+    """Give the section that each of the first three results leads to."""
+    results = search(query).page.locator(".md-search-result__item").all()[:3]
+    links = [x.locator("> .md-search-result__link").last for x in results]
+    return [link.get_attribute("href").partition("#")[2] for link in links]
+
+
+@pytest.mark.parametrize(
+    "module",
+    [
+        mcdoc,
+        pytest.param(mcdoc.plot, marks=pytest.mark.slow),
+        pytest.param(mcdoc.methods, marks=pytest.mark.slow),
+    ],
+    ids=lambda module: module.__name__,
+)
+def test_a_calls_entry_is_among_the_first_three_results_for_its_name(search, module):
+    names = [x for x in module.__all__ if not inspect.ismodule(getattr(module, x))]
+    found = {name: first_three(search, name) for name in names}
+    assert not {k: x for k, x in found.items() if f"{module.__name__}.{k}" not in x}
+
+
+@pytest.mark.parametrize(
+    ("query", "entry"),
+    [
+        ("simulate()", "simulate"),
+        ("mcdoc.Sample", "Sample"),
+        ("sample.drivers", "Sample.drivers"),
+        ("plot.coverage(", "plot.coverage"),
+    ],
+)
+def test_a_name_that_is_typed_as_code_finds_its_entry_first(search, query, entry):
+    assert first_three(search, query)[0] == f"mcdoc.{entry}"
 
 
 def test_enter_opens_the_best_section(search, address):

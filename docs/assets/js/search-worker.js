@@ -28,7 +28,7 @@ const REWORDINGS = [
   [/\b[\d.]+(?:st|nd|rd|th)\b/g, ""], // the 99th percentile is found as any other is
   [/\bp\d\d\b/g, "$& percentile"],
 ];
-const LONGEST = 30; // letters in a word that is worth mending
+const LONGEST = 30; // letters in the longest word whose spelling is corrected
 const EXCERPT = 260; // characters, after which no more sentences are added
 
 let sections, index, loading, latest;
@@ -151,6 +151,30 @@ function excerpt(text, stems) {
   return quoted && `<p>${mark(quoted.trim(), stems)}</p>`;
 }
 
+/** Find the API entries that a query names, such as "simulate", "plot.fan" or "mcdoc.Sample()". */
+function entriesNamed(query) {
+  const name = query.trim().replace(/\(\)?$/, "");
+  const endsIn = (title, end) => title.startsWith("mcdoc.") && `.${title}`.endsWith(`.${end}`);
+  const found = [...sections.values()].filter(({ title }) => endsIn(title.toLowerCase(), name.toLowerCase()));
+  // So `quantile` finds mcdoc.quantile, then mcdoc.Sample.quantile, then mcdoc.Quantile.
+  const order = (a, b) => endsIn(b.title, name) - endsIn(a.title, name) || a.title.length - b.title.length;
+  return found.sort(order).map(({ location }) => location);
+}
+
+/**
+ * Move the API entries that a query names up the ranked hits. A name that is typed as code
+ * goes first. A plain word, such as "probability", leaves first place to the page that teaches it.
+ */
+function promoteEntries(hits, query) {
+  const named = entriesNamed(query);
+  const others = hits.filter(({ ref }) => !named.includes(ref));
+  const teaches = /^[a-z]+$/i.test(query.trim()) && hits[0] && !hits[0].ref.startsWith("reference/api/");
+  const top = hits[0]?.score ?? 1;
+  // The theme shows every section that ties with its page's best, so no two may tie.
+  const entries = named.map((ref, i) => ({ ref, score: top * (2 - i / named.length) }));
+  return others.toSpliced(teaches ? 1 : 0, 0, ...entries);
+}
+
 /** List the pages, best first, each with its sections and then the page itself. */
 function search(query) {
   const typed = respace(words(query));
@@ -165,15 +189,15 @@ function search(query) {
     const holds = (wanted) => wanted in hit.matchData.metadata;
     hit.missing = asked.filter((_, i) => !holds(stems[i]));
     hit.score *= (rarity(stems.filter(holds)) / rarity(stems)) ** 2;
-    if (sections.get(hit.ref).title === query.trim()) hit.score *= 2; // `quantile`, not `Quantile`
   }
+  hits.sort((a, b) => b.score - a.score);
   const item = ({ ref: location, score = 0, missing = [] }) => {
     const { title, text } = sections.get(location);
     const terms = Object.fromEntries(missing.map((word) => [word, false])); // shown struck out
     return { location, score, terms, title: mark(title, stems), text: excerpt(text, stems) };
   };
   const pages = new Map();
-  for (const hit of hits.sort((a, b) => b.score - a.score).slice(0, 40)) {
+  for (const hit of promoteEntries(hits, query).slice(0, 40)) {
     pages.set(pageOf(hit.ref), [...(pages.get(pageOf(hit.ref)) ?? []), item(hit)]);
   }
   return [...pages].map(([page, items]) =>
