@@ -47,6 +47,35 @@ def test_each_visit_has_its_own_needles(visit):
     assert len(seeds) > 1
 
 
+def test_the_home_page_first_shows_the_runs_that_its_code_makes(visit):
+    page = visit("")
+    expect(page.locator("#runs .thin, #runs .thick")).to_have_count(100)
+    *_, printed, _ = numbers(page.locator(".output code"))
+    assert numbers(page.locator("#runs .readout")) == [printed, 100]
+    assert page.locator("#runs .thick").count() == printed
+    expect(visit("", java_script_enabled=False).locator("#runs .plot")).to_be_visible()
+
+
+def test_about_one_interval_in_twenty_misses_as_a_visitor_draws_again(visit):
+    page = visit("")
+    page.evaluate(
+        """async () => {
+            const { generator } = await import("./assets/js/random.js");
+            Math.random = generator(1);
+        }"""
+    )
+    for _ in range(29):
+        page.get_by_role("button", name="Draw again").click()
+    latest, _, misses, runs, percent = numbers(page.locator("#runs .readout"))
+    assert latest == page.locator("#runs .thick").count()
+    assert runs == 3000 and percent == round(misses / 30, 1)
+    hits = np.arange(1001)
+    covers = stats.binom.cdf(hits, 1000, 1 / 6) >= 0.025
+    covers &= stats.binom.sf(hits - 1, 1000, 1 / 6) >= 0.025
+    chance = stats.binom.pmf(hits[~covers], 1000, 1 / 6).sum()
+    assert abs(misses / runs - chance) < 4 * mcdoc.standard_error(chance, runs)
+
+
 def test_rare_runs_often_see_no_hit(visit):
     page = visit("notes/why-it-converges/")
     page.select_option("[name=p]", "0.001")

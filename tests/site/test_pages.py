@@ -1,7 +1,6 @@
 """What must hold on every page."""
 
 import gzip
-import math
 import re
 import warnings
 from itertools import combinations
@@ -97,15 +96,9 @@ def test_a_note_prints_alike_from_both_themes(visit, path):
     assert inks[0] == inks[1]
 
 
-@pytest.mark.parametrize(
-    ("path", "exact"),
-    [
-        ("", math.erfc(0.5**0.5)),
-        ("guides/speed/", 1 - 1 / (1 + (51 / 49) ** 10)),  # the gambler's ruin
-    ],
-)
-def test_a_run_beside_its_exact_answer_says_whether_it_held_it(path, exact):
-    html = (SITE / path / "index.html").read_bytes()
+def test_a_run_beside_its_exact_answer_says_whether_it_held_it():
+    exact = 1 - 1 / (1 + (51 / 49) ** 10)  # the gambler's ruin
+    html = (SITE / "guides/speed/index.html").read_bytes()
     text = BeautifulSoup(html, "html.parser").article.text
     ((low, high),) = re.findall(r"95% interval ([\d.]+) to ([\d.]+)", text)
     verdict = "holds" if float(low) <= exact <= float(high) else "misses"
