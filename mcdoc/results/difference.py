@@ -8,8 +8,8 @@ import numpy as np
 from mcdoc._checks import Floats
 from mcdoc._summaries import Moments
 from mcdoc.methods.differences import mover_interval, tango_interval
-from mcdoc.methods.proportions import Limits
-from mcdoc.results.estimate import Estimate
+from mcdoc.methods.proportions import Limits, clopper_pearson
+from mcdoc.results.estimate import Estimate, Forecast
 from mcdoc.results.mean import mean
 from mcdoc.results.structures import Structure
 from mcdoc.results.uncertainty import Uncertainty
@@ -60,6 +60,33 @@ class Difference(Estimate):
         method = "mid-p" if self.are_rates else None
         a, b = ((x.estimate, *x.interval(1 - alpha, method)) for x in self.sets)
         return mover_interval(a, b)
+
+    def _forecast(self, alpha: float, assurance: float, relative: bool) -> Forecast:
+        # Rates near 0 or 1 look heavy-tailed, so a forecast from their moments would be
+        # infinite. Their limits come from counts, and so can their forecast.
+        error = self._error
+        if not (self.are_rates and error.why_unbounded) or error.is_scrambled:
+            return super()._forecast(alpha, assurance, relative)
+        unit = self._least_size(assurance) if relative else 1
+        return lambda n: self._margin_of_rates(n / self.draws, alpha, assurance) / unit
+
+    def _margin_of_rates(self, growth: float, alpha: float, assurance: float) -> float:
+        """Bound the margin of error of a run `growth` times as long as this run."""
+        if self.sets:
+            margins = (
+                rate._forecast(alpha, assurance, False)(math.ceil(rate.draws * growth))
+                for rate in self.sets
+            )
+            return math.hypot(*margins)
+        assert self.counts
+        a_only, b_only, pairs = self.counts
+        both = pairs / (1 + 1 / growth)  # the errors of the two runs add
+        discordant = (a_only + b_only) / pairs
+        _, highest = clopper_pearson(discordant * both, both, 2 * (1 - assurance))
+        # The interval is widest when the discordant pairs are split evenly.
+        each_way = highest * pairs * growth / 2
+        low, high = tango_interval(each_way, each_way, pairs * growth, alpha)
+        return (high - low) / 2
 
     def _why_open(self) -> str:
         low, high = self.interval()

@@ -75,3 +75,18 @@ def test_a_sobol_pilot_that_missed_its_target_plans_to_meet_it():
     assert min(plans) > 4096 and np.median(plans) < 10**6
     for seed, planned in enumerate(plans):
         assert np.ptp(call(draws=planned, rng=5 + seed).interval()) <= 4e-5
+
+
+@pytest.mark.parametrize("paired", [True, False])
+def test_a_difference_of_rates_near_one_is_planned_from_its_counts(paired):
+    rng, rates = np.random.default_rng(1), np.array([[0.995], [0.99]])
+
+    def compare(cases):
+        return mcdoc.compare(*rng.random((2, cases)) < rates, paired=paired)
+
+    pilots = [x for x in (compare(200) for _ in range(RUNS)) if x.se]
+    assert all(x.draws_needed(0.08) < x.draws for x in pilots)
+    cases = [x.draws_needed(0.01) // (1 if paired else 2) for x in pilots]
+    assert np.mean([compare(n).within(0.01) for n in cases]) > 0.85
+    by_formula = (rates * (1 - rates)).sum() * (1.96 / 0.01) ** 2
+    assert by_formula < np.median(cases) < 6 * by_formula
