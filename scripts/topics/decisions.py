@@ -20,6 +20,7 @@ COST_MARGIN, RUIN_MARGIN = 5, 0.002
 
 def make(out: Outputs) -> None:
     out.values(
+        trial=trial(run(program("docs/guides/trial.md"))),
         evaluation=evaluation(run(program("docs/guides/evaluation.md"))),
         plans=plans(run(program("docs/guides/plans.md")), out),
         risk=risk(run(program("docs/guides/risk.md")), out),
@@ -40,6 +41,17 @@ def run(code: str) -> dict[str, Any]:
     plt.close("all")
     names["printed"] = output.getvalue()
     return names
+
+
+def trial(names: dict[str, Any]) -> dict[str, Any]:
+    rates = mcdoc.performance(names["checks"], reject="rejects").set_index("effect")
+    rows = rates[["value", "low", "high", "failed"]].to_dict("index")
+    settings = ["n", "EFFECT", "SD", "ICC", "PATIENTS", "LOST", "ALPHA"]
+    return {name.lower(): names[name] for name in settings} | {
+        "power": rows[names["EFFECT"]],
+        "null": rows[names["NULL"]],
+        "repeats": names["checks"]["replicate"].nunique(),
+    }
 
 
 def evaluation(names: dict[str, Any]) -> dict[str, Any]:
