@@ -16,11 +16,15 @@ from scripts.website.examples import blocks
 
 SHORT_DAY, SHORT_RUNS = 50, 1000
 COST_MARGIN, RUIN_MARGIN = 5, 0.002
+# These repeat the arguments of calls that the guides show in their text.
+SCORE_MARGIN, MINUTES_MARGIN = 0.02, 0.02
+NOMINAL_COVERAGE, POOR_COVERAGE = 0.95, 0.93
 
 
 def make(out: Outputs) -> None:
     out.values(
         trial=trial(run(program("docs/guides/trial.md"))),
+        studies=studies(run(program("docs/guides/studies.md"))),
         evaluation=evaluation(run(program("docs/guides/evaluation.md"))),
         plans=plans(run(program("docs/guides/plans.md")), out),
         risk=risk(run(program("docs/guides/risk.md")), out),
@@ -51,6 +55,17 @@ def trial(names: dict[str, Any]) -> dict[str, Any]:
         "power": rows[names["EFFECT"]],
         "null": rows[names["NULL"]],
         "repeats": names["checks"]["replicate"].nunique(),
+    }
+
+
+def studies(names: dict[str, Any]) -> dict[str, Any]:
+    coverage = names["summary"].query("measure == 'coverage'").sort_values("value")
+    return {
+        "needed": mcdoc.draws_to_detect(NOMINAL_COVERAGE, POOR_COVERAGE),
+        "sizes": names["scenarios"]["n"],
+        "repeats": names["table"]["replicate"].nunique(),
+        "failed": names["table"].attrs["failed"],
+        "worst": coverage[["n", "skewed", "value", "mcse"]].to_dict("records")[0],
     }
 
 
