@@ -25,7 +25,7 @@ def make(out: Outputs) -> None:
     out.values(
         trial=trial(run(program("docs/guides/trial.md"))),
         studies=studies(run(program("docs/guides/studies.md"))),
-        evaluation=evaluation(run(program("docs/guides/evaluation.md"))),
+        evaluation=evaluation(run(program("docs/guides/evaluation.md")), out),
         plans=plans(run(program("docs/guides/plans.md")), out),
         risk=risk(run(program("docs/guides/risk.md")), out),
         forecast=forecast(run(program("docs/guides/forecast.md"))),
@@ -69,9 +69,21 @@ def studies(names: dict[str, Any]) -> dict[str, Any]:
     }
 
 
-def evaluation(names: dict[str, Any]) -> dict[str, Any]:
-    scores, lead, a, b = (names[x] for x in ("scores", "lead", "A", "B"))
-    own = names["answers"].query("model == @a")
+def questions_needed(answers: pd.DataFrame, a: str, b: str, samples: int) -> int:
+    """Plan an evaluation from only the first few answers to each question."""
+    kept = answers.groupby(["model", "question"]).head(samples)
+    scores = mcdoc.Sample(kept.pivot_table("score", "question", "model"))
+    return scores.difference(a, b).draws_needed(abs_error=SCORE_MARGIN)
+
+
+def evaluation(names: dict[str, Any], out: Outputs) -> dict[str, Any]:
+    answers, scores, lead = (names[x] for x in ("answers", "scores", "lead"))
+    a, b = lead.names
+    samples = [1, 2, 4, 8]
+    needed = [questions_needed(answers, a, b, k) for k in samples]
+    columns = {"Samples per question": samples, "Questions needed": needed}
+    out.table("questions", columns, [",", ","])
+    own = answers[answers["model"] == a]
     clustered = mcdoc.summarise(own["score"], cluster=own["question"])
     first, second = (scores[x].mean() for x in (a, b))
     lows, highs = zip(first.interval(), second.interval(), strict=True)
@@ -83,28 +95,27 @@ def evaluation(names: dict[str, Any]) -> dict[str, Any]:
         "lead": lead.estimate,
         **lead.interval()._asdict(),
         "anytime": lead.interval(anytime=True),
-        "margin": names["MARGIN"],
-        "needed": lead.draws_needed(names["MARGIN"]),
+        "blanks": int(names["blanks"][[a, b]].sum()),
         "questions": scores.draws,
         "samples": len(own) // scores.draws,
         "answers": len(own),
-        "worth": round(round(clustered.effective_draws), -1),
+        "effective": round(round(clustered.effective_draws), -1),
         "too_short": clustered.efficiency**0.5,
     }
 
 
 def plans(names: dict[str, Any], out: Outputs) -> dict[str, Any]:
-    runs, gap, baseline = (names[x] for x in ("runs", "gap", "BASELINE"))
-    first, second = names["first"], names["second"]
-    saving = runs.difference(baseline, first)
+    runs, baseline = names["runs"], names["BASELINE"]
+    first, second = runs.table.mean().nsmallest(2).index
+    gap, saving = runs.difference(second, first), runs.difference(baseline, first)
     found = {
         "baseline": baseline,
         "first": first,
         "second": second,
         "rivals": runs.best(lowest=True)[1:],
         "gain": sum(runs[x].mean().se ** 2 for x in (first, second)) / gap.se**2,
-        "needed": gap.draws_needed(names["MARGIN"]),
-        "guess": gap.draws_needed(names["MARGIN"], assurance=0.5),
+        "needed": gap.draws_needed(MINUTES_MARGIN),
+        "guess": gap.draws_needed(MINUTES_MARGIN, assurance=0.5),
         "repeats": runs.draws,
         "count": len(names["PLANS"]),
         "customers": names["CUSTOMERS"],
