@@ -1,17 +1,27 @@
 # %% [markdown]
 # # A whole coverage study
 #
-# Two groups are compared on a yes-or-no outcome, and the effect is the log of the odds
-# ratio. How well does its usual 95% interval cover in small trials? Does it help to add
-# half a count to each cell of the table? We go from a plan to a methods paragraph.
+# A trial compares two groups on a yes-or-no outcome, and measures the effect by the log
+# odds ratio. How often does the usual 95% confidence interval contain the true value
+# when the trial is small? That proportion is the interval's **coverage**. Does it help
+# to add 0.5 to each of the four counts in the two-by-two table?
+#
+# This notebook takes a simulation study of those questions from its plan to its methods
+# paragraph. In the terms of the ADEMP scheme, the questions are the aims. The
+# data-generating mechanism is two binomial counts, and the estimand is the log odds
+# ratio. The methods are "usual" and "add half". The performance measures are bias, mean
+# squared error (MSE) and coverage.
 
 # %% [markdown]
 # ## One replicate
 #
-# Each group has `n` people, and `risk` is the outcome's chance in the control group.
-# The usual estimate does not exist when a cell is empty, so some fits will fail. We
-# record that against the usual method alone. If nobody in either group has the
-# outcome, there is nothing to compare, and the whole replicate raises.
+# A replicate is one simulated trial and its analysis. Each group has `n` people, and
+# `risk` is the probability of the outcome in the control group.
+#
+# The usual estimate does not exist when one of the four counts is 0. We then return
+# `None` for the usual method, which records a failure for that method alone. If nobody
+# in either group has the outcome, there is nothing to compare. The function then raises
+# an exception, which records a failure for both methods.
 
 # %%
 import tempfile
@@ -49,10 +59,13 @@ scenarios = {"n": [15, 50], "risk": [0.1, 0.3]}
 # %% [markdown]
 # ## Choose N
 #
-# We would want to know if a "95%" interval covered only 93%. That sets N. A short pilot
-# then tells us whether we can afford it. If not, the honest course is to aim at a
-# larger shortfall, and say so. The pilot skips the checks, whose extra calls would
-# inflate its time.
+# N is the number of replicates in each scenario. We want to notice if a "95%" interval
+# has a coverage of only 93%, and `draws_to_detect` gives the N for that.
+#
+# We then time a short pilot, to see whether we can afford N replicates. If we could
+# not, we would settle for detecting a larger shortfall, and say so in the paper. The
+# pilot passes `check=False`, because `study` otherwise runs some replicates twice,
+# which would inflate the time.
 
 # %%
 worth_detecting = 0.93
@@ -64,14 +77,15 @@ pilot = mcdoc.study(replicate, scenarios, repeats=20, rng=SEED, check=False)
 minutes = (time.perf_counter() - start) / 20 * repeats / 60
 
 print(f"N = {repeats:,} in each scenario")
-print(f"the pilot says that takes under {np.ceil(minutes):.0f} min")
+print(f"by the pilot's timing, that takes under {np.ceil(minutes):.0f} min")
 
 # %% [markdown]
 # ## Run, and resume
 #
-# The store keeps results as they arrive. Ours goes in a temporary folder; give yours a
-# lasting name. To play out a crash, we stop at 500 replicates and then make the full
-# call. It runs only what is missing, and gives what an unbroken run would have.
+# A store is a file that saves each result as it arrives. This store goes in a temporary
+# folder, but you should give yours a permanent place. To imitate a crash, we stop after
+# 500 replicates of each scenario, and then ask for all N. The second call runs only the
+# missing replicates, and gives the same table as an uninterrupted run.
 
 # %%
 folder = tempfile.TemporaryDirectory()  # removed when Python ends
@@ -85,18 +99,19 @@ table = mcdoc.study(
     replicate, scenarios, repeats=repeats, rng=SEED, store=store, workers=2
 )
 
-unbroken = mcdoc.study(replicate, scenarios, repeats=repeats, rng=SEED)
-print("same as an unbroken run:", table.equals(unbroken))
+uninterrupted = mcdoc.study(replicate, scenarios, repeats=repeats, rng=SEED)
+print("same as an uninterrupted run:", table.equals(uninterrupted))
 
 # %% [markdown]
 # ## Look at a failure
 #
-# Any replicate can be run again by itself, for instance under a debugger.
+# `replay` runs any one replicate again with the same random numbers, so you can study a
+# failure in a debugger. Here we replay the first replicate that raised an exception.
 
 # %%
 raised = table[table["error"].notna()]
 if raised.empty:
-    print("no replicate raised")
+    print("no replicate raised an exception")
 else:
     first = raised.iloc[0]
     try:
@@ -107,8 +122,8 @@ else:
 # %% [markdown]
 # ## Extend
 #
-# A reviewer asks for a larger trial. We add it to the grid, and only the new scenarios
-# are run.
+# A reviewer asks about a larger trial. We add its size to the scenarios, and `study`
+# runs only the new scenarios.
 
 # %%
 extended = scenarios | {"n": sorted({*scenarios["n"], 200})}
@@ -117,8 +132,9 @@ table = mcdoc.study(replicate, extended, repeats=repeats, rng=SEED, store=store)
 # %% [markdown]
 # ## Summarise
 #
-# `report` gives the table for the paper: each value, with its Monte Carlo standard
-# error in brackets. Its `to_latex` method writes it out.
+# `performance` computes the measures, and `report` lays them out for the paper. Each
+# value has its Monte Carlo standard error in brackets. To export the table, call its
+# `to_latex` method.
 
 # %%
 summary = mcdoc.performance(table, truth=TRUTH, reference="usual")
@@ -129,15 +145,19 @@ mcdoc.plot.performance(summary, "coverage", nominal=0.95)
 plt.show()
 
 # %% [markdown]
-# The dots are the coverage among the fits that worked. The bars allow for the fits that
-# did not, counting them as misses at the left end and as hits at the right. In the
-# smallest, rarest scenario, the usual method's dot looks safe, but its long bar shows
-# how often it gave no interval at all.
+# Each dot is the coverage among the fits that worked. Each bar is a 95% confidence
+# interval for the coverage, widened to allow for the failed fits. Its left end assumes
+# that every failed fit would have missed the true value, and its right end assumes that
+# none would.
+#
+# Look at the scenario with the smallest groups and the lowest risk. The usual method's
+# dot is above 95%, which seems safe. But its bar is long, because the method often gave
+# no interval at all.
 #
 # ## Does adding half help?
 #
-# Both methods saw the same data sets, so we compare them in pairs, on those where both
-# worked. Each difference is "add half" less "usual".
+# Both methods analysed the same data sets, so we compare them data set by data set,
+# wherever both worked. Each difference is "add half" minus "usual".
 
 # %%
 differences = summary[
@@ -146,15 +166,18 @@ differences = summary[
 print(mcdoc.report(differences.query("method != 'usual'")).to_string(index=False))
 
 # %% [markdown]
-# That answers our questions. With a rare outcome and small groups, both methods cover
-# more than 95% when they work. Adding half helps mainly by nearly always giving an
-# interval, and it lowers the MSE. In the larger trials there is little to choose
-# between them.
+# We can answer both questions. With a rare outcome and small groups, both methods have
+# a coverage above 95% when they work. Adding half helps mainly because it nearly always
+# gives an interval, and it also lowers the MSE. In the larger trials there is little to
+# choose between the methods.
 #
 # ## How intervals miss
 #
-# A zip plot stacks the intervals. Here are the usual method's, in one scenario,
-# with the misses at the top. If they lean to one side, the intervals are off centre.
+# A zip plot draws each replicate's confidence interval as a horizontal line. The lines
+# are sorted by how many standard errors the estimate is from the true value, so the
+# intervals that miss are at the top. If most of the misses are on one side, the
+# intervals tend to lie too far to that side. This plot shows the usual method in one
+# scenario.
 
 # %%
 n, risk = min(extended["n"]), max(extended["risk"])
@@ -165,20 +188,22 @@ plt.show()
 # %% [markdown]
 # ## Some scenarios look off by chance
 #
-# Each bar is a 95% interval, so even a perfect method will now and then have one that
-# leaves out 0.95. The more bars, the likelier that is. Trust a pattern across
-# neighbouring scenarios, not a lone straggler.
+# Each bar in the coverage plot is a 95% confidence interval. So even if a method's
+# coverage is exactly 0.95, up to one bar in twenty will exclude 0.95 by chance. The
+# more bars you draw, the more likely that is to happen somewhere. Trust a pattern
+# across neighbouring scenarios, and not a single odd result.
 
 # %%
 coverage = summary[summary["measure"] == "coverage"]
 for bars in [len(coverage), 50]:
     chance = 1 - 0.95**bars
-    print(f"{bars} independent bars: up to a {chance:.0%} chance of a straggler")
+    print(f"{bars} independent bars: up to a {chance:.0%} chance of a miss")
 
 # %% [markdown]
 # ## The methods paragraph
 #
-# Its figures are filled in from the study, so they cannot drift out of date.
+# The code fills in the paragraph's figures from the study, so they stay correct if you
+# change the study and run it again.
 
 # %%
 failed = coverage.groupby("method")["failed"].sum()
@@ -188,13 +213,15 @@ paragraph = f"""
 We simulated two groups of equal size ({", ".join(map(str, extended["n"]))}),
 with control risks of {" and ".join(map(str, extended["risk"]))} and a log odds
 ratio of {TRUTH:g}. Each scenario was repeated {repeats:,} times. When no fit
-fails, that gives at least 90% power to tell a coverage of {worth_detecting:.0%}
-from the nominal 95%, by an exact two-sided test at the 5% level. The Monte Carlo
-standard error of a reported coverage was at most {largest_mcse:.2f}
-percentage points. Of {total:,} data sets, the usual method gave no
+fails, that gives at least 90% power to distinguish a coverage of
+{worth_detecting:.0%} from the nominal 95%, by an exact two-sided test at the
+5% level. The Monte Carlo standard error of a reported coverage was at most
+{largest_mcse:.2f} percentage points. Of {total:,} data sets, the usual method gave no
 interval for {failed["usual"]:,} and the corrected method
-for {failed["add half"]:,}. These were not redrawn. Coverage is reported among the
-fits that worked, with exact limits that count the others as misses and as hits.
+for {failed["add half"]:,}. These data sets were not replaced. Coverage is
+reported among the fits that worked, with exact confidence limits. The lower limit
+counts each failed fit as missing the true value, and the upper limit counts it as
+containing the true value.
 We used mcdoc {mcdoc.__version__} and NumPy {np.__version__}, with seed
 {table.attrs["seed"]}.
 """
