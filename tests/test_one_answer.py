@@ -50,5 +50,5 @@ def test_a_designs_mean_by_expectation_and_simulate(name, design):
     assert type(streamed) is type(kept)
     assert streamed.interval() == pytest.approx(kept.interval())
     for result in (streamed, kept) if design == "sobol" else ():
-        with pytest.raises(ValueError, match="Sobol scrambles grow longer"):
+        with pytest.raises(ValueError, match="a Sobol run does not"):
             result.interval(anytime=True)

@@ -108,7 +108,7 @@ SAMPLE = mcdoc.simulate(total, {"a": Z, "b": Z, "k": 3}, draws=200, rng=1)
     [
         ((lambda a, b, k: a - b, p80), "does not give the sample's 'value'"),
         ((total, 0.8), "function of a sample"),
-        ((total, lambda s: s), "one figure"),
+        ((total, lambda s: s), "one result or number"),
         ((total, p80, {"A": 0}), "Did you mean 'a'"),
         ((total, p80, {"k": 0}), "inputs that vary"),
         ((total, p80, {"a": [1, 2]}), "one value"),

@@ -207,7 +207,7 @@ def test_the_print_has_the_digits_that_each_interval_supports():
     for result in (sample["<b>x"].sd(), sample["<b>x"].quantile(0.95)):
         estimate, *_, low, _, high = str(result).split(")")[0].split()
         assert f"{estimate}  {low} to {high}" in str(sample)
-    assert "probability" in str(sample) and "all its values are equal" in str(sample)
+    assert "probability" in str(sample) and "all the values are equal" in str(sample)
     html = sample._repr_html_()
     assert "&lt;b&gt;x" in html and "<b>" not in html and html.count("<table>") == 3
 
@@ -284,7 +284,7 @@ def test_two_columns_of_labels_are_told_how_to_join():
 def test_right_and_wrong_stacked_by_epoch_are_sent_to_cluster():
     rng = np.random.default_rng(1)
     right = rng.random((10, 200)) < rng.beta(0.35, 0.15, 200)
-    with pytest.raises(ValueError, match=r"after 200.*question in cluster="):
+    with pytest.raises(ValueError, match=r"(?s)after 200.*question in cluster="):
         mcdoc.Sample(right.ravel())
 
 
