@@ -8,6 +8,8 @@ const STORED = "mcdoc.recall.1"; // { question: "known" | "missed" }
 const FIRST_WORDED = {
   "Why is a simulated p-value (k+1)/(m+1), for k extreme shuffles in m?":
     "Why is a simulated p-value (b+1)/(m+1), for b extreme shuffles in m?",
+  "In rejection sampling under an envelope Mg, what proportion of proposals is kept?":
+    "In rejection sampling under an envelope Mg, what share of proposals is kept?",
 };
 const BACK_AFTER = 4; // cards before a missed one returns
 const STAY = { preventScroll: true };
