@@ -19,12 +19,12 @@ def midpoint_error(cells: ArrayLike, dimension: int) -> NDArray[np.float64]:
 
 
 def standard_error(draws: ArrayLike, dimension: int) -> NDArray[np.float64]:
-    """Give Monte Carlo's, since each factor has mean 1 and mean square pi^2 / 8."""
+    """Give Monte Carlo's SE. Each factor has mean 1 and mean square pi^2 / 8."""
     return np.sqrt(((np.pi**2 / 8) ** dimension - 1) / np.asarray(draws))
 
 
-def ball_share(dimension: int) -> float:
-    """Give the share of a cube that the ball inside it fills."""
+def ball_fraction(dimension: int) -> float:
+    """Give the fraction of a cube that the ball inside it fills."""
     return (math.pi / 4) ** (dimension / 2) / math.gamma(dimension / 2 + 1)
 
 
@@ -32,8 +32,10 @@ def make(out: Outputs) -> None:
     x, y = out.rng("darts").random((2, DARTS))
     inside, angle = x**2 + y**2 <= 1, np.linspace(0, np.pi / 2, 60)
     ax = frame(None, "x", "Height")
-    ax.plot(x[inside], y[inside], "o", color=BLUE, markersize=3, label="Under")
-    ax.plot(x[~inside], y[~inside], "x", color=GREY, markersize=3.5, label="Over")
+    ax.plot(
+        x[inside], y[inside], "o", color=BLUE, markersize=3, label="Under the curve"
+    )
+    ax.plot(x[~inside], y[~inside], "x", color=GREY, markersize=3.5, label="Above it")
     ax.plot(np.cos(angle), np.sin(angle), color=RED, linewidth=1.8)
     ax.set(xlim=(0, 1), ylim=(0, 1), aspect="equal")
     key(ax)
@@ -56,7 +58,10 @@ def make(out: Outputs) -> None:
     out.table(
         "ball",
         [
-            {"Dimensions": d, "Hits expected in a million": 1e6 * ball_share(d)}
+            {
+                "Dimensions": d,
+                "Expected hits in a million darts": 1e6 * ball_fraction(d),
+            }
             for d in (2, 5, 10, 15, 20)
         ],
         ["d", ",.2f"],
@@ -72,7 +77,7 @@ def make(out: Outputs) -> None:
         infinite=math.gamma(5 / 3),
         grid_error=midpoint_error(4, 10),
         random_error=standard_error(4**10, 10),
-        no_hits=(1 - ball_share(20)) ** 1e6,
+        no_hits=(1 - ball_fraction(20)) ** 1e6,
         runs=RUNS,
         coverage=np.mean(abs(spiked.mean(axis=1) - 4) <= margins),
         sine_variance=np.pi**2 / 2 - 4,
