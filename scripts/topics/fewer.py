@@ -7,13 +7,15 @@ import numpy as np
 from numpy.typing import NDArray
 from scipy import special, stats
 
+import mcdoc
 from mcdoc.plot.style import BLUE, GREEN, GREY, ORANGE, RED, frame, key
-from scripts.benchmark.mean_problems import asian, barrier_delta
+from scripts.benchmark.mean_problems import asian, barrier, barrier_delta
 from scripts.outputs import Outputs
 
 Floats = NDArray[np.float64]
 RUNS, SIZES = 200, 2 ** np.arange(5, 13)
 DATES, SHOWN = 32, 4
+MONTHS, GAIN_RUNS, GAIN_DRAWS = 12, 100, 2**14
 
 
 def time(u: Floats) -> Floats:
@@ -40,7 +42,8 @@ def constructions() -> dict[str, Floats]:
     """Give three matrices that each turn standard normals into the same random walk."""
     steps = np.tri(DATES)
     covariance = steps @ steps.T
-    # A bridge is Cholesky's factor with the dates in the order: end, middle, quarters.
+    # A Brownian bridge is the Cholesky factor of the covariance, with the dates taken
+    # in the order: end, middle, quarters and so on.
     order = np.argsort([-math.gcd(i + 1, DATES) for i in range(DATES)], kind="stable")
     bridge = np.linalg.cholesky(covariance[np.ix_(order, order)])[np.argsort(order)]
     waves, sizes, _ = np.linalg.svd(steps)
@@ -69,23 +72,97 @@ def order_of_inputs(out: Outputs) -> None:
         ax.plot([0, *outline], color=colour, linewidth=2)
         ax.set_title(f"{name}: a gain of about {float(f'{gain:.1g}'):,.0f}", loc="left")
     out.figure("order", axes[0])
-    out.values(dates=DATES, delta=barrier_delta(0.001)[2])
+    out.values(dates=DATES)
+
+
+def scrambles(out: Outputs) -> None:
+    """Plot one coordinate of eight Sobol points, as its digits are flipped in turn."""
+    eighths = np.array([int(f"{i:03b}"[::-1], 2) for i in range(8)])
+    rows = {
+        "Unscrambled": eighths / 8,
+        "Swap halves": (eighths ^ 0b100) / 8,
+        "then quarters": (eighths ^ 0b110) / 8,
+        "then eighths": (eighths ^ 0b111) / 8,
+    }
+    _, ax = plt.subplots(figsize=(5.3, 2.6))
+    frame(ax, "Position on the axis", "").grid(False)
+    for row, points in enumerate(rows.values()):
+        ax.hlines(row, 0, 1, color=GREY, linewidth=0.6)
+        ax.vlines(np.arange(9) / 8, row - 0.15, row + 0.15, color=GREY, linewidth=0.6)
+        for number, x in enumerate(points):
+            ax.plot(x, row, "o", color=BLUE if number else RED, markersize=5)
+            ax.text(x, row - 0.22, str(number), horizontalalignment="center")
+    ax.set(xlim=(-0.04, 1.02), ylim=(3.4, -0.7))
+    ax.set_xticks(np.arange(5) / 4, ["0", "1/4", "1/2", "3/4", "1"])
+    ax.set_yticks(range(len(rows)), list(rows))
+    out.figure("scrambles", ax)
+
+
+def gains_of_designs(out: Outputs) -> None:
+    """Measure what the pilot of "auto" adds, on one easy function and three others."""
+    call, shocks = asian(100, MONTHS), stats.norm(np.zeros(MONTHS))
+    assert call.exact
+    functions = {
+        "Asian call": call.function,
+        "Barrier option": barrier(MONTHS, 95).function,
+        "Sum of squares": lambda z: (z**2).sum(axis=1),
+        "Cosine of that sum": lambda z: np.cos((z**2).sum(axis=1)),
+    }
+    rng, rows = out.rng("gains"), []
+    z = rng.standard_normal((2**18, MONTHS))
+    for name, function in functions.items():
+        row: dict[str, str | float] = {"Function": name}
+        plain = function(z).var() / GAIN_DRAWS
+        for design in ("sobol", "auto"):
+            estimates = [
+                mcdoc.expectation(
+                    function, shocks, draws=GAIN_DRAWS, design=design, rng=seed
+                ).estimate
+                for seed in rng.integers(2**32, size=GAIN_RUNS)
+            ]
+            gain = plain / np.var(estimates, ddof=1)
+            row[f'Gain of "{design}"'] = float(f"{gain:.2g}")
+        rows.append(row)
+    out.table("gains", rows, ["", ",g", ",g"])
+    out.values(asian=call.exact(), gain_runs=GAIN_RUNS, gain_draws=GAIN_DRAWS)
+
+
+def spike(out: Outputs) -> None:
+    """Plot the payoff and the finite difference of one path that grazes a barrier."""
+
+    def payoff(spot: Floats) -> Floats:
+        """Pay on a path that falls by 5% at its lowest, and ends 5% up."""
+        return np.exp(-0.05) * (1.05 * spot - 100) * (spot > 100)
+
+    spot = np.linspace(98.5, 101.5, 601)
+    _, (top, bottom) = plt.subplots(2, sharex=True, figsize=(5.3, 3.9))
+    frame(top, "", "Payoff").plot(spot, payoff(spot), color=GREY, linewidth=1.8)
+    frame(bottom, "Starting price", "Finite difference").margins(x=0)
+    for bump, colour, style in [(1, BLUE, "--"), (0.2, RED, "-")]:
+        slope = (payoff(spot + bump / 2) - payoff(spot - bump / 2)) / bump
+        bottom.plot(spot, slope, style, color=colour, label=f"Bump of {bump}")
+    bottom.legend(loc="upper left", frameon=False)
+    out.figure("spike", top)
+    out.values(delta=barrier_delta(0.001)[2])
 
 
 def make(out: Outputs) -> None:
+    scrambles(out)
     order_of_inputs(out)
+    gains_of_designs(out)
+    spike(out)
     rng, exact = out.rng("runs"), mean_charge(1)
     u = rng.random((RUNS, SIZES[-1], 2))
     t, y, mirrored = time(u), charge(u), charge(1 - u)
     even = charge(np.array([stats.qmc.Sobol(2, rng=rng).random(SIZES[-1]) for _ in u]))
     pairs = (y + mirrored) / 2
     estimates = {
-        "Plain": [y[:, :m].mean(axis=1) for m in SIZES],
+        "Independent draws": [y[:, :m].mean(axis=1) for m in SIZES],
         "Antithetic pairs": [pairs[:, : m // 2].mean(axis=1) for m in SIZES],
         "Control variate": [controlled(y[:, :m], t[:, :m]) for m in SIZES],
         "Sobol points": [even[:, :m].mean(axis=1) for m in SIZES],
     }
-    ax = frame(None, "Number of draws", "Size of the error")
+    ax = frame(None, "Number of draws", "Root mean square error")
     for (label, runs), colour, mark in zip(
         estimates.items(), [BLUE, ORANGE, GREEN, RED], "os^D", strict=True
     ):
@@ -97,7 +174,7 @@ def make(out: Outputs) -> None:
     rng, cuts = out.rng("points"), np.linspace(0, 1, 9)
     squares = {
         "Independent": (rng.random((64, 2)), BLUE),
-        "Scrambled Sobol": (stats.qmc.Sobol(2, rng=rng).random(64), RED),
+        "Sobol": (stats.qmc.Sobol(2, rng=rng).random(64), RED),
     }
     _, axes = plt.subplots(1, 2, figsize=(5.3, 2.9))
     for ax, (title, (points, colour)) in zip(axes, squares.items(), strict=True):

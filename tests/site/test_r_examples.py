@@ -46,8 +46,8 @@ def fewer_draws():
     yield from with_mcse(mean, variance**0.5, 2**14)
     yield mean, 0.0073
     yield from with_mcse(mean, unexplained**0.5, 2**14)
-    yield mean, 0.0004
     yield from [(mean - 2.9 * np.exp(-1 / 0.95), se) for se in (0.014, 0.00062)]
+    yield mean, 0.0004
 
 
 def bootstrap():
