@@ -17,7 +17,7 @@ RHO, RUNS, BATCHES = 0.95, 1000, 20
 
 
 def autoregression(m: int, runs: int, rng: np.random.Generator) -> Floats:
-    """Give standard normal chains, one a column."""
+    """Give standard normal chains, one in each column."""
     x = rng.standard_normal((m, runs))
     for i in range(1, m):
         x[i] = RHO * x[i - 1] + math.sqrt(1 - RHO**2) * x[i]
@@ -68,7 +68,7 @@ def make(out: Outputs) -> None:
         error = abs(x[:m].mean(axis=0))
         rows.append(
             {
-                "m": m,
+                "Draws": m,
                 "As if independent": np.mean(error <= 1.96 * stats.sem(x[:m])),
                 "Batch means": np.mean(error <= student * batch_se(x[:m])),
             }
