@@ -71,7 +71,7 @@ def _paired(out: Outputs) -> None:
         found["n", "mse"],
         found["n + 1", "mse_difference"],
     )
-    titles = {"value": "MSE", "mcse": "MCSE", "low": "From", "high": "To"}
+    titles = {"value": "MSE", "mcse": "MCSE", "low": "Lower", "high": "Upper"}
     rows = [
         {"Divisor": name} | {title: row[key] for key, title in titles.items()}
         for name, row in [("n + 1", a), ("n", b), ("Difference", gap)]
@@ -85,7 +85,7 @@ def _paired(out: Outputs) -> None:
 
 
 def _measures(table: pd.DataFrame, truth: float) -> list[dict[str, Any]]:
-    """Give a row for each measure, with each method's value and its error."""
+    """Give a row for each measure, with each method's value and its MCSE."""
     errors = table.pivot(index="replicate", columns="method", values="estimate") - truth
     terms = {
         "Bias": errors,
