@@ -211,9 +211,12 @@ class Estimate(_SharedFields):
             side = "upper" if high >= self._ends[1] else "lower"
             side = "lower or upper" if -low == high == math.inf else side
             lines.append(f"No {side} limit: {cause}")
-        if self.reached is not None:
-            missed = "target NOT reached. Raise max_draws, or loosen the target"
-            lines.append("target reached" if self.reached else missed)
+        if self.reached:
+            lines.append("target reached")
+        elif self.reached is not None:
+            # An unbounded interval meets no target, however loose.
+            loosen = "" if self._why_open() else ", or loosen the target"
+            lines.append(f"target NOT reached. Raise max_draws{loosen}")
         return "\n".join(lines)
 
     def __repr__(self) -> str:

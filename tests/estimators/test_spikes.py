@@ -30,6 +30,7 @@ def test_a_hidden_spike_stops_the_run_from_claiming_its_target(inputs, options):
     found = mcdoc.expectation_within(slope, inputs, **run)
     assert not found.reached and found.interval().high == np.inf
     assert "search between the draws found the value 1e+05" in str(found)
+    assert str(found).endswith("Raise max_draws")  # a looser target would not help
     assert mcdoc.expectation_within(slope, inputs, **run, check=False).reached
 
 
