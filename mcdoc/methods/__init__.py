@@ -1,6 +1,6 @@
 """The statistics, as plain functions of arrays. They need only NumPy and SciPy.
 
-Throughout, ``alpha`` is 1 less the confidence level. Arguments are not checked.
+Throughout, the confidence level is ``1 - alpha``. Arguments are not checked.
 """
 
 from mcdoc.methods.anytime import anytime_z, robbins

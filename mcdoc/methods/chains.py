@@ -4,19 +4,26 @@ import numpy as np
 import scipy
 from numpy.typing import ArrayLike, NDArray
 
-# Tuned on autoregressions that were interleaved, offset or hidden in noise.
+# `chain_error` checks its estimate against about this many short and long batches. Both
+# numbers were tuned on autoregressions that were interleaved, offset or hidden in
+# noise.
 SHORT_BATCHES, LONG_BATCHES = 100, 20
-BY_CHANCE = 0.1  # how often a rougher estimate may displace one that was right
+# The significance level at which an estimate from batches replaces the first estimate.
+BY_CHANCE = 0.1
 
 
 def cluster_error(values: ArrayLike, labels: ArrayLike) -> tuple[float, float]:
-    """Give the standard error of a mean of clusters, and their effective number.
+    """Give the standard error of the mean of values that come in independent clusters.
 
-        se² = sum(t² / (1 - size / n)) / n²,  where t is a cluster's sum of errors
+        se² = sum(t² / (1 - size / n)) / n²,  where t = sum(x - mean) over one cluster
 
-    `labels` number the clusters from 0. With equal sizes, this is the standard error of
-    the clusters' means. Unequal ones count for fewer: n² / sum(size²). Take one less
-    than that as the degrees of freedom.
+    `labels` gives the cluster of each of the n `values`, numbered from 0. The outer sum
+    is over the clusters, and size is the number of values in a cluster. If the sizes
+    are equal, the formula gives the usual standard error of the cluster means.
+
+    Returns the standard error and the effective number of clusters, n² / sum(size²).
+    For a confidence interval, use Student's t with that number minus 1 degrees of
+    freedom.
 
     Bell and McCaffrey (2002), Survey Methodology 28, 169-181.
 
@@ -33,12 +40,15 @@ def cluster_error(values: ArrayLike, labels: ArrayLike) -> tuple[float, float]:
 
 
 def autocorrelation_time(*chains: ArrayLike) -> tuple[float, int]:
-    """Give the autocorrelation time of chains, and the number of lags that it adds up.
+    """Estimate the integrated autocorrelation time of one or more Markov chains.
 
         time = 1 + 2 (rho_1 + rho_2 + ...),  where rho_k is the correlation at lag k
 
-    Their n values are worth ``n / time`` independent draws. The sum is cut off by the
-    initial monotone sequence rule. Chains that disagree stay correlated at every lag.
+    Pass each chain as a separate array. Returns the time, and the number of lags in the
+    sum. With n values in all, the effective sample size is ``n / time``.
+
+    The sum is cut off by Geyer's initial monotone sequence rule. All the chains are
+    centred on their common mean, so chains whose means disagree give a long time.
 
     Geyer (1992), Statistical Science 7, 473-483.
 
@@ -53,28 +63,39 @@ def autocorrelation_time(*chains: ArrayLike) -> tuple[float, int]:
     for x in xs:
         sums[: len(x)] += lagged_products((x - mean) / scale)
 
-    # Sums of neighbouring lags should be positive and fall. Where not, they are noise.
+    # For a reversible chain, the pair sums rho_0 + rho_1, rho_2 + rho_3, ... are
+    # positive and decreasing. So a rise is noise, and the sum ends at the first pair
+    # that is not positive.
     falling = np.minimum.accumulate(sums.reshape(-1, 2).sum(axis=1) / sums[0])
     kept = falling[falling > 0]
     return float(2 * kept.sum() - 1), 2 * len(kept)
 
 
 def chain_error(*chains: ArrayLike) -> tuple[float, float]:
-    """Give the standard error of the mean of chains, and the batches that it is worth.
+    """Give the standard error of the mean of one or more Markov chains.
 
-        se² = variance time / n,  where time is the autocorrelation time
+        se² = variance × time / n,  where time is the autocorrelation time
 
-    That sum can be cut off too soon: by noise over a slow part, or where chains were
-    interleaved. So it is also made from the sums of short batches. Long batches, and
-    whole chains, are also taken as clusters. Each of these rougher estimates is used if
-    it is larger than chance allows. Take one less than the batches as the degrees of
-    freedom.
+    Pass each chain as a separate array. Returns the standard error and an effective
+    number of batches. For a confidence interval, use Student's t with that number minus
+    1 degrees of freedom.
+
+    The autocorrelation time is underestimated if noise hides a slow component, or if
+    several chains are interleaved in one array. So the standard error is also estimated
+    in three noisier ways:
+
+    - by the same formula, applied to the sums of short batches of consecutive values;
+    - by treating long batches as independent clusters;
+    - by treating whole chains as independent clusters, if there are several.
+
+    Each of these replaces the current estimate only if it is significantly larger.
 
     Geyer (1992), Statistical Science 7, 473-483.
 
-    >>> steps = np.random.default_rng(1).normal(size=(10**4, 100))
-    >>> mixed = scipy.signal.lfilter([0.1], [1, -0.9], steps, axis=0).ravel()
-    >>> print(f"{chain_error(mixed)[0]:.3f}")  # exactly 0.001; its own lags give 0.0002
+    >>> steps = np.random.default_rng(1).normal(size=(10**4, 100))  # for 100 chains
+    >>> interleaved = scipy.signal.lfilter([0.1], [1, -0.9], steps, axis=0).ravel()
+    >>> se, _ = chain_error(interleaved)
+    >>> print(f"{se:.3f}")  # exactly 0.001; the formula alone gives 0.0002
     0.001
     """
     xs = [np.asarray(chain, float) for chain in chains]
@@ -89,24 +110,29 @@ def chain_error(*chains: ArrayLike) -> tuple[float, float]:
     if len(xs) > 1:
         rougher.append(cluster_error(pooled, np.repeat(range(len(xs)), lengths)))
     for other, fewer in rougher:
+        # If `se` is right, degrees × (other / se)² is roughly chi-squared.
         degrees = max(fewer - 1, 1)
-        if (
-            np.inf
-            > other
-            > se * np.sqrt(scipy.special.chdtri(degrees, BY_CHANCE) / degrees)
-        ):
+        critical = np.sqrt(scipy.special.chdtri(degrees, BY_CHANCE) / degrees)
+        if se * critical < other < np.inf:
             se, number = other, fewer
     return se, number
 
 
 def _error_by_time(errors: list[NDArray[np.float64]], n: int) -> tuple[float, float]:
+    """Give the standard error by the autocorrelation time, and the number of batches.
+
+    `errors` holds each chain's deviations from the common mean, or their sums by batch.
+    `n` is the number of values before any batching.
+    """
     pooled = np.concatenate(errors)
     if not np.ptp(pooled):
         return 0.0, 1.0
     time, lags = autocorrelation_time(*errors)
-    # The time is as rough as one from batches of twice its lags, or from whole chains.
+    # A sum over L lags is about as noisy as an estimate from batches of 2L values. Each
+    # chain counts as at least one batch.
     number = max(len(pooled) / max(2 * lags - 3, 1), len(errors))
-    centring = number / max(number - 1, 1)  # since the mean was fitted to them
+    # This is Bessel's correction, since the mean was estimated from the same values.
+    centring = number / max(number - 1, 1)
     return float(
         scipy.linalg.norm(pooled) * np.sqrt(max(time, 1) * centring) / n
     ), number

@@ -1,4 +1,4 @@
-"""Dependence: what the order of some values shows."""
+"""Dependence: test whether values are correlated with earlier values in a sequence."""
 
 import numpy as np
 import scipy
@@ -6,20 +6,33 @@ from numpy.typing import ArrayLike
 
 from mcdoc.methods.chains import lagged_products
 
-LONGEST = 2**17  # values or batches tested at one scale; longer lags show at the next
-FEWEST, COARSER = 16, 4  # each scale averages so many values of the one before
-SAME_STEP = 1e-3  # of the typical step, which leaves room for a file's rounding
+# At most this many values or batch means are tested at once, which limits the time. A
+# longer lag is tested later, on longer batches.
+LONGEST = 2**17
+FEWEST = 16  # A shorter sequence is not tested.
+COARSER = 4  # Each round of tests uses batches this many times longer than the last.
+# Two steps count as equal if they differ by at most this fraction of the median step,
+# which allows for values that were rounded when they were saved.
+SAME_STEP = 1e-3
 
 
 def dependent_lag(values: ArrayLike, alpha: float = 1e-4) -> int:
-    """Give a lag at which values are more alike than chance allows, or else 0.
+    """Give a lag at which `values` are significantly positively correlated, or else 0.
 
         P(S >= s) <= exp(-v h(b s / v) / b²),  where h(u) = (1 + u) log(1 + u) - u
 
-    S adds up the v products of standardised ranks at one lag, and b bounds a product.
-    The bound is a normal tail for varied values, and a Poisson tail for rare flags. It
-    is tried at every lag, and again on the means of ever longer batches, where weak but
-    slow dependence shows. Those tests share `alpha`, and short lags get the most.
+    Use it to check that values are independent before you treat them so. Pass them in
+    the order in which they were made. `alpha` is the false alarm rate that is allowed
+    for all the tests together.
+
+    The values are replaced by their standardised ranks z. At lag k, S is the sum of the
+    v products z(i) z(i + k), s is its observed value, and b is an upper bound on one
+    product. The formula is Bennett's inequality. It behaves like a normal tail for
+    continuous values, and like a Poisson tail for the indicator of a rare event.
+
+    Every lag is tested. The tests are then repeated on the means of longer and longer
+    batches, which reveal weak but long-lasting dependence. `alpha` is divided among the
+    tests, and short lags get the largest part.
 
     Bennett (1962), Journal of the American Statistical Association 57, 33-45.
 
@@ -45,13 +58,18 @@ def dependent_lag(values: ArrayLike, alpha: float = 1e-4) -> int:
 
 
 def repeating_lag(values: ArrayLike) -> int:
-    """Give a lag at which a quarter of the steps recur, as with one seed; or 0."""
+    """Give a lag at which the sequence repeats itself, or else 0.
+
+    Runs that reuse a seed repeat in this way. A step is the difference between two
+    consecutive values. More than a quarter of the non-zero steps must recur at the lag.
+    """
     steps = np.diff(np.clip(np.asarray(values, float), -1e300, 1e300))
     if (moves := np.count_nonzero(steps)) < FEWEST:
         return 0
     lag = 2 + int(lagged_products(np.sign(steps))[2:-1].argmax())
     close = SAME_STEP * np.median(abs(steps[steps != 0]))
-    # Values that often tie recur by chance, and as often at the next lag.
+    # Steps of discrete values also recur by chance. The count at the next lag measures
+    # how often that happens.
     found, by_chance = (
         np.count_nonzero((abs(steps[k:] - steps[:-k]) <= close) & (steps[k:] != 0))
         for k in (lag, lag + 1)

@@ -7,12 +7,19 @@ from mcdoc.methods.proportions import Limits, z_value
 
 
 def mover_interval(a: tuple[float, ...], b: tuple[float, ...]) -> Limits:
-    """Give limits for a - b, from two independent ``(estimate, low, high)``.
+    """Give a confidence interval for a - b, from the intervals of independent a and b.
 
-        low = a - b - sqrt((a - low_a)² + (high_b - b)²),  and likewise high
+        low = a - b - sqrt((a - low_a)² + (high_b - b)²)
 
-    The margins add as standard errors do, each on the side that matters, so a lopsided
-    or an open interval carries over. This is the method of variance estimates recovery.
+        high = a - b + sqrt((high_a - a)² + (b - low_b)²)
+
+    `a` and `b` are each ``(estimate, low, high)``, at the same confidence level.
+    Returns ``(low, high)`` at that level.
+
+    The distances from the estimates to their limits are combined as standard errors
+    are, but separately for each side. So an asymmetric interval, or an unbounded limit,
+    carries over to the difference. This is the method of variance estimates recovery
+    (MOVER).
 
     Zou and Donner (2008), Statistics in Medicine 27, 1693-1702.
 
@@ -27,12 +34,18 @@ def mover_interval(a: tuple[float, ...], b: tuple[float, ...]) -> Limits:
 def tango_interval(
     only_a: float, only_b: float, n: float, alpha: float = 0.05
 ) -> Limits:
-    """Give limits for d = P(a) - P(b), from `n` pairs and those that one alone hit.
+    """Give a confidence interval for d = P(a) - P(b), from `n` paired draws.
 
         |only_a - only_b - n d| - correction <= z sqrt(n Var(one pair | d))
 
-    It has length even if the two never disagree, and the continuity correction keeps
-    its level if they seldom do. That is not proved, but summed exactly over a grid.
+    `only_a` counts the pairs in which event a happened and event b did not, and
+    `only_b` counts the reverse. Returns ``(low, high)``, the range of d that satisfies
+    the inequality.
+
+    This is Tango's score interval, with a continuity correction. It has a positive
+    width even if a and b never disagree. The correction keeps the coverage at the
+    confidence level when they seldom disagree. That is not proved, but was checked by
+    computing the exact coverage over a grid of cases.
 
     Tango (1998), Statistics in Medicine 17, 891-908.
 
@@ -44,7 +57,9 @@ def tango_interval(
 
 
 def _lower(only_a: float, only_b: float, n: float, z: float) -> float:
-    # Correct by half a step. The lead moves in ones, or in twos if all pairs disagree.
+    # The continuity correction is half the spacing of only_a - only_b. That spacing is
+    # 1 if few pairs disagree, and 2 if all pairs disagree.
+    """Give the lower limit. Swapping a and b gives the negative of the upper limit."""
     lead = only_a - only_b - (1 + (only_a + only_b) / n) / 2
     if lead <= -n:
         return -1.0
@@ -56,8 +71,8 @@ def _lower(only_a: float, only_b: float, n: float, z: float) -> float:
 
 
 def _variance(only_a: float, only_b: float, n: float, d: float) -> float:
-    """One pair's variance, under the likeliest law whose difference is `d`."""
-    # The likeliest chance that b alone hits is the larger root of a quadratic.
+    """Give the maximum likelihood estimate of one pair's variance, given `d`."""
+    # The estimate of P(b happens and a does not) is the larger root of a quadratic.
     slope = only_a + only_b - d * (2 * n - only_a + only_b)
     discriminant = slope**2 + 8 * n * only_b * d * (1 - d)
     b_alone = (slope + np.sqrt(max(discriminant, 0))) / (4 * n)

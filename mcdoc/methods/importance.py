@@ -1,4 +1,4 @@
-"""Importance sampling: draw from a proposal g, and weigh by the target f."""
+"""Importance sampling: draw from a proposal g, and weight each draw by f / g."""
 
 import numpy as np
 import scipy
@@ -8,12 +8,16 @@ from numpy.typing import ArrayLike, NDArray
 def importance_estimate(
     hits: ArrayLike, log_target: ArrayLike, log_proposal: ArrayLike
 ) -> tuple[float, float]:
-    """Give an event's probability under the target, and its standard error.
+    """Estimate an event's probability under a density f, from draws of a density g.
 
         the mean of w = I(X) f(X) / g(X),  for X drawn from g
 
-    The arguments hold, for each draw, the event's indicator I and the logs of the two
-    densities. The standard error means nothing unless `pareto_shape` is below 1/2.
+    Each argument has one entry for each draw X. `hits` is the indicator I(X), which is
+    true if the event happened. `log_target` is log f(X), and `log_proposal` is log
+    g(X).
+
+    Returns the estimate and its standard error. The standard error is meaningful only
+    if the weights w have a finite variance, so check that `pareto_shape` is below 1/2.
 
     Kahn and Marshall (1953), Journal of the Operations Research Society of America 1,
     263-278.
@@ -26,7 +30,8 @@ def importance_estimate(
     """
     logs = log_weights(hits, log_target, log_proposal)
     top = logs.max() if np.any(hits) else 0
-    weights = np.exp(logs - top)  # so that their squares do not round to 0
+    # Dividing by the largest weight stops the squares of tiny weights underflowing.
+    weights = np.exp(logs - top)
     se = weights.std(ddof=1) / np.sqrt(len(weights))
     return float(np.exp(top) * weights.mean()), float(np.exp(top) * se)
 
@@ -34,17 +39,21 @@ def importance_estimate(
 def log_weights(
     hits: ArrayLike, log_target: ArrayLike, log_proposal: ArrayLike
 ) -> NDArray[np.float64]:
-    """Give the log of each draw's weight. A miss weighs nothing."""
+    """Give the log of each draw's weight. A miss has weight 0, so its log is -inf."""
     with np.errstate(invalid="ignore"):  # at a miss, both densities may be 0
         return np.where(hits, np.subtract(log_target, log_proposal), -np.inf)
 
 
 def pareto_shape(logs: ArrayLike, hits: int | None = None) -> float:
-    """Estimate the shape k of the weights' tail, from the logs of the hits' weights.
+    """Estimate the Pareto shape k of importance weights: how heavy their tail is.
 
         P(w > x) falls as x^(-1/k),  so the variance is finite only if k < 1/2
 
-    If `logs` holds only the largest of them, give the number of `hits` in all.
+    `logs` holds the log weights of the hits, the draws in which the event happened. If
+    you kept only the largest weights, give the total number of hits as `hits`.
+
+    Returns k, from a generalised Pareto distribution fitted to the largest weights. The
+    result is -inf if those weights are tied, or too few to fit.
 
     Zhang and Stephens (2009), Technometrics 51, 316-325. Vehtari, Simpson, Gelman, Yao
     and Gabry (2024), Journal of Machine Learning Research 25 (72), 1-58.
@@ -54,14 +63,16 @@ def pareto_shape(logs: ArrayLike, hits: int | None = None) -> float:
     0.7
     """
     n = hits or np.size(logs)
+    # The length of the tail is the rule of Vehtari and others.
     tail = np.sort(logs)[-int(min(n / 5, 3 * np.sqrt(n))) - 1 :]
     excess = np.exp(tail - tail[-1]) - np.exp(tail[0] - tail[-1])
     excess = excess[excess > 1e-9]
     if len(excess) < 5:  # the largest weights are tied, or too few to have a shape
         return -np.inf
 
-    # For a generalised Pareto law, each rate b = k / scale has its own likeliest k.
-    # Average b over a grid, weighted by the likelihood.
+    # This is Zhang and Stephens' estimate. For a given b = k / scale, the maximum
+    # likelihood estimate of k is the mean of log(1 + b × excess). Average b over a
+    # grid, weighted by the profile likelihood, and then give the k for that average.
     grid = np.sqrt(50 / np.arange(0.5, 50)) - 1
     b = grid / (3 * np.quantile(excess, 0.25)) - 1 / excess[-1]
     k = np.log1p(b[:, None] * excess).mean(axis=1)

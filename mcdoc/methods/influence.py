@@ -1,7 +1,8 @@
-"""Other statistics: each gives its value, and an influence value for every draw.
+"""Other statistics: each function gives a value, and an influence value for every draw.
 
-To first order a statistic errs as the mean of its influence values does. So it takes
-that mean's interval, whether the draws are independent, in clusters or in chains.
+To first order, the error of a statistic equals the mean of its influence values. So the
+statistic's standard error is the standard error of that mean, whether the draws are
+independent, in clusters or in chains.
 """
 
 from typing import Any
@@ -13,18 +14,22 @@ from numpy.typing import ArrayLike, NDArray
 Floats = NDArray[np.float64]
 Influenced = tuple[float, Floats]
 
-# See `pieces_for`. These were tuned on sums of 50 inputs, on steps and on exp(z).
+# These set the number of pieces in `pieces_for`. They were tuned on sums of 50 inputs,
+# on step functions and on exp(z).
 PIECES_A_ROOT, MORE_FOR_A_SHARE, DRAWS_A_PIECE = 1 / 3, 30, 10
-SMALL_SHARE = 0.02  # which a first fit gives well enough
-DRAWS_A_LEVEL = 20  # an input with this many draws for each of its values is discrete
+SMALL_SHARE = 0.02  # A share above this is fitted a second time, with more pieces.
+# An input is treated as discrete if it has at least this many draws per distinct value.
+DRAWS_A_LEVEL = 20
 
 
 def standard_deviation(values: ArrayLike) -> Influenced:
-    """Give the standard deviation, and its influence values.
+    """Give the standard deviation of `values`, and an influence value for each draw.
 
         influence = sd (z² - 1) / 2,  where z = (x - mean) / sd
 
-    Its standard error is that of their mean, whatever the law of the values.
+    Returns ``(sd, influence)``. To first order, the error of a statistic is the mean of
+    its influence values. So for n independent draws, the standard error of sd is
+    ``influence.std() / sqrt(n)``. The values need not be normal.
 
     Hampel (1974), Journal of the American Statistical Association 69, 383-393.
 
@@ -33,19 +38,24 @@ def standard_deviation(values: ArrayLike) -> Influenced:
     3.0 2.1
     """
     x = np.asarray(values, float)
-    scale = np.ptp(x) or 1  # so that no square overflows or vanishes
+    scale = np.ptp(x) or 1  # Scaling stops the squares overflowing or underflowing.
     squares = ((x - x.mean()) / scale) ** 2
     sd = float(scale * np.sqrt(squares.sum() / (len(x) - 1)) if np.ptp(x) else 0)
     return sd, sd * (squares / (squares.mean() or 1) - 1) / 2
 
 
 def expected_shortfall(values: ArrayLike, q: float) -> Influenced:
-    """Give the mean of the highest 1 - `q` of the values, and its influence values.
+    """Give the expected shortfall: the mean of the values beyond their `q` quantile.
 
-        shortfall = v + mean(max(x - v, 0)) / (1 - q),  where v is the quantile
+        shortfall = v + mean(max(x - v, 0)) / (1 - q),  where v is the q quantile
 
-    This form is least at the true v, so the error in v drops out. It also splits a tie
-    at v rightly, which the plain mean of ``x[x > v]`` does not.
+    With ``q=0.975``, it is the mean of the highest 2.5% of `values`. Returns
+    ``(shortfall, influence)``, with an influence value for each draw. For n independent
+    draws, the standard error is ``influence.std() / sqrt(n)``.
+
+    As a function of v, the formula has its minimum at the true quantile, so a small
+    error in v has no first-order effect. The formula is also right when values are tied
+    at v, which the plain mean of ``x[x > v]`` is not.
 
     Rockafellar and Uryasev (2002), Journal of Banking and Finance 26, 1443-1471.
 
@@ -60,12 +70,17 @@ def expected_shortfall(values: ArrayLike, q: float) -> Influenced:
 
 
 def ratio_of_means(above: ArrayLike, below: ArrayLike) -> Influenced:
-    """Give the ratio of two means from the same draws, and its influence values.
+    """Give mean(above) / mean(below), and an influence value for each draw.
 
-        influence = (above - ratio below) / mean(below)
+        influence = (above - ratio × below) / mean(below)
 
-    This is the delta method. Its interval needs the lower mean to be far from 0, for
-    that mean's error. `Sample.ratio` uses Fieller's interval, which does not.
+    `above` and `below` hold the numerator and the denominator from the same n draws.
+    Returns ``(ratio, influence)``. For independent draws, the standard error is
+    ``influence.std() / sqrt(n)``.
+
+    This is the delta method. It is accurate only if the denominator's mean is many
+    standard errors from 0. `mcdoc.Sample.ratio` uses Fieller's confidence interval,
+    which has no such condition.
 
     Kish (1965), Survey Sampling, Wiley.
 
@@ -81,14 +96,17 @@ def ratio_of_means(above: ArrayLike, below: ArrayLike) -> Influenced:
 def fieller_limit(
     ratio: float, se: float, divisor_error: float, correlation: float, t: float
 ) -> float:
-    """Give the limit for a ratio of means at `t` standard errors: below it if t < 0.
+    """Give one of Fieller's confidence limits for a ratio of means.
 
         every r for which |mean(above - r below)| <= |t| se(above - r below)
 
-    The limit is a root of that quadratic in r. `se` is the delta method's standard
-    error. `divisor_error` is the lower mean's standard error divided by that mean, and
-    `correlation` is between those two errors. If the lower mean is within t standard
-    errors of 0, the limit is infinite.
+    The two limits are the roots of that quadratic in r. `t` is the critical value:
+    negative for the lower limit, and positive for the upper limit. `se` is the ratio's
+    standard error by the delta method. `divisor_error` is the standard error of the
+    denominator's mean, divided by that mean. `correlation` is the correlation between
+    the errors of the ratio and of the denominator's mean.
+
+    If the denominator's mean is within |t| standard errors of 0, the limit is infinite.
 
     Fieller (1954), Journal of the Royal Statistical Society B 16, 175-185.
     """
@@ -103,11 +121,16 @@ def first_order_share(x: ArrayLike, y: ArrayLike, scrambles: int = 1) -> Influen
 
         share = Var(E(y | x)) / Var(y) = 1 - E((y - E(y | x))²) / Var(y)
 
-    This is Sobol's first-order index, from draws already made, and its influence
-    values. A regression of y on a piecewise-linear function of x stands for E(y | x),
-    so the effect may have any shape. The fit also explains some noise, which is
-    estimated and taken off. If the rows are several Sobol `scrambles` end to end, that
-    noise is smaller, and is judged from how the scrambles differ.
+    This is Sobol's first-order sensitivity index, estimated from draws that you already
+    have. `x` holds the input and `y` the output, with one entry for each draw. If the
+    draws are several Sobol scrambles of equal length, one after another, give their
+    number as `scrambles`. Returns ``(share, influence)``. For n independent draws, the
+    standard error is about ``influence.std() / sqrt(n)``.
+
+    E(y | x) is estimated by regressing y on a piecewise-linear function of x, so the
+    input's effect may have any shape. The regression also fits some noise, which would
+    inflate the share. That bias is estimated and subtracted. Sobol points have a
+    smaller bias, which is estimated from the differences between the scrambles.
 
     After Plischke, Borgonovo and Smith (2013), European Journal of Operational
     Research 226, 536-550.
@@ -122,9 +145,10 @@ def first_order_share(x: ArrayLike, y: ArrayLike, scrambles: int = 1) -> Influen
     scramble = order * scrambles // n
 
     def knots_for(share: float) -> Floats:
-        """Take a discrete input's values, or else quantiles, closer in the tails."""
+        """Put a knot at each value of a discrete input, or else at quantiles of x."""
         if np.count_nonzero(np.diff(x)) < n / DRAWS_A_LEVEL:
             return np.unique(x)
+        # Spacing the quantiles as sin² puts the knots closer together in the tails.
         angles = np.linspace(0, np.pi / 2, pieces_for(n, share) + 1)
         return np.unique(x[np.rint((n - 1) * np.sin(angles) ** 2).astype(int)])
 
@@ -137,22 +161,26 @@ def first_order_share(x: ArrayLike, y: ArrayLike, scrambles: int = 1) -> Influen
 
 
 def pieces_for(n: int, share: float) -> int:
-    """Choose how many pieces to fit to n draws, for an input with about this share.
+    """Choose how many linear pieces to fit to `n` draws, given a rough `share`.
 
-    Each piece adds noise, which matters for a small share. Too few pieces blur a jump,
-    which costs a large share about 1 / pieces of itself.
+    Each piece adds noise, so a small share needs few pieces. But too few pieces smooth
+    over a jump, and the share is then too low by a fraction of about 1 / pieces. So a
+    large share needs many pieces.
     """
     wanted = PIECES_A_ROOT * np.sqrt(n) * (1 + MORE_FOR_A_SHARE * share)
     return int(min(wanted, n / DRAWS_A_PIECE)) + 1
 
 
 def _explained(x: Floats, z: Floats, knots: Floats, scramble: Any) -> Influenced:
-    """Regress a standardised output on a piecewise-linear function of sorted x."""
+    """Regress the standardised output z on a piecewise-linear function of sorted x.
+
+    Returns the share of the variance explained, and its influence values.
+    """
     n, k = len(x), len(knots)
     if k == 1:
         return 0.0, np.zeros(n)
 
-    # 1. Share each draw between the knots on either side of it.
+    # 1. Give each draw its linear interpolation weights on the two knots around it.
     place = np.interp(x, knots, np.arange(k))
     left = np.minimum(place.astype(int), k - 2)
     to_right = place - left
@@ -167,7 +195,9 @@ def _explained(x: Floats, z: Floats, knots: Floats, scramble: Any) -> Influenced
     fitted = scipy.linalg.solveh_banded(bands, by_knot(z * to_left, z * to_right))
     residuals = z - np.interp(x, knots, fitted)
 
-    # 3. Add back the noise that the fit took out of the residuals.
+    # 3. Correct for overfitting, which makes the residuals too small. Independent draws
+    # need only a correction for the k degrees of freedom. With several scrambles,
+    # measure the fitted noise from the residuals' sums in each scramble.
     squares = residuals**2 * (n - 1) / (n - k)
     unexplained = squares.mean()
     if (number := scramble.max() + 1) > 1:

@@ -6,20 +6,26 @@ from numpy.typing import ArrayLike
 
 from mcdoc.methods.proportions import Limits
 
-# About n / kurtosis values make most of a sample's variance. With fewer than this many,
-# larger ones are due. Tuned on lognormal, Pareto and rarely paid values.
+# Most of a sample's variance comes from about n / kurtosis of its values. If there are
+# fewer than this many, the sample has probably missed still more extreme values. This
+# was tuned on lognormal values, Pareto values and payoffs that are usually 0.
 VALUES_BEHIND_THE_VARIANCE = 10
-ORDINARY_KURTOSIS = 25  # a small exponential sample seldom passes it
+# A kurtosis up to this is always accepted. Small exponential samples seldom exceed it.
+ORDINARY_KURTOSIS = 25
 
 
 def hall_interval(values: ArrayLike, alpha: float = 0.05) -> Limits:
-    """Give limits for the mean of independent values, however skewed.
+    """Give a confidence interval for the mean of independent, possibly skewed `values`.
 
         |T + a T²/3 + a² T³/27 + a/6| <= t,  where a = skewness / sqrt(n)
 
-    T is the mean's error over its standard error, and t is Student's quantile. The
-    cubic in T has no skewness, to first order. The limits take in Student's as well,
-    and one that the values cannot set is infinite.
+    Returns ``(low, high)``, at the confidence level 1 - `alpha`. In the formula, T =
+    (sample mean - true mean) / standard error, and t is Student's quantile with n - 1
+    degrees of freedom. Hall's cubic transformation removes the skewness of T, to first
+    order. The interval is then widened to contain Student's t interval too.
+
+    If a few extreme values make up most of the variance, the limit on their side is
+    infinite. If all the values are equal, both limits are infinite.
 
     Hall (1992), Journal of the Royal Statistical Society B 54, 221-228.
 
@@ -43,15 +49,16 @@ def hall_limits(
     kurtosis: float,
     alpha: float = 0.05,
 ) -> Limits:
-    """Give `hall_interval` from moments alone. A normal's `kurtosis` is 3."""
-    if se == 0 or n < 2:  # values that were all alike say nothing of rarer ones
+    """Give `hall_interval` from a sample's moments. `kurtosis` is 3 for a normal."""
+    if se == 0 or n < 2:  # Equal values say nothing about rarer, different values.
         return -np.inf, np.inf
     student = scipy.special.stdtrit(n - 1, alpha / 2) * np.array([1, -1])
 
     a = skewness / np.sqrt(n)
     y = -student - a / 6
     root = np.cbrt(1 + a * y)
-    hall = -3 * y / (root**2 + root + 1)  # the cubic's inverse, safe as a nears 0
+    # This inverts the cubic. It equals 3 (1 - root) / a, but is accurate near a = 0.
+    hall = -3 * y / (root**2 + root + 1)
 
     side = heavy_side(n, skewness, kurtosis)
     low = -np.inf if side < 0 else mean + se * min(student[0], hall[0])
@@ -60,15 +67,15 @@ def hall_limits(
 
 
 def heavy_side(n: float, skewness: float, kurtosis: float) -> int:
-    """Give 1 or -1 if a few high or low values make most of the variance, or else 0."""
+    """Give 1 if a few high values dominate the variance, -1 if low values do, or 0."""
     return 0 if kurtosis <= most_kurtosis(n) else 1 if skewness > 0 else -1
 
 
 def most_kurtosis(n: float) -> float:
-    """Give the most that `n` values may have for both limits to be set."""
+    """Give the largest kurtosis of `n` values at which both limits are finite."""
     return max(ORDINARY_KURTOSIS, n / VALUES_BEHIND_THE_VARIANCE)
 
 
 def is_spread_out(n: float, kurtosis: float) -> bool:
-    """Say whether fifty values or more are behind the variance, and not just ten."""
+    """Say whether the variance comes from many values: a stricter `heavy_side` test."""
     return kurtosis <= max(ORDINARY_KURTOSIS, n / 50)

@@ -1,7 +1,8 @@
-"""A trial's sample size: the least n at which a simulated test has a given power.
+"""A trial's sample size: the smallest n at which a simulated test has a given power.
 
-A *tally* has a row for each size that was tried, in rising order: the size, how many of
-its simulated trials rejected, and how many there were.
+A *tally* is an array with a row for each sample size that was tried, in increasing
+order. Its columns are the size, the number of simulated trials that rejected the null
+hypothesis, and the number of simulated trials.
 """
 
 from collections.abc import Callable
@@ -15,16 +16,21 @@ from mcdoc.methods.proportions import z_value
 Counts = NDArray[np.int64]
 Floats = NDArray[np.float64]
 
-# The constants are tuned on t tests, and on powers that level off at 0.83 and 0.9.
+# The search's constants were tuned on t tests, and on power curves that level off at
+# 0.83 and at 0.9.
 ROUNDS = 12
 SIZES_PER_ROUND = 10
-# A round reaches this factor either side of the crossing, so that the slope is known.
+# Each round spans at least this factor on either side of the current estimate, so that
+# the slope of the power curve can be estimated.
 LEAST_REACH = 1.15
-# The line is fitted within this factor of it. At 2, a power that levels off biases it.
+# The probit line is fitted to the sizes within this factor of the estimate. With a
+# factor of 2, a power curve that levels off would bias the fit.
 WINDOW = 1.5
-# Many runs of sizes are tested, so a sure bracket tests each at alpha over this.
+# `bracket` tests many groups of sizes. When its bounds must be reliable, alpha is
+# divided by this number, as in a Bonferroni correction.
 COMPARISONS = 40
-# If the answer is outside the range, so many trials describe the power at each end.
+# If the answer is outside the range, the search stops once each end of the range has
+# this many trials, which is enough to report the power there.
 TRIALS_AT_AN_END = 400
 
 
@@ -35,13 +41,21 @@ def sample_size_search(
     power: float,
     repeats: int,
 ) -> Counts:
-    """Spend `repeats` simulated trials near the size that has `power`, and tally them.
+    """Search for the sample size at which a simulated test reaches a target `power`.
 
-        rejections(sizes, trials) simulates so many trials of each size, and counts
+        rejections(sizes, trials) -> the number of rejections at each size
 
-    The first round spans the range. Each later one spans the sizes that are still
-    plausible, most densely where the power crosses its target. That assumes only that
-    the power rises. Each row of the tally is a size, its rejections and its trials.
+    You supply the function `rejections`. It simulates ``trials[i]`` trials with the
+    sample size ``sizes[i]``, and counts those that reject the null hypothesis. The
+    search tries sizes from `low` to `high`, and simulates at most `repeats` trials in
+    all.
+
+    Returns a tally to pass to `sample_size_interval`. It has a row for each size that
+    was tried, in increasing order: the size, its rejections and its trials.
+
+    The first round of trials spans the whole range. Each later round spans the sizes
+    that are still plausible, most densely where the power crosses the target. The
+    search assumes only that the power increases with the sample size.
 
     After Wu (1985), Journal of the American Statistical Association 80.
 
@@ -57,7 +71,7 @@ def sample_size_search(
     steps = np.linspace(-1, 1, SIZES_PER_ROUND)
     rounds = min(ROUNDS, repeats // (2 * SIZES_PER_ROUND))
     for calls in np.diff(np.linspace(0, repeats, rounds + 1).astype(int)):
-        # 1. Share this round's trials among its sizes, and add them to the tally.
+        # 1. Divide this round's trials among its sizes, and add them to the tally.
         each = np.resize(wanted.round().astype(np.int64), calls)
         sizes, trials = np.unique(each, return_counts=True)
         rows = np.vstack([tally, np.c_[sizes, rejections(sizes, trials), trials]])
@@ -65,7 +79,7 @@ def sample_size_search(
         hits, trials = (np.bincount(row, column) for column in rows.T[1:])
         tally = np.c_[sizes, hits, trials].astype(np.int64)
 
-        # 2. If the answer is surely outside the range, only the ends are of interest.
+        # 2. If the answer is clearly outside the range, simulate only at the two ends.
         below, _, above = bracket(tally, power, 0.05 / COMPARISONS)
         if below == high or above == low:
             if min(trials[0], trials[-1]) >= TRIALS_AT_AN_END:
@@ -73,11 +87,13 @@ def sample_size_search(
             wanted = np.array([low, high])
             continue
 
-        # 3. Otherwise close in. A loose bracket will do: the next round can mend it.
+        # 3. Otherwise narrow the range. The bracket needs no correction for multiple
+        # tests here, because the next round can recover from a wrong bracket.
         below, middle, above = bracket(tally, power, 0.05)
         least = max(min(below, middle / LEAST_REACH), low)
         most = min(max(above, middle * LEAST_REACH), high)
         reach = np.where(steps < 0, least, most) / middle
+        # An exponent above 1 puts more of the sizes near the middle.
         wanted = middle * reach ** (abs(steps) ** 1.5)
     return tally
 
@@ -85,15 +101,21 @@ def sample_size_search(
 def sample_size_interval(
     tally: Counts, power: float, alpha: float = 0.05
 ) -> tuple[float, float, float]:
-    """Give the least size with `power`, and its limits, from a tally of trials.
+    """Estimate the smallest sample size with a given `power`, with confidence limits.
 
         probit(power at n) = a + b sqrt(n),  fitted only near the answer
 
-    The estimate is where that line crosses the target, and the limits are where its
-    confidence band does. Beyond the fitted sizes they assume only that the power rises.
-    If the sizes scatter about the line, as an exact test's do, the band takes in that
-    scatter. Open limits are 1 and infinity, and the estimate is NaN if even the largest
-    size falls short.
+    `tally` has a row for each sample size, in increasing order: the size, the number of
+    simulated trials that rejected, and the number of trials. Returns
+    ``(estimate, low, high)``, at the confidence level 1 - `alpha`.
+
+    The estimate is where the fitted line crosses the target power, and the limits are
+    where its confidence band crosses. Outside the fitted sizes, the limits assume only
+    that the power increases with n. An exact test's power zigzags as n grows, and the
+    band is widened to allow for such scatter about the line.
+
+    If the trials cannot bound the size, `low` is 1 or `high` is infinite. The estimate
+    is NaN if even the largest size clearly has too little power.
 
     Fieller (1954), Journal of the Royal Statistical Society B 16, 175-185.
 
@@ -114,20 +136,23 @@ def sample_size_interval(
     z = z_value(alpha)
     lower = sizes[(t < -z) & (sizes < estimate)].max(initial=0) or below
     upper = min(sizes[(t > z) & (sizes >= estimate)], default=above)
-    if not scatter:  # a saw-tooth crosses the target outside the bracket too
+    # The bracket assumes that the power increases, which is false if it zigzags.
+    if not scatter:
         lower, upper = max(lower, below), min(upper, above)
     return float(estimate), float(lower + 1), float(upper)
 
 
 def bracket(tally: Counts, power: float, alpha: float) -> tuple[float, float, float]:
-    """Give a size that falls short, the one at the crossing, and one that is enough.
+    """Give three sizes: clearly too small, at the target power, and clearly enough.
 
-    The crossing is that of the isotonic regression. On each side of it, every run of
-    neighbouring sizes is pooled, and tested against `power` by its likelihood ratio.
+    The middle size is where the isotonic regression of power on size crosses `power`.
+    On each side of it, every group of consecutive sizes is pooled and compared with
+    `power` by a likelihood ratio test. If no test is significant on a side, the size
+    for that side is 0 or infinity.
     """
     sizes = tally[:, 0]
     totals = np.vstack([[0, 0], tally[:, 1:].cumsum(axis=0)])
-    short = int(np.argmin(totals @ [1, -power]))  # how many lie before the crossing
+    short = int(np.argmin(totals @ [1, -power]))  # the sizes below the crossing
     first, last = np.triu_indices(len(sizes))
     hits, trials = (totals[last + 1] - totals[first]).T
     due = power * trials
@@ -139,15 +164,18 @@ def bracket(tally: Counts, power: float, alpha: float) -> tuple[float, float, fl
 
 
 def power_curve(tally: Counts, power: float) -> tuple[Floats, Floats, Floats, float]:
-    """Give sizes near the crossing, the fitted probit and its SE at each, and scatter.
+    """Fit the probit line to the sizes near the target `power`.
 
-    The scatter is the variance of the true probits about the line, by the method of
-    moments. It is 0 unless Pearson's test finds it at the 1% level.
+    Returns a grid of sizes, the fitted probit and its standard error at each size, and
+    the scatter. The scatter is the variance of the true probits about the line,
+    estimated by the method of moments. It is 0 unless Pearson's goodness-of-fit test
+    rejects the line.
     """
     distance = abs(np.log(tally[:, 0] / bracket(tally, power, 0.05)[1]))
     near = distance <= max(np.log(WINDOW), *np.sort(distance)[:3])
     sizes, hits, trials = tally[near].T
-    # One more trial, shared out, keeps the line finite if the power jumps from 0 to 1.
+    # Add one imaginary trial, divided among the sizes. It keeps the slope finite if the
+    # power jumps from 0 to 1.
     hits, trials = hits + power / len(sizes), trials + 1 / len(sizes)
     centre = np.sqrt(sizes).mean()
     x = np.vander(np.sqrt(sizes) - centre, 2)

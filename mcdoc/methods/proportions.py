@@ -1,8 +1,9 @@
 """Intervals for a proportion.
 
-Each takes ``k`` hits in ``n`` independent draws, and returns the two limits. Here z is
-the normal quantile that leaves ``alpha / 2`` above it. `mcdoc.interval` gives the same
-limits, and also checks the arguments.
+Each function takes ``k`` hits in ``n`` independent draws, and returns the confidence
+limits ``(low, high)``. In the formulas, z is the standard normal quantile with
+probability ``alpha / 2`` above it. `mcdoc.interval` gives the same limits, and also
+checks the arguments.
 """
 
 from bisect import bisect_left
@@ -17,19 +18,22 @@ Limits = tuple[float, float]
 
 
 def z_value(alpha: float) -> float:
-    """The normal quantile that leaves ``alpha / 2`` in each tail."""
+    """Give the standard normal quantile with probability ``alpha / 2`` above it."""
     return -ndtri(alpha / 2)
 
 
 def within_range(k: float, n: float, low: float, high: float) -> Limits:
-    """Keep limits within [0, 1], and let them reach 0 at no hits and 1 at all hits."""
+    """Clip limits to [0, 1]. With no hits `low` is 0, and with all hits `high` is 1."""
     return (0.0 if k == 0 else max(low, 0.0)), (1.0 if k == n else min(high, 1.0))
 
 
 def wald(k: float, n: float, alpha: float = 0.05) -> Limits:
-    """The estimate p = k / n, give or take z standard errors.
+    """Give Wald's confidence interval: the estimate plus or minus z standard errors.
 
-        p ± z sqrt(p (1 - p) / n)
+        p ± z sqrt(p (1 - p) / n),  where p = k / n
+
+    Returns ``(low, high)`` for `k` hits in `n` draws. With few hits or few misses, its
+    coverage is far too low, and a limit can fall outside [0, 1].
 
     Brown, Cai and DasGupta (2001), Statistical Science 16, 101-133.
 
@@ -42,9 +46,12 @@ def wald(k: float, n: float, alpha: float = 0.05) -> Limits:
 
 
 def agresti_coull(k: float, n: float, alpha: float = 0.05) -> Limits:
-    """Wald, after adding z² imaginary draws, half of them hits.
+    """Give the Agresti-Coull confidence interval: Wald's, with z² extra draws.
 
         p ± z sqrt(p (1 - p) / m),  where m = n + z² and p = (k + z²/2) / m
+
+    Returns ``(low, high)`` for `k` hits in `n` draws. Half of the imaginary extra draws
+    are hits, so a 95% interval adds about two hits and two misses.
 
     Agresti and Coull (1998), The American Statistician 52, 119-126.
 
@@ -56,9 +63,12 @@ def agresti_coull(k: float, n: float, alpha: float = 0.05) -> Limits:
 
 
 def wilson(k: float, n: float, alpha: float = 0.05) -> Limits:
-    """Every p that is within z of its own standard errors of the estimate.
+    """Give Wilson's score confidence interval for a proportion.
 
-        |k/n - p| <= z sqrt(p (1 - p) / n)
+        every p with |k/n - p| <= z sqrt(p (1 - p) / n)
+
+    Returns ``(low, high)`` for `k` hits in `n` draws. The standard error is computed at
+    each candidate p, and not at the estimate k/n.
 
     Wilson (1927), Journal of the American Statistical Association 22, 209-212.
 
@@ -72,9 +82,12 @@ def wilson(k: float, n: float, alpha: float = 0.05) -> Limits:
 
 
 def wilson_cc(k: float, n: float, alpha: float = 0.05) -> Limits:
-    """Wilson with a continuity correction: half a hit outwards on each side.
+    """Give Wilson's confidence interval with a continuity correction.
 
-        |k/n - p| - 1/(2n) <= z sqrt(p (1 - p) / n)
+        every p with |k/n - p| - 1/(2n) <= z sqrt(p (1 - p) / n)
+
+    Returns ``(low, high)`` for `k` hits in `n` draws. These are Wilson's lower limit
+    for k - 1/2 hits and Wilson's upper limit for k + 1/2 hits.
 
     Newcombe (1998), Statistics in Medicine 17, 857-872.
 
@@ -87,9 +100,12 @@ def wilson_cc(k: float, n: float, alpha: float = 0.05) -> Limits:
 
 
 def logit(k: float, n: float, alpha: float = 0.05) -> Limits:
-    """Wald on the log odds, transformed back.
+    """Give the logit confidence interval: Wald's for the log odds, transformed back.
 
         log(k / (n - k)) ± z sqrt(1/k + 1/(n - k))
+
+    Returns ``(low, high)`` for `k` hits in `n` draws. With no hits or all hits the log
+    odds are infinite, so it returns the Clopper-Pearson interval.
 
     Brown, Cai and DasGupta (2001), Statistical Science 16, 101-133.
 
@@ -104,11 +120,14 @@ def logit(k: float, n: float, alpha: float = 0.05) -> Limits:
 
 
 def arcsine(k: float, n: float, alpha: float = 0.05) -> Limits:
-    """Wald on an angle whose variance hardly depends on p, transformed back.
+    """Give the arcsine confidence interval, from a variance-stabilising transform.
 
         arcsin(sqrt(k / n)) ± z / (2 sqrt(n))
 
-    This is the plain form. Anscombe's uses (k + 3/8) / (n + 3/4) in place of k / n.
+    Returns ``(low, high)`` for `k` hits in `n` draws. The formula gives limits for an
+    angle whose variance hardly depends on the true proportion, and sin² transforms them
+    back. Anscombe's variant, which is not used here, has (k + 3/8) / (n + 3/4) in place
+    of k / n.
 
     Pires and Amado (2008), REVSTAT Statistical Journal 6, 165-197.
 
@@ -122,9 +141,12 @@ def arcsine(k: float, n: float, alpha: float = 0.05) -> Limits:
 
 
 def clopper_pearson(k: float, n: float, alpha: float = 0.05) -> Limits:
-    """Every p under which neither tail at k is less likely than alpha / 2.
+    """Give the Clopper-Pearson ("exact") confidence interval for a proportion.
 
-        P(X >= k) >= alpha/2 and P(X <= k) >= alpha/2,  for X ~ Binomial(n, p)
+        every p with P(X >= k) >= alpha/2 and P(X <= k) >= alpha/2
+
+    Returns ``(low, high)`` for `k` hits in `n` draws. In the formula, X ~ Binomial(n,
+    p). The coverage is at least 1 - `alpha` for every n and every true proportion.
 
     Clopper and Pearson (1934), Biometrika 26, 404-413.
 
@@ -137,9 +159,13 @@ def clopper_pearson(k: float, n: float, alpha: float = 0.05) -> Limits:
 
 
 def mid_p(k: float, n: float, alpha: float = 0.05) -> Limits:
-    """Clopper-Pearson, with only half the chance of exactly k in each tail.
+    """Give the mid-p confidence interval for a proportion.
 
-        alpha/2 <= P(X < k) + P(X = k) / 2 <= 1 - alpha/2
+        every p with alpha/2 <= P(X < k) + P(X = k) / 2 <= 1 - alpha/2
+
+    Returns ``(low, high)`` for `k` hits in `n` draws. In the formula, X ~ Binomial(n,
+    p). Each tail counts only half of P(X = k). So the interval is narrower than
+    Clopper-Pearson's, but its coverage can fall below 1 - `alpha`.
 
     Lancaster (1961), Journal of the American Statistical Association 56, 223-234.
 
@@ -159,11 +185,13 @@ def mid_p(k: float, n: float, alpha: float = 0.05) -> Limits:
 
 
 def jeffreys(k: float, n: float, alpha: float = 0.05) -> Limits:
-    """The middle of the posterior under Jeffreys' prior, with equal tails.
+    """Give Jeffreys' interval: the central part of the posterior under Jeffreys' prior.
 
         the alpha/2 and 1 - alpha/2 quantiles of Beta(k + 1/2, n - k + 1/2)
 
-    At no hits the lower limit is 0, and at all hits the upper limit is 1.
+    Returns ``(low, high)`` for `k` hits in `n` draws. It is a Bayesian credible
+    interval that also serves as an approximate confidence interval. With no hits the
+    lower limit is set to 0, and with all hits the upper limit is set to 1.
 
     Brown, Cai and DasGupta (2001), Statistical Science 16, 101-133.
 
@@ -177,9 +205,12 @@ def jeffreys(k: float, n: float, alpha: float = 0.05) -> Limits:
 
 
 def likelihood_ratio(k: float, n: float, alpha: float = 0.05) -> Limits:
-    """Every p whose deviance is at most z².
+    """Give the likelihood ratio confidence interval for a proportion.
 
-        2 [k log(k / np) + (n - k) log((n - k) / (n - np))] <= z²
+        every p with 2 [k log(k / np) + (n - k) log((n - k) / (n - np))] <= z²
+
+    Returns ``(low, high)`` for `k` hits in `n` draws. The left side is the deviance:
+    twice the log of the ratio of the likelihood at k/n to the likelihood at p.
 
     Brown, Cai and DasGupta (2001), Statistical Science 16, 101-133.
 
@@ -188,8 +219,8 @@ def likelihood_ratio(k: float, n: float, alpha: float = 0.05) -> Limits:
     """
 
     def term(seen: float, expected: float) -> float:
-        # The differences add to zero over hits and misses. Keeping them cancels
-        # the rounding in `expected`, which matters when n is large.
+        # The two terms expected - seen, for the hits and the misses, sum to 0. They are
+        # kept because they cancel the rounding error in `expected` when n is large.
         return rel_entr(seen, expected) + (expected - seen)
 
     def excess(p: float) -> float:
@@ -202,16 +233,24 @@ def likelihood_ratio(k: float, n: float, alpha: float = 0.05) -> Limits:
 
 
 def blaker(k: float, n: float, alpha: float = 0.05) -> Limits:
-    """Every p under which a count as extreme as k has a chance above alpha.
+    """Give Blaker's exact confidence interval for a proportion.
 
-        the tail at k + the largest opposite tail that is no bigger > alpha
+        every p with tail + opposite > alpha
+
+    Returns ``(low, high)`` for `k` hits in `n` draws. For X ~ Binomial(n, p), tail is
+    the smaller of P(X <= k) and P(X >= k). On the other side of the distribution,
+    opposite is the largest tail probability that does not exceed tail.
+
+    The coverage is at least 1 - `alpha`, as Clopper-Pearson's is, and the interval is
+    never wider than Clopper-Pearson's.
 
     Blaker (2000), Canadian Journal of Statistics 28, 783-798.
 
     >>> print(np.round(blaker(7, 20), 4))
     [0.1601 0.5781]
     """
-    if share := k % 1:  # an expected count: go part of the way between its neighbours
+    # An expected count may be fractional. Interpolate between the two nearest counts.
+    if share := k % 1:
         a, b = blaker(k - share, n, alpha), blaker(k - share + 1, n, alpha)
         return a[0] + share * (b[0] - a[0]), a[1] + share * (b[1] - a[1])
 
@@ -220,8 +259,10 @@ def blaker(k: float, n: float, alpha: float = 0.05) -> Limits:
         own: Callable[[float], float],
         opposite: Callable[[int, float], float],
     ) -> float:
-        # At Clopper-Pearson's limit the opposite tail has room for j counts. Moving
-        # inwards, p is accepted once the two tails pass alpha, or one more count fits.
+        # `own(p)` is the tail probability at k, and `opposite(j, p)` is the probability
+        # of the j most extreme counts on the other side. Start at Clopper-Pearson's
+        # limit, with the largest j for which opposite <= own. Then move p towards k/n
+        # until own + opposite exceeds alpha, or until j can grow by 1.
         sizes = range(1, int(n) + 1)
         j = bisect_left(sizes, True, key=lambda j: opposite(j, start) > own(start))
 

@@ -10,13 +10,18 @@ from numpy.typing import ArrayLike
 def quantile_interval(
     ordered: ArrayLike, q: float, alpha: float = 0.05, worth: float = 1
 ) -> tuple[float, float, float]:
-    """Give the `q` quantile of sorted values, and two that enclose the true one.
+    """Estimate the `q` quantile, with a distribution-free confidence interval.
 
         P(X(r) <= quantile <= X(s)) >= P(r <= B < s),  for B ~ Binomial(n, q)
 
-    The number of values below the true quantile is binomial, whatever their law, and
-    that gives the ranks r and s. A limit is infinite if there are too few values.
-    If each value is `worth` more or less than an independent one, n is scaled by that.
+    `ordered` holds the n values, sorted in increasing order, and X(r) is the value of
+    rank r. Returns ``(estimate, low, high)``, at the confidence level 1 - `alpha`. A
+    limit is infinite if there are too few values to set it.
+
+    The number of values below the true quantile is binomial, whatever their
+    distribution. So the binomial's quantiles give the ranks r and s of the limits. If
+    the values are not independent, set `worth` to their effective sample size divided
+    by n.
 
     Thompson (1936), Annals of Mathematical Statistics 7, 122-128.
 
@@ -24,7 +29,7 @@ def quantile_interval(
     (50.0, 40.0, 61.0)
     """
     x = np.asarray(ordered)
-    # 0.07 * 100 is a hair over 7 in floating point, and must not go up to 8.
+    # Round first: in floating point 0.07 * 100 is just above 7, and its ceiling is 8.
     middle = max(np.ceil(round(q * len(x), 6)), 1)
     estimate, low, high = (
         -np.inf if rank < 1 else np.inf if rank > len(x) else float(x[int(rank) - 1])
@@ -40,17 +45,19 @@ def enclosing_ranks(
     """Give the ranks, counted from 1, of the limits for a quantile of `n` values."""
     binomial, m = scipy.stats.binom, max(int(n * worth), 1)
     r, s = binomial.ppf(alpha / 2, m, q), binomial.isf(alpha / 2, m, q) + 1
+    # Rescale the ranks from the effective sample size m to n, rounding outwards.
     return np.floor((r - 0.5) * n / m + 0.5), np.ceil((s - 0.5) * n / m + 0.5)
 
 
 def shortest_interval(values: ArrayLike, level: float = 0.95) -> tuple[float, float]:
-    """Give the shortest interval that holds a proportion `level` of the values.
+    """Give the shortest interval that contains a proportion `level` of the `values`.
 
-        the least y(r + q) - y(r),  where y is sorted and q = round(level n)
+        minimise y(r + q) - y(r) over r,  where y is sorted and q = round(level × n)
 
-    This is a coverage interval: it says where single outcomes fall, and is not a
-    confidence interval. For skewed values it is shorter than the interval between two
-    quantiles with equal tails. Its ends settle slowly where the density is flat.
+    Returns ``(low, high)``. This is a coverage interval: it says where single outcomes
+    fall, and is not a confidence interval. For skewed values it is shorter than the
+    interval that leaves out equal tails. Where the density is flat, its ends need many
+    draws to converge.
 
     JCGM 101 (2008), Propagation of distributions using a Monte Carlo method, 7.7.
 

@@ -1,7 +1,8 @@
 """Candidate axes for Sobol points, each given as the columns of an orthogonal matrix.
 
-Sobol points are most even in their first coordinates. So each function here puts first
-the directions that it expects to matter most. `learn_axes` tries them all.
+Sobol points are most evenly spread in their first coordinates. So each function here
+puts first the directions that it expects to matter most. `learn_axes` chooses among
+them.
 """
 
 import numpy as np
@@ -9,17 +10,19 @@ from numpy.typing import NDArray
 
 Floats = NDArray[np.float64]
 
-# Neighbouring inputs often act together, so their order is worth keeping. They are
-# sorted only if that divides their mean position, weighted by importance, by more than
-# this. Tuned on the queue and the borehole in scripts/benchmark/mean_problems.py.
+# Neighbouring inputs often interact, so their given order is worth keeping. They are
+# sorted only if sorting reduces their mean position, weighted by importance, by more
+# than this factor. It was tuned on the queue and the borehole in
+# scripts/benchmark/mean_problems.py.
 WORTH_REORDERING = 4 / 3
 
 
 def input_axes(gradients: Floats) -> Floats:
-    """Give the inputs' own axes, sorted by mean squared gradient if that matters.
+    """Give the inputs' own axes, sorted by mean squared gradient if that helps clearly.
 
-    These suit a sum of terms with one input each, which any rotation would spoil.
-    `gradients` has a row for each point at which the gradient was measured.
+    These axes suit a sum of terms that each depend on one input, because any rotation
+    would mix the terms. `gradients` has a row for each point at which the gradient was
+    measured.
     """
     importance = np.sum(gradients**2, axis=0)
     order = np.argsort(-importance, kind="stable")
@@ -43,8 +46,9 @@ def gradient_axes(gradients: Floats) -> Floats:
 def slope_axes(slopes: Floats, gradients: Floats) -> Floats:
     """Give the direction of the regression slope, E[Z f(Z)], then the inputs' axes.
 
-    A jump spoils a gradient, but not this slope. `slopes` has a row for each output.
-    Each later axis is made orthogonal to the earlier axes, as by Gram-Schmidt.
+    A jump in f makes its gradients misleading, but does not harm this slope. `slopes`
+    has a row for each output. Each later axis is made orthogonal to the earlier axes,
+    as in the Gram-Schmidt process.
     """
     directions = np.linalg.svd(slopes, full_matrices=False)[2]
     return np.linalg.qr(np.hstack([directions.T, input_axes(gradients)]))[0]

@@ -1,9 +1,12 @@
-"""Sobol points: how to make them, and how to fit them to a function.
+"""Sobol points: how to make them, and how to adapt them to a function.
 
-They are fitted in normal space, where a draw is a row of standard normals. Rotating
-such rows does not change their distribution, but it does change how well Sobol points
-work: their first coordinates are the most even, and they suit sums of one-coordinate
-terms.
+Sobol points fill the unit cube more evenly than random points do. A *scramble* is one
+randomised copy of the points.
+
+To adapt the points, each draw is written as a row of independent standard normals.
+Rotating the rows does not change their distribution, but it does change how well Sobol
+points work. The points are most evenly spread in their first coordinates, and they work
+best on a sum of terms that each depend on one coordinate.
 """
 
 import math
@@ -20,51 +23,71 @@ from scipy.special import ndtri
 from mcdoc.methods.rotations import bridge_axes, gradient_axes, input_axes, slope_axes
 
 Floats = NDArray[np.float64]
-Digits = NDArray[np.uint32]  # each holds the binary digits of a fraction
+Digits = NDArray[np.uint32]  # Each integer holds the binary digits of a fraction.
 
-BITS = 20  # the binary digits of a point; a scramble has at most 2**BITS points
-# These were tuned on `TUNED`, in scripts/benchmark/mean_problems.py.
-SECANT_STEP = 0.5  # in SDs: long enough to cross some of a function's jumps
-WIDE = 1.25  # the SD of a widened first coordinate
-WIDER = 1.5  # the same for a rare payoff
-RARE_PAYOFF = 0.25  # a rare payoff differs from its median less often than this
-TRIAL_SCRAMBLES = 8
-# The trials are short, and the inputs' own axes gain the most from longer scrambles. So
-# a rotation must beat their gain raised to this power.
+BITS = 20  # A coordinate has this many binary digits, which allows 2**BITS points.
+
+# The constants below were tuned on `TUNED`, in scripts/benchmark/mean_problems.py.
+
+# The step of a finite difference, in standard deviations. It is long, so that some
+# steps cross any jumps in the function.
+SECANT_STEP = 0.5
+# The first coordinate is widened to this standard deviation, to put more points in its
+# tails. A rare payoff gets the larger value.
+WIDE, WIDER = 1.25, 1.5
+# A payoff is rare if it differs from its median in less than this proportion of draws.
+RARE_PAYOFF = 0.25
+TRIAL_SCRAMBLES = 8  # The pilot tests each choice of axes on this many scrambles.
+# The pilot's scrambles are short, and the inputs' own axes gain the most from longer
+# scrambles. So a rotation is chosen only if its log gain exceeds the log gain of the
+# inputs' axes by this factor.
 HANDICAP = 1.1
 
 
 class Layout(NamedTuple):
-    """A way to lay out Sobol points, as in `learn_axes`, and how its trial went."""
+    """One choice of axes for Sobol points, as in `learn_axes`, and its pilot score."""
 
     name: str
     axes: Floats
     scale: float
     centre: Floats
-    gain: float = 0.0  # as `log_gain` gives it
-    is_smooth: bool = False  # scrambles of n points divided the variance by over n
+    gain: float = 0.0  # the log of the variance reduction factor
+    is_smooth: bool = False  # whether that factor exceeded n, for scrambles of n points
 
 
 def sobol_points(
     dimension: int, size: int, rng: Any, start: int = 0, scrambles: range = range(1)
 ) -> Floats:
-    """Give rows of uniforms, evenly spread: `size` for each scramble in turn.
+    """Give scrambled Sobol points: uniform on the unit cube, but evenly spread.
 
         x = L s + d,  in binary digits and modulo 2
-        u = x + e / n,  where e is uniform on (-1, 1) and n is their number
 
-    s is a Sobol point. A scramble has its own random digits d, and lower triangular L
-    with ones on its diagonal. Each point is then jittered by up to one cell, and
-    reflected at 0 and 1, which keeps it uniform. Without that, a jump near a cell's
-    edge could be missed by every scramble alike, and their spread would hide the error.
-    Make n a power of two, up to 2²⁰. The same seed with a later `start` continues the
-    scrambles, and with a later range gives others.
+        u = x + e / n,  where e is uniform on (-1, 1) and n is the number of points
+
+    A scramble is one randomised copy of the Sobol points. Estimate a mean from each of
+    several scrambles, and take the standard error from the spread of those estimates.
+
+    - `dimension` is the number of coordinates of a point.
+    - `size` is the number of points in each scramble. Use a power of two, up to 2²⁰.
+    - `rng` is a seed or a NumPy generator.
+    - `start` is the index of the first point. With the same seed, a later `start`
+      continues the same scrambles.
+    - `scrambles` says which scrambles to make, such as ``range(16)``. With the same
+      seed, ``range(16, 32)`` gives 16 more.
+
+    Returns an array with a row for each point, one scramble after another.
+
+    In the formulas, s is one coordinate of a Sobol point. Each scramble has its own
+    random digits d, and its own random lower triangular matrix L with ones on the
+    diagonal. Each x is then jittered by up to 1/n, and reflected at 0 and 1 so that it
+    stays uniform. Without the jitter, every scramble could miss a jump that lies near a
+    multiple of 1/n, and their spread would then understate the error.
 
     Matoušek (1998), Journal of Complexity 14, 527-556.
 
     >>> u = sobol_points(2, 4096, rng=1, scrambles=range(16))
     >>> means = np.exp(u.sum(axis=1)).reshape(16, 4096).mean(axis=1)
-    >>> print(f"{means.mean():.4f}")  # (e - 1)²; as many plain draws err by 0.005
+    >>> print(f"{means.mean():.4f}")  # exactly (e - 1)²; plain draws have se 0.005
     2.9525
     """
     seed, stop = int(np.random.default_rng(rng).integers(2**63)), start + size
@@ -77,8 +100,9 @@ def sobol_points(
     columns = (random.random_raw(shape) % ones.astype(np.uint64)).astype(np.uint32)
     shift, columns = columns[:, -1:], columns[:, :-1] | ones[:-1].astype(np.uint32)
 
-    # 2. Point i is the sum of the basis points at the binary digits of i. So scramble
-    # those few, and add the sums for the high and the low digits in every pair.
+    # 2. Point i is the sum, modulo 2, of the basis points that the binary digits of i
+    # select. So only those few basis points need scrambling. For speed, sum them
+    # separately for the low and the high digits of i, and then combine every pair.
     basis = _sums(columns, _basis(dimension, digits))
     step = 2 ** (size.bit_length() // 2)
     low = _sums(basis, np.arange(step)[:, None]) ^ shift
@@ -86,7 +110,8 @@ def sobol_points(
     pairs = (high[:, :, None] ^ low[:, None]).reshape(len(scrambles), -1, dimension)
     points = pairs[:, start % step :][:, :size].reshape(-1, dimension)
 
-    # 3. Jitter them about the middles of the grid's cells, which they start.
+    # 3. The points are integers, in units of 2**-BITS. Add half a unit to centre them,
+    # then jitter, rescale and reflect them. Working in place saves time and memory.
     noise = np.random.Generator(np.random.SFC64([seed, scrambles.start, start]))
     cell = 2.0 ** (BITS - digits)
     u = noise.random(points.shape)
@@ -110,7 +135,7 @@ def _basis(dimension: int, digits: int) -> Digits:
 
 
 def _sums(vectors: Digits, numbers: NDArray[Any]) -> Digits:
-    """For each row of numbers, add modulo 2 the vectors that its binary digits pick."""
+    """For each number, sum modulo 2 the vectors that its binary digits select."""
     places = np.arange(vectors.shape[1])[:, None, None]
     picked = (numbers >> places & 1).astype(np.uint32) * vectors[:, :, None]
     return np.bitwise_xor.reduce(picked, axis=1)
@@ -119,21 +144,31 @@ def _sums(vectors: Digits, numbers: NDArray[Any]) -> Digits:
 def learn_axes(
     function: Callable[[Floats], Any], dimension: int, draws: int, rng: Any
 ) -> tuple[str, Floats, float, Floats]:
-    """Choose the axes along which Sobol points should run, from a pilot of `draws`.
+    """Choose a rotation of the inputs that makes Sobol points work well for `function`.
 
         E f(Z) = c + E[w (f(A Z') - c)],  where w = s exp((Z₁² - Z'₁²) / 2)
 
-    A is any rotation. Z' is Z with its first coordinate times s, which gives the tails
-    more points, and the weight w undoes that. So every choice is unbiased on fresh
-    points. Up to four choices of A are tried on short scrambles:
+    Z is a vector of standard normals, and A is a rotation matrix. Z' is Z with its
+    first coordinate multiplied by s, which puts more points in the tails. The
+    importance weight w corrects for that. The identity holds for every A, s and
+    constant c, so an estimate from fresh points is unbiased whatever is chosen here.
 
-    - ``"inputs"``: the inputs' own axes, sorted by importance if that matters;
+    - `function` is f. It takes an array with a row of standard normals for each draw,
+      and returns a value for each draw, or a column for each of several outputs.
+    - `dimension` is the number of normals in a row.
+    - `draws` is the number of evaluations that the pilot run may use. It must be a
+      power of two, and at least 8 × `dimension`.
+    - `rng` is a seed or a NumPy generator.
+
+    Returns ``(name, A, s, c)``, where c holds the median of each output. The pilot
+    compares up to four choices of A on short scrambles, and the name says which it
+    chose:
+
+    - ``"inputs"``: the inputs' own axes, sorted by importance if that helps clearly;
     - ``"gradients"``: the principal directions of the function's gradients;
-    - ``"slope"``: the direction of the regression slope, which jumps do not upset;
-    - ``"bridge"``: the Brownian bridge, which takes the inputs as the steps of a path.
-
-    Returns the winner's name, A, s and the median c. `function` may give a column for
-    each of several outputs. `draws` is a power of two, with 8 or more for each input.
+    - ``"slope"``: the direction of the regression slope, which suits a function with
+      jumps;
+    - ``"bridge"``: the Brownian bridge, which treats the inputs as the steps of a path.
 
     Liu and Owen (2023), SIAM Journal on Numerical Analysis 61, 495-514.
 
@@ -142,7 +177,7 @@ def learn_axes(
     >>> name, axes, scale, centre = learn_axes(call, 20, 4096, rng=1)
     >>> z, weights = along(ndtri(sobol_points(20, 2**14, rng=2)), axes, scale)
     >>> estimate = centre[0] + np.mean(weights * (call(z) - centre[0]))
-    >>> print(f"{estimate:.4f}")  # 0.08332; as many plain draws err by 0.002
+    >>> print(f"{estimate:.4f}")  # exactly 0.08332; plain draws have se 0.002
     0.0833
     """
     return best_layout(function, dimension, draws, rng)[:4]
@@ -151,23 +186,24 @@ def learn_axes(
 def best_layout(
     function: Callable[[Floats], Any], dimension: int, draws: int, rng: Any
 ) -> Layout:
-    """Run the pilot of `learn_axes`, and give the layout whose trial went best.
+    """Run the pilot of `learn_axes`, and give the layout that cut the variance most.
 
-    Steps 1 and 2 each take a quarter of `draws`, and each trial takes an eighth.
+    Steps 1 and 2 each use a quarter of `draws`. Each layout tested later uses an
+    eighth.
     """
     rng, length = np.random.default_rng(rng), draws // 8 // TRIAL_SCRAMBLES
 
     def scrambles(size: int) -> Floats:
         return ndtri(sobol_points(dimension, size, rng, 0, range(TRIAL_SCRAMBLES)))
 
-    # 1. Evaluate plain scrambles, and put the outputs that vary on one scale.
+    # 1. Evaluate unrotated scrambles, and standardise the outputs that vary.
     z = scrambles(2 * length)
     first = np.reshape(function(z), (len(z), -1)).astype(float)
     centre, varies = np.median(first, axis=0), np.ptp(first, axis=0) > 0
     if not varies.any():
         return Layout("inputs", np.eye(dimension), 1.0, centre)
     ranges = np.ptp(first[:, varies], axis=0)
-    sds = ranges * (first[:, varies] / ranges).std(axis=0)  # no square can underflow
+    sds = ranges * (first[:, varies] / ranges).std(axis=0)  # scaled to avoid underflow
 
     def standard(values: Any) -> Floats:
         return (np.reshape(values, (len(values), -1)) - centre)[:, varies] / sds
@@ -181,18 +217,21 @@ def best_layout(
         points, weights = along(scrambles(length), axes, scale)
         return scored(name, axes, scale, weights[:, None] * standard(function(points)))
 
-    # 2. Measure the slopes, and the gradients where the function is not flat.
+    # 2. Estimate the regression slopes. Measure the gradients only at points where an
+    # output differs from its median, since a payoff is often flat elsewhere.
     y = standard(first)
     slopes = np.linalg.solve(z.T @ z, z.T @ (y - y.mean(axis=0))).T
     paid = np.flatnonzero(y.any(axis=1))
     some = rng.permutation(paid)[: len(z) // dimension]
     gradients = unit_gradients(lambda x: standard(function(x)), z[some], y[some], rng)
 
-    # 3. Try the gradients' axes with the first widened, which suits a smooth function.
+    # 3. Test the gradients' axes, with the first coordinate widened. This layout suits
+    # a smooth function.
     wide = WIDER if len(paid) < RARE_PAYOFF * len(z) else WIDE
     best = trial("gradients", gradient_axes(gradients), wide)
 
-    # 4. For a rough function, try two more rotations, and then the best one unwidened.
+    # 4. If the gain was too small for a smooth function, test two more rotations. Then
+    # test the best of the three without widening.
     if not best.is_smooth:
         slope = trial("slope", slope_axes(slopes, gradients), wide)
         bridge = trial("bridge", bridge_axes(dimension), wide)
@@ -200,7 +239,7 @@ def best_layout(
         unwidened = trial(widened.name, widened.axes, 1.0)
         best = max(widened, unwidened, key=attrgetter("gain"))
 
-    # 5. Keep the inputs' own axes, unless the rotation beats step 1 clearly.
+    # 5. Keep the inputs' own axes, unless the rotation is clearly better than step 1.
     unrotated = scored("inputs", input_axes(gradients), 1.0, y)
     return best if best.gain > HANDICAP * unrotated.gain else unrotated
 
@@ -208,10 +247,10 @@ def best_layout(
 def unit_gradients(
     function: Callable[[Floats], Floats], z: Floats, y: Floats, rng: np.random.Generator
 ) -> Floats:
-    """Step along each axis from the points z, where the function has the values y.
+    """Estimate gradients by finite differences at the points z, whose values are y.
 
-    Give a row for each point and output. Each row is scaled to length 1, so that a step
-    across a jump counts for no more than any other step.
+    Returns a row for each point and output. Each row is scaled to length 1, so that a
+    step across a jump cannot dominate the other rows.
     """
     points, dimension = z.shape
     steps = rng.choice([-SECANT_STEP, SECANT_STEP], (points, 1, 1))
@@ -222,18 +261,24 @@ def unit_gradients(
 
 
 def along(z: Floats, axes: Floats, scale: float) -> tuple[Floats, Floats]:
-    """Lay coordinates along the columns of `axes`, widening the first. Give weights."""
+    """Multiply the first coordinate of z by `scale`, and rotate the rows by `axes`.
+
+    Returns the new points, and the importance weights that correct for the scaling.
+    """
     widened = axes * np.append(scale, np.ones(len(axes) - 1))
     return z @ widened.T, scale * np.exp((1 - scale**2) * z[:, 0] ** 2 / 2)
 
 
 def log_gain(y: Floats, length: int) -> float:
-    """Give the log of what scrambles gained, for outputs whose plain variance is 1.
+    """Give the log of the variance reduction factor of scrambles of `length` points.
 
-    A scramble's halves and quarters are scrambles too, and they steady the figure.
+    The outputs y must be standardised, so that independent draws have variance 1. The
+    halves and quarters of a scramble are also scrambles, and averaging over all three
+    lengths makes the result less noisy.
     """
     sizes = length, length // 2, max(length // 4, 1)
     means = [y.reshape(-1, n, y.shape[1]).mean(axis=1) * np.sqrt(n) for n in sizes]
     variances = np.array([x.var(axis=0, ddof=1) for x in means])
-    # Scrambles that all agree have most likely missed a rare payoff.
+    # Scrambles that agree exactly have probably all missed a rare payoff, so a variance
+    # of 0 counts as no gain.
     return float(-np.log(np.where(variances > 0, variances, 1)).mean())

@@ -1,4 +1,4 @@
-"""Stopping rules for a probability: each is valid whatever its value."""
+"""Stopping rules for a probability: each rule is valid whatever the true value is."""
 
 from bisect import bisect_left
 
@@ -9,12 +9,18 @@ from mcdoc.methods.proportions import clopper_pearson
 
 
 def two_stage_size(hits: int, draws: int, error: float, alpha: float = 0.05) -> int:
-    """From a pilot's hits and draws, size a fresh stage that is within `error`.
+    """Give the number of fresh draws needed to estimate a probability within ± `error`.
 
-        the least n with high(n p, n) - p <= error,  where high is Clopper-Pearson's
+        the smallest n with high(n p, n) - p <= error
 
-    Of the probabilities that the pilot leaves plausible, p is the hardest: the nearest
-    to 1/2. The size is fixed before the stage starts, so its interval is valid.
+    `hits` and `draws` are the counts from a pilot run. With no pilot, pass 0 for both.
+    In the formula, high(k, n) is the upper Clopper-Pearson limit for k hits in n draws,
+    at the confidence level 1 - `alpha`. Of the probabilities that are plausible after
+    the pilot, p is the nearest to 1/2, which needs the most draws. By symmetry, a p
+    above 1/2 is replaced by 1 - p.
+
+    Estimate the probability from the fresh draws alone. Their number is fixed before
+    they start, so their confidence interval is valid.
 
     After Stein (1945), Annals of Mathematical Statistics 16, 243-258.
 
@@ -27,19 +33,25 @@ def two_stage_size(hits: int, draws: int, error: float, alpha: float = 0.05) -> 
     def enough(n: int) -> bool:
         return clopper_pearson(p * n, n, alpha)[1] - p <= error
 
-    hoeffding = int(np.log(2 / alpha) / error**2)  # more than any p needs
+    hoeffding = int(np.log(2 / alpha) / error**2)  # an upper bound on n for any p
     return bisect_left(range(min(hoeffding, 10**15) + 1), True, 1, key=enough)
 
 
 def gamma_bernoulli(
     hits: int, draws: int, error: float, rng: np.random.Generator
 ) -> tuple[float, float, float]:
-    """Give an estimate and its limits, from a run that ended at hit number `hits`.
+    """Estimate a probability to a relative `error`, by drawing until enough hits occur.
 
-        estimate = (hits - 1) / R,  where R adds up an exponential for each draw
+        estimate = (hits - 1) / R,  where R sums one standard exponential for each draw
 
-    R times the probability is then Gamma(hits), whatever the probability. So one count,
-    from `hits_needed`, always gives a relative `error`.
+    First get `hits` from ``hits_needed(error, alpha)``. Simulate until that many hits
+    have occurred, and pass the number of `draws` that it took. `rng` is a NumPy
+    generator, which is used to draw R. Returns ``(estimate, low, high)``, at the
+    confidence level 1 - alpha.
+
+    For any true probability p, the product p R has a Gamma(hits) distribution. So the
+    distribution of the relative error does not depend on p, and the same number of hits
+    is enough for every p.
 
     Huber (2017), Random Structures and Algorithms 50, 173-182.
 
@@ -53,7 +65,11 @@ def gamma_bernoulli(
 
 
 def hits_needed(error: float, alpha: float = 0.05) -> int:
-    """Find the least k for which (k - 1) / Gamma(k) is within `error` of 1."""
+    """Give the number of hits that `gamma_bernoulli` needs for a relative `error`.
+
+    It is the smallest k for which (k - 1) / Gamma(k) is within `error` of 1, with
+    probability at least 1 - `alpha`.
+    """
 
     def enough(k: int) -> bool:
         too_high = gammainc(k, (k - 1) / (1 + error))

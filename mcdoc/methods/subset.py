@@ -1,4 +1,4 @@
-"""Subset simulation: reach a rare failure through levels that are each less rare."""
+"""Subset simulation: write a rare failure as a sequence of more likely events."""
 
 from collections.abc import Callable, Iterator
 from itertools import islice
@@ -10,33 +10,44 @@ from numpy.typing import NDArray
 Margin = Callable[[NDArray[np.float64]], NDArray[np.float64]]
 Level = tuple[float, float, NDArray[np.float64], NDArray[Any]]
 
-STEPS = 10  # of each chain, so that each level is a tenth as likely as the last
-ACCEPTANCE = 0.4  # the share of moves that the step is tuned to keep
-MOST_LEVELS = 100
+# Each Markov chain takes this many steps. So 1 point in STEPS starts a chain, and each
+# level is about 1 / STEPS times as likely as the level before.
+STEPS = 10
+ACCEPTANCE = 0.4  # The step size adapts so that this proportion of moves is accepted.
+MOST_LEVELS = 100  # The search gives up here, at a probability of about 1e-100.
 
 
 def subset_simulation(
     margin: Margin, z: NDArray[np.float64], rng: np.random.Generator
 ) -> float:
-    """Estimate P(margin(Z) < 0), starting from rows `z` of standard normals.
+    """Estimate a small probability of failure, P(margin(Z) < 0), for standard normal Z.
 
         P(M < 0) = P(M < b_1) P(M < b_2 | M < b_1) ... P(M < 0 | M < b_last)
 
-    Each level b keeps the tenth of the points with the lowest margins M. Those wander
-    below it as Markov chains, to make the next level's points.
+    `margin` is the limit-state function M, which is negative for a failure. It takes an
+    array with a row for each point, and returns a value for each row. `z` holds the
+    starting points, as rows of independent standard normals, and `rng` is a NumPy
+    generator. Returns the estimate, with no standard error.
+
+    Each level b is the 10th percentile of M among the current points, so each
+    conditional probability is about 0.1. The points below b start Markov chains that
+    stay below b, and the chains' states become the next level's points.
 
     Au and Beck (2001), Probabilistic Engineering Mechanics 16, 263-277. The moves are
     from Papaioannou, Betz, Zwirglmaier and Straub (2015), the same journal, 41, 89-103.
 
     >>> rng = np.random.default_rng(1)
     >>> z = rng.standard_normal((200_000, 2))
-    >>> print(f"{subset_simulation(lambda z: 4 - z[:, 0], z, rng):.0e}")  # is 3.17e-05
+    >>> print(f"{subset_simulation(lambda z: 4 - z[:, 0], z, rng):.0e}")  # P = 3.17e-05
     3e-05
     """
     for level, chance, *_ in islice(subset_levels(margin, z, rng), MOST_LEVELS):
         if level == 0:
             return float(chance)
-    raise ValueError(f"No margin was below 0 after {MOST_LEVELS} levels.")
+    raise ValueError(
+        f"No margin was below 0 after {MOST_LEVELS} levels. Check that margin is "
+        "negative for a failure, and that it decreases towards a failure."
+    )
 
 
 def subset_levels(
@@ -51,7 +62,9 @@ def subset_levels(
     while True:
         # 1. Set the level, and count the points below it.
         level = max(np.partition(values, chains)[chains], 0.0)
-        if values.min() >= level:  # a plateau: stay on it, and look for a way down
+        # If the lowest values are tied, no point is below the level. Raise the level
+        # just above the tie, so that the chains can explore that flat region.
+        if values.min() >= level:
             level = np.nextafter(values.min(), np.inf)
         below = np.flatnonzero(values < level)
         chance *= len(below) / len(values)
@@ -62,7 +75,8 @@ def subset_levels(
         z, values, ancestors = z[evenly], values[evenly], ancestors[evenly]
         path = []
         for _ in range(STEPS):
-            # This move leaves the standard normal as it is, in any dimension.
+            # This proposal preserves the standard normal distribution in any dimension.
+            # So a move is accepted whenever it stays below the level.
             tried = np.sqrt(1 - step**2) * z + step * rng.standard_normal(z.shape)
             found = margin(tried)
             moves = found < level
