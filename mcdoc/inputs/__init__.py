@@ -1,1 +1,1 @@
-"""What is drawn: distributions, samplers, mixtures and one-draw functions."""
+"""A model's random inputs: distributions, samplers, mixtures and one-draw functions."""

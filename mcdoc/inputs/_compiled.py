@@ -20,9 +20,9 @@ from mcdoc._guards import compiling
 def compile_loop(
     draw_one: Callable[[np.random.Generator], Any], check: bool
 ) -> Callable[[np.random.Generator, int], Any]:
-    """Make a ``(rng, size)`` sampler that runs without the GIL."""
-    # Inlined, a cheap draw runs nearly twice as fast. Without the bounds check, an
-    # index that Python would refuse reads whatever lies in memory.
+    """Make a ``(rng, size)`` sampler that releases Python's global interpreter lock."""
+    # Inlining makes a cheap draw nearly twice as fast. Without the bounds check, an
+    # index out of range would read arbitrary memory instead of raising IndexError.
     draw = numba.njit(forceinline=True, boundscheck=True)(
         getattr(draw_one, "py_func", draw_one)  # it may be compiled already
     )
@@ -31,7 +31,7 @@ def compile_loop(
     except NumbaError as error:
         error.add_note(
             "Numba could not compile draw_one. Use only numbers, NumPy arrays, rng and "
-            "functions marked @numba.njit in it, or leave out jit=True."
+            "functions marked @numba.njit inside it, or leave out jit=True."
         )
         raise
     several = isinstance(example, tuple)
@@ -53,7 +53,8 @@ def compile_loop(
         columns = tuple(np.empty((size, *item.shape), item.dtype) for item in items)
         out = columns if several else columns[0]
         done = 0
-        while done < size:  # Ctrl-C is heard only between calls, so keep them short
+        # Compiled code cannot be interrupted by Ctrl-C, so keep each call short.
+        while done < size:
             count, began = min(step, size - done), time.perf_counter()
             with _ctrl_c_deferred():
                 compiled_fill(rng, done, done + count, out)
@@ -66,10 +67,14 @@ def compile_loop(
 
 @contextmanager
 def _ctrl_c_deferred() -> Iterator[None]:
-    """Numba crashes if KeyboardInterrupt is raised while it takes in a generator."""
+    """Delay Ctrl-C until the block ends.
+
+    Numba crashes if KeyboardInterrupt is raised while it converts a generator argument.
+    """
     in_main = threading.current_thread() is threading.main_thread()
     if not (in_main and callable(signal.getsignal(signal.SIGINT))):
-        yield  # only a handler written in Python raises it, and only in the main thread
+        # Only a Python handler raises KeyboardInterrupt, and only in the main thread.
+        yield
         return
     heard = []
     handler = signal.signal(signal.SIGINT, lambda *_: heard.append(True))
@@ -87,13 +92,14 @@ def _put(out: Any, i: int, value: Any) -> None:
 
 @overload(_put, jit_options={"forceinline": True})
 def _put_for_types(out: Any, i: Any, value: Any) -> Any:
-    # Numba calls this with types. A tuple of mixed types cannot be looped over, so
-    # it is taken apart one item at a time.
+    # Numba calls this function with the arguments' types, not their values. Compiled
+    # code cannot loop over a tuple of mixed types, so recursion handles each item.
     def one(out: Any, i: Any, value: Any) -> None:
         out[i] = value
 
     def row(out: Any, i: Any, value: Any) -> None:
-        if np.shape(value) != out.shape[1:]:  # a row of one would be repeated to fit
+        # Without this check, an array of length 1 would be broadcast to fill the row.
+        if np.shape(value) != out.shape[1:]:
             raise ValueError("draw_one must return arrays of one shape every time.")
         out[i] = value
 

@@ -6,7 +6,10 @@ from scipy.stats import lognorm, rv_continuous
 
 
 class MirroredLognormal(rv_continuous):  # type: ignore[misc]
-    """Its shape `s` is the SD of log X. SciPy's public methods call these."""
+    """The distribution of -X, where `s` is the standard deviation of log X.
+
+    SciPy builds its public methods from the private methods defined here.
+    """
 
     def _logpdf(self, x: Any, s: Any) -> Any:
         return lognorm.logpdf(-x, s)

@@ -1,4 +1,4 @@
-"""The Gaussian copula that gives some inputs their wanted correlations."""
+"""The Gaussian copula that gives a set of inputs the requested correlations."""
 
 from bisect import bisect_left
 from collections.abc import Mapping
@@ -18,18 +18,18 @@ KINDS = {
     "pearson": "Pearson correlation",
     "copula": "copula correlation",
 }
-# A correlation is promised to within 0.01. Of that, this much may be given up to make
-# the correlations possible, which allows for a matrix rounded to two decimals. The rest
-# is for the error of the series in `matching`.
+# `Correlated` promises each correlation to within 0.01. This much of that error may be
+# spent on adjusting the matrix to make it valid, which allows for correlations that
+# were rounded to two decimals. The rest covers the error of the series in `matching`.
 TOLERANCE = 0.0075
-ROUNDING = 1e-9  # an eigenvalue so near to 0 is 0
-NIL = -100  # a log density that counts for nothing
+ROUNDING = 1e-9  # An eigenvalue this close to 0 is treated as 0.
+NIL = -100  # A log density below this is treated as a density of 0.
 
 Curves = dict[tuple[int, int], matching.Curve]
 
 
 class Copula:
-    """Named distributions, each drawn as its quantile of a correlated normal."""
+    """Named distributions F, each drawn as F⁻¹(Φ(z)) from correlated normals z."""
 
     def __init__(self, laws: Mapping[str, Any], wanted: Floats, kind: str) -> None:
         self.maps = {name: QuantileMap(law) for name, law in laws.items()}
@@ -40,26 +40,28 @@ class Copula:
         matrix = _meeting(wanted, curves)
         if matrix is None:
             raise ValueError(_describe_clash(names, wanted, curves))
+        # These are the eigenvalues, the eigenvectors and the matrix's square root.
         self.sizes, self.axes = np.linalg.eigh(matrix)
         self.root = self.axes * np.sqrt(self.sizes.clip(0)) @ self.axes.T
 
     def correlate(self, z: ArrayLike) -> dict[str, Floats]:
-        """Give each law's normals, from a row of independent ones for each."""
+        """Correlate independent standard normals `z`, with a row for each input."""
         return dict(zip(self.maps, self.root @ np.asarray(z), strict=True))
 
     def draw(self, rng: np.random.Generator, size: int) -> dict[str, NDArray[Any]]:
-        """Make `size` draws of each law."""
+        """Make `size` draws of each input."""
         normals = self.correlate(rng.standard_normal((len(self.maps), size)))
         return {name: self.maps[name](z) for name, z in normals.items()}
 
     @np.errstate(all="ignore")
     def log_density(self, values: Mapping[str, NDArray[Any]]) -> Floats:
-        """Give the log of the joint density over the product of the laws' own."""
+        """Give the copula's log density: log(joint density / product of marginals)."""
         if self.sizes[0] < ROUNDING:
             raise ValueError(
-                f"These correlations fix one of {list(self.maps)} by the others, so "
-                "they have no joint density to weigh by. Use mcdoc.rare_probability, "
-                "or work that input out in event."
+                f"With these correlations, one of {list(self.maps)} is determined by "
+                "the others, so there is no joint density for importance weights. Use "
+                "mcdoc.rare_probability, or compute that input from the others inside "
+                "your event function."
             )
         z = np.array([self._normals(name, values[name]) for name in self.maps])
         squares = (1 / self.sizes - 1) @ (self.axes.T @ z) ** 2
@@ -67,13 +69,17 @@ class Copula:
         return np.where(np.isinf(z).any(axis=0), -np.inf, logs)
 
     def _normals(self, name: str, x: NDArray[Any]) -> Floats:
-        """Undo a quantile. It is infinite where the law has no mass; NaN if unknown."""
+        """Give z = Φ⁻¹(F(x)), the normal that corresponds to each value `x`.
+
+        It is infinite outside the support, and NaN where rounding has lost the tail.
+        """
         law = self.maps[name].law
         if distributions.has_ties(law) or distributions.is_circular(law):
             raise ValueError(
-                f"{name!r} is correlated, and has ties or wraps round a circle. So "
-                "its value does not fix the copula's normal, and there is no formula "
-                "for a weight. Use mcdoc.rare_probability, which needs none."
+                f"{name!r} is correlated, and has ties or is a circular distribution. "
+                "Its value does not determine the copula's underlying normal, so an "
+                "importance weight cannot be computed. Use mcdoc.rare_probability, "
+                "which does not need the inputs' density."
             )
         below, above = law.cdf(x), distributions.sf(law, x)
         z = scipy.special.ndtri(np.minimum(below, above).clip(0)) * np.sign(
@@ -92,14 +98,15 @@ def _check_range(
     if not least - TOLERANCE <= r <= most + TOLERANCE:
         raise ValueError(
             f"With their distributions, {pair} cannot have a {KINDS[kind]} of {r:g}. "
-            f"The least is {least:.3g} and the most is {most:.3g}. Give a correlation "
-            'in that range. Or pass kind="copula", so that every number is the '
-            "correlation of the underlying normals, which may be from -1 to 1."
+            f"The smallest possible is {least:.3g} and the largest is {most:.3g}. "
+            'Give a correlation in that range. Or pass kind="copula", so that every '
+            "number is the correlation of the underlying normals, which may be from -1 "
+            "to 1."
         )
 
 
 def _pair_by_pair(wanted: Floats, curves: Curves) -> Floats:
-    """Give the normals' correlation that each pair needs, whatever the others need."""
+    """Give the normals' correlation for each pair alone. The matrix may be invalid."""
     matrix = np.eye(len(wanted))
     for (i, j), curve in curves.items():
         matrix[i, j] = matrix[j, i] = curve.rho(wanted[i, j])
@@ -107,13 +114,14 @@ def _pair_by_pair(wanted: Floats, curves: Curves) -> Floats:
 
 
 def _meeting(wanted: Floats, curves: Curves) -> Floats | None:
-    """Find a possible matrix for the normals that meets the `wanted` correlations."""
+    """Find a valid matrix for the normals that gives the `wanted` correlations."""
     exact = _pair_by_pair(wanted, curves)
     if _is_possible(exact):
         return exact
 
-    # It may be only just impossible. Try two nearby matrices: the first possible one on
-    # the way to `wanted`, and the one whose negative eigenvalues are set to 0.
+    # The exact matrix may be only slightly invalid, so try two nearby matrices. One is
+    # the first valid matrix on the straight line from `exact` to `wanted`. The other is
+    # `exact` with its negative eigenvalues set to 0, rescaled to a unit diagonal.
     on_the_way = next(filter(_is_possible, np.linspace(exact, wanted, 11)), None)
     sizes, axes = np.linalg.eigh(exact)
     root = axes * np.sqrt(sizes.clip(0))
@@ -128,12 +136,14 @@ def _meeting(wanted: Floats, curves: Curves) -> Floats | None:
 
 
 def _is_possible(matrix: Floats) -> bool:
+    """Say whether a correlation matrix is valid, that is, positive semidefinite."""
     return np.linalg.eigvalsh(matrix)[0] > -ROUNDING
 
 
 def _describe_clash(names: list[str], wanted: Floats, curves: Curves) -> str:
-    """Name a set of inputs that clash, with none to spare, and the cures."""
-    # Drop each input that the clash can do without, the least involved first.
+    """Name a minimal set of inputs whose correlations conflict, and suggest fixes."""
+    # Drop an input if the others still conflict without it. Start with the inputs that
+    # contribute least to the eigenvector of the most negative eigenvalue.
     matrix, kept = _pair_by_pair(wanted, curves), list(range(len(names)))
     for i in abs(np.linalg.eigh(matrix)[1][:, 0]).argsort():
         rest = [j for j in kept if j != i]
@@ -148,7 +158,7 @@ def _describe_clash(names: list[str], wanted: Floats, curves: Curves) -> str:
         f"{[names[k] for k in kept]}. Multiply every correlation by {factor:g} or less."
     )
 
-    # The weakest pair may be one that was left out.
+    # Suggest a range for the weakest correlation, which the user may have forgotten.
     i, j = pair = min(combinations(kept, 2), key=lambda pair: abs(wanted[pair]))
     if limits := _room_for(pair, matrix):
         low, high = (round(curves[pair].correlation(rho), 3) + 0 for rho in limits)
@@ -161,9 +171,9 @@ def _describe_clash(names: list[str], wanted: Floats, curves: Curves) -> str:
 
 
 def _room_for(pair: tuple[int, int], matrix: Floats) -> tuple[float, float] | None:
-    """Give the range of one entry that makes the whole matrix possible, if any does.
+    """Give the range of one entry for which the whole matrix is valid, or else None.
 
-    It is where the pair's partial correlation, given all the others, is from -1 to 1.
+    In that range, the pair's partial correlation given all other inputs is in [-1, 1].
     """
     rest = [k for k in range(len(matrix)) if k not in pair]
     cross = matrix[np.ix_(pair, rest)]

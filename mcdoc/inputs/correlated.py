@@ -19,36 +19,42 @@ Pairs = Mapping[tuple[str, str], float]
 
 
 class Correlated(Mapping[str, Any]):
-    """Named inputs with correlations among them, by a Gaussian copula.
+    """Named inputs with correlations among them, joined by a Gaussian copula.
 
-    Each input is its own quantile of a standard normal. The normals' correlations are
-    chosen so that the inputs have the correlations that you give, to within 0.01. That
-    holds for discrete inputs too. Correlations that cannot be met are refused.
+    Use it in place of a dict of independent inputs. Each input keeps its own
+    distribution, and each pair gets the correlation that you give, to within 0.01. This
+    holds for discrete inputs too. If no Gaussian copula can give the correlations, a
+    ValueError says what to change.
 
-    Read it as you would a dict. It cannot be changed, but ``inputs | {"name": other}``
-    makes a new one that replaces or adds inputs, and keeps the correlations. An input
-    that is replaced by a number has none. ``{**inputs}`` and ``dict(inputs)`` would
-    lose the correlations, so they are refused, and so is the ``keys()`` that they call.
+    The copula draws correlated standard normals z. It turns each z into an input by x =
+    F⁻¹(Φ(z)), where F is that input's distribution function and Φ is the normal's.
+
+    You can look up an input by name, as in a dict, but you cannot assign to it. To
+    replace or add inputs, write ``inputs | {"name": other}``, which makes a new
+    `Correlated` and keeps the correlations. An input that is replaced by a number loses
+    its correlations. ``{**inputs}``, ``dict(inputs)`` and ``inputs.keys()`` raise a
+    TypeError, because a plain dict would silently lose the correlations.
 
     Parameters
     ----------
     inputs : dict
-        A distribution or a number for each of your function's arguments. Those that
-        are correlated must be univariate distributions.
+        A distribution or a number for each of your function's arguments, by name. An
+        input that has a correlation must be a univariate distribution.
     correlations : dict or DataFrame
-        The correlation of each pair of names, or a square table whose rows and columns
-        are labelled with the names. The table may be full or half filled. A pair that
-        is left out, or whose cells are empty, has no correlation.
+        The correlation of each pair of names, such as ``{("a", "b"): 0.6}``. Or a
+        square table whose rows and columns are labelled with the names, in which you
+        may fill only one triangle. A pair that is left out, or whose cells are empty,
+        has a correlation of 0.
     kind : {"rank", "pearson", "copula"}
-        What the numbers measure. "rank" is Spearman's correlation, in which tied values
-        share their average rank. "pearson" is the ordinary correlation of the values,
-        which needs finite variances. "copula" is the correlation of the underlying
-        normals; the inputs' own correlation is then usually weaker.
+        Which kind of correlation your numbers are. "rank" is Spearman's correlation, in
+        which tied values get their average rank. "pearson" is the ordinary correlation
+        of the values, which needs finite variances. "copula" is the correlation of the
+        underlying normals z; the inputs' own correlation is then usually weaker.
 
     Examples
     --------
-    Two events each have a chance of 0.1. With a correlation of 0.6, both happen with a
-    chance of 0.1 × 0.1 + 0.6 × 0.1 × 0.9 = 0.064.
+    Two events each have a probability of 0.1. With a correlation of 0.6, the
+    probability that both happen is 0.1 × 0.1 + 0.6 × 0.1 × 0.9 = 0.064.
 
     >>> import mcdoc
     >>> from scipy import stats
@@ -105,7 +111,7 @@ class Correlated(Mapping[str, Any]):
         return len(self._inputs)
 
     def keys(self) -> NoReturn:
-        """Refuse to be copied into a dict. For the names, use ``list(inputs)``."""
+        """Raise TypeError, to stop a copy into a dict. ``list(inputs)`` gives names."""
         raise TypeError(
             "A copy of a Correlated, such as {**inputs} or dict(inputs), would lose "
             "its correlations. To replace or add inputs and keep them, write "
@@ -128,8 +134,10 @@ class Correlated(Mapping[str, Any]):
         return f"Correlated({self._inputs}, {self._correlations}{kind})"
 
     def __reduce__(self) -> tuple[Any, ...]:
-        # A study's fingerprint holds these arguments, and 0.3.0 had no kind. Its stores
-        # resume if no input has ties, since only then are the draws still the same.
+        # A stored study's fingerprint includes these arguments, and a study stored by
+        # version 0.3.0 has no `kind`. Such a study may resume only if no input has
+        # ties, because only then does this version make the same draws. So `kind` is
+        # left out in exactly that case.
         has_ties = self.joint.copula and self.joint.copula.has_ties
         kind = (self._kind,) if has_ties or self._kind != "rank" else ()
         return Correlated, (self._inputs, self._correlations, *kind)
@@ -147,7 +155,10 @@ def _checked_pairs(correlations: Any, names: tuple[str, ...]) -> Pairs:
     for pair, r in correlations.items():
         is_pair = isinstance(pair, tuple) and len(pair) == 2
         if not is_pair or len({*pair} & {*names}) != 2:
-            raise ValueError(f"{pair!r} must be a pair of the names {list(names)}.")
+            raise ValueError(
+                f"The key {pair!r} in correlations must be a pair of the names "
+                f"{list(names)}."
+            )
         is_in_range = abs(_checks.number(str(pair), r)) <= 1
         if not is_in_range or correlations.get(pair[::-1], r) != r:
             raise ValueError(f"{pair} needs one correlation, from -1 to 1; got {r}.")
@@ -161,15 +172,15 @@ def _merged(inputs: Any, pairs: Pairs, kind: str) -> dict[tuple[str, str], float
     if inputs._kind != kind:
         raise ValueError(
             f"These inputs already have correlations of kind={inputs._kind!r}, which "
-            f"cannot be mixed with kind={kind!r}. State them all in one kind, and pass "
-            "that kind each time."
+            f"cannot be mixed with kind={kind!r}. Convert all the correlations to one "
+            "kind, and pass that kind each time."
         )
     earlier = inputs._correlations.items()
     return {pair: r for pair, r in earlier if pairs.get(pair[::-1], r) == r} | {**pairs}
 
 
 def _union(left: Mapping[str, Any], right: Mapping[str, Any], kind: str) -> Correlated:
-    """Join two sets of inputs as dicts join, with the correlations of both."""
+    """Give ``left | right`` as for dicts, keeping the correlations of both."""
     inputs = dict(left.items()) | dict(right.items())
     laws = as_joint("inputs", inputs).items()
     constants = {name for name, law in laws if distributions.is_constant(law)}
@@ -179,15 +190,15 @@ def _union(left: Mapping[str, Any], right: Mapping[str, Any], kind: str) -> Corr
 
 
 def _ranked(name: str, law: Any) -> Any:
-    """Refuse a law whose draws have no ranks."""
+    """Check that a correlated input is a single variable and is not constant."""
     if not distributions.is_univariate(law) or np.ndim(distributions.support(law)[0]):
         raise ValueError(
             f"{name!r} has a correlation, so it must be a univariate distribution, "
-            "with one number a draw. Give each of its variables a name."
+            "with one number per draw. Make each of its variables a separate input."
         )
     if distributions.is_constant(law):
         raise ValueError(
-            f"{name!r} is a constant, so it can have no correlation. Leave out its "
-            "pairs, or give it a distribution."
+            f"{name!r} is a constant, so it can have no correlation. Remove it from "
+            "correlations, or give it a distribution."
         )
     return law

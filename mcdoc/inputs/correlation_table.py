@@ -1,4 +1,4 @@
-"""Read a table of correlations as a spreadsheet or pandas leaves it."""
+"""Read a table of correlations, in the layouts that spreadsheets and pandas produce."""
 
 import math
 from collections.abc import Iterable
@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING, Any
 if TYPE_CHECKING:
     import pandas as pd
 
-DECIMALS = 12  # beyond these, a computed correlation has only rounding error
+DECIMALS = 12  # Later digits of a computed correlation are only rounding error.
 EXAMPLE = "pd.DataFrame(matrix, index=names, columns=names)"
 
 
@@ -36,7 +36,7 @@ def read_pairs(
 
 
 def _with_row_labels(table: "pd.DataFrame", name_of: dict[str, str]) -> "pd.DataFrame":
-    """Find the rows' labels, if pandas has only numbered the rows."""
+    """Find the row labels of a table whose index is only the row numbers."""
     if table.empty or table.index.dtype.kind != "i":
         return table
     for i, heading in enumerate(table.columns):

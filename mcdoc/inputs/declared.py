@@ -1,7 +1,8 @@
-"""What the inputs' distributions say that a run's own draws may not show.
+"""Facts that the inputs' distributions declare, and that the draws may not show.
 
-A run can miss a rare outcome or the far end of a heavy tail, and look precise. A
-sampler of the reader's own declares nothing.
+A run can miss a rare outcome, or the far end of a heavy tail, and still look precise.
+The distributions reveal that danger in advance. A user's own sampler function has no
+distribution to inspect, so it declares nothing.
 """
 
 import math
@@ -22,21 +23,27 @@ from mcdoc.inputs.risk import Risk
 from mcdoc.inputs.samplers import OR_A_SAMPLER, Inputs, is_sampler, labels_of
 from mcdoc.methods.means import VALUES_BEHIND_THE_VARIANCE
 
-# An event of chance p has a kurtosis of about 1/p, so n draws expect n / kurtosis of
-# it. Dice, counts and geometric waits have less than this kurtosis, and are not rare.
+# An event with a small probability p has a kurtosis of about 1/p, so n draws contain
+# about n / kurtosis such events. An input has a rare outcome if its kurtosis is above
+# this threshold. Dice, and typical counts and geometric waiting times, are below it.
 RARE_KURTOSIS = 10
-# With a costly event, a mean's interval covered 62% when one was expected, 92% for
-# three, and 99% for five. The advice asks for more, since a design uses fewer draws.
+# A run must expect to see a rare outcome at least FEWEST_EXPECTED times. With a rare
+# and costly event, a mean's 95% confidence interval had a coverage of 62% when one
+# event was expected, 92% with three, and 99% with five. Messages advise enough draws
+# for ADVISED events, which is more because a design may use fewer draws than were asked
+# for.
 FEWEST_EXPECTED, ADVISED = 5, VALUES_BEHIND_THE_VARIANCE
-# A density's tail is read here, where even a wide lognormal has fallen away.
+# The slope of a density's tail is measured this far out, where even a wide lognormal
+# falls faster than the power laws that count as heavy.
+FAR_OUT = 1e30
 FAR_OUT = 1e30
 
 
 class Effect(NamedTuple):
     """What an input's rare outcome does to one output."""
 
-    every: float  # the draws in which the output shows it about once, or 0 if never
-    is_small: bool = False  # beside the output's own spread
+    every: float  # The output is affected about once in this many draws; 0 means never.
+    is_small: bool = False  # whether the effect is within the output's usual spread
 
 
 class Rare(NamedTuple):
@@ -44,16 +51,17 @@ class Rare(NamedTuple):
 
     name: str
     every: float
-    place: Any = None  # among the inputs, if it has a quantile function
-    law: Any = None
+    place: Any = None  # its position among the inputs, if it has a quantile function
+    law: Any = None  # its distribution
     kurtosis: Any = 0.0  # of each of its variables
-    effects: Mapping[Any, Effect] = {}  # on the outputs that it was tried on
+    effects: Mapping[Any, Effect] = {}  # for each output on which it was tested
 
     def every_in(self, outputs: Sequence[Any], is_plain: bool) -> float:
-        """Give the draws for one outcome that matters to a statistic of some outputs.
+        """Give the number of draws per rare outcome that matters to these `outputs`.
 
-        A small effect is lost in the error of one output's plain draws. But a design,
-        a control or a difference can cancel the rest of that error.
+        A small effect does not matter to one output from plain independent draws,
+        because the ordinary Monte Carlo error is larger. It does matter with a design,
+        a control variate or a difference of outputs, which can cancel that error.
         """
         effects = [self.effects.get(x, Effect(self.every)) for x in outputs]
         if is_plain and len(effects) == 1 and effects[0].is_small:
@@ -61,9 +69,11 @@ class Rare(NamedTuple):
         return max((x.every for x in effects), default=self.every)
 
     def exposure(self, values: Values) -> float:
-        """Say how many ordinary draws would leave the median as often as these do.
+        """Give the number of ordinary draws that these `values` are equivalent to.
 
-        That is far above their number if they were chosen by a condition on the input.
+        That is how many ordinary draws would contain as many values away from the
+        input's median. It can be far more than the number of `values`, if they were
+        selected by a condition on this input.
         """
         if self.place is None:
             return 0.0
@@ -75,7 +85,7 @@ class Rare(NamedTuple):
 
 
 def rare_inputs(function: Any, inputs: Inputs) -> tuple[Rare, ...]:
-    """Find the inputs with a rare outcome, and any rare part of a mixture."""
+    """Find the inputs with a rare outcome, and any rare component of a mixture."""
     found, joints = [], _joints(inputs)
     if isinstance(inputs, Mixture):
         found.append(Rare("the Mixture", float(_rarity(inputs))))
@@ -95,7 +105,10 @@ def why_too_short(
     outputs: Sequence[Any] = (),
     is_plain: bool = False,
 ) -> str:
-    """Say why a run cannot set limits, given its draws or each input's exposure."""
+    """Say why a run is too short to set confidence limits, or give "" if it is not.
+
+    `draws` is the number of draws, or else the `exposure` of each rare input.
+    """
     short = [
         (every, x.name)
         for x, n in zip(rare, np.broadcast_to(draws, len(rare)), strict=True)
@@ -113,8 +126,8 @@ def why_too_short(
 def have_no_fourth_moment(inputs: Inputs, values: Values) -> list[Any]:
     """Say which variables of each input have tails too heavy for a fourth moment.
 
-    Their densities fall no faster than 1/x⁵. SciPy's own kurtosis would not do, since
-    it can take minutes, and several families give a finite one wrongly.
+    Their densities fall no faster than 1/x⁵. SciPy's kurtosis is not used, because it
+    can take minutes, and several families wrongly give a finite value.
     """
     heavy = [np.zeros(x.shape[1:], bool) for x in values]
     for joint in _joints(inputs):
@@ -124,10 +137,11 @@ def have_no_fourth_moment(inputs: Inputs, values: Values) -> list[Any]:
 
 
 def _falls_slowly(law: Any, shape: tuple[int, ...]) -> Any:
+    """Say whether each variable's density falls as 1/x^k far out, with 1 < k <= 5."""
     if not distributions.is_univariate(law):
         return distributions.is_a(law, "multivariate_t_frozen") and law.df <= 4
     x = np.multiply.outer(FAR_OUT * np.array([1, 10, -1, -10]), np.ones(shape))
-    # A distribution of the reader's own may have no usable density so far out.
+    # A user-defined distribution may have no usable density so far out.
     with suppress(Exception), warnings.catch_warnings(action="ignore"):
         logs = law.logpmf(x) if distributions.is_discrete(law) else law.logpdf(x)
         powers = (logs[::2] - logs[1::2]) / math.log(10)
@@ -147,7 +161,7 @@ def are_correlated(inputs: Inputs) -> bool | None:
 
 
 def base_values(inputs: Inputs | None) -> dict[int, Any]:
-    """Give 0 for each risk, and any other input's centre, by the input's place."""
+    """Give each input's base value, by position: 0 for a risk, or else its centre."""
     joints, found = [] if inputs is None else _joints(inputs), dict[int, Any]()
     for place, law in enumerate(joints[0].laws if len(joints) == 1 else ()):
         if isinstance(law, Risk):
@@ -157,7 +171,7 @@ def base_values(inputs: Inputs | None) -> dict[int, Any]:
         elif distributions.is_a(law, "multivariate_normal_frozen"):
             found[place] = law.mean.squeeze()
         elif distributions.is_a(law, "multinomial_frozen", "dirichlet_frozen"):
-            found[place] = law.mean()  # their parts' medians would not add up
+            found[place] = law.mean()  # medians would not sum to the fixed total
     return found
 
 
@@ -168,14 +182,15 @@ def _joints(inputs: Inputs) -> list[Joint]:
 
 
 def _rarity(law: Any) -> Any:
-    """Give the draws in which each variable has about one rare outcome, or else 0."""
+    """Give each variable's number of draws per rare outcome, or 0 if it has none."""
     if distributions.is_a(law, "Mixture"):  # ours or SciPy's
         return 1 / law.weights[law.weights > 0].min()
     if distributions.is_a(law, "multinomial_frozen"):
-        means = law.mean()  # SciPy leaves a rounding error in the last chance
+        means = law.mean()  # SciPy leaves a rounding error in the last probability
         return 1 / np.min(means, where=means > 1e-14, initial=np.inf)
     if isinstance(law, Risk):
-        # Its rare outcome is that it happens, or that it does with a rare impact.
+        # Either the risk itself is rare, or its impact has a rare outcome. The kurtosis
+        # of a Bernoulli variable is 1 / (p (1 - p)) - 3.
         p, within = law.chance, _rarity(law.impact)
         every = within / p if p and within > RARE_KURTOSIS else 0
         return max(1 / (p * (1 - p)) - 3 if 0 < p < 1 else 0, every)
@@ -186,7 +201,7 @@ def _rarity(law: Any) -> Any:
 
 
 def _kurtosis(law: Any) -> Any:
-    with warnings.catch_warnings(action="ignore"):  # a constant has none
+    with warnings.catch_warnings(action="ignore"):  # a constant has no kurtosis
         if isinstance(law, Empirical):
             squares = (law.values - law.mean()) ** 2
             return np.mean((squares / squares.mean()) ** 2)

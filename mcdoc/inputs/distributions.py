@@ -1,4 +1,8 @@
-"""One way to draw from, and to weigh by, each kind of SciPy distribution."""
+"""One interface to the draws and densities of every kind of SciPy distribution.
+
+SciPy has two interfaces. Its classic distributions have ``rvs``, ``ppf`` and ``sf``,
+and its newer distributions have ``sample``, ``icdf`` and ``ccdf``.
+"""
 
 import copy
 import math
@@ -12,25 +16,28 @@ from numpy.typing import NDArray
 
 from mcdoc import _checks
 
-LOG_SPIKE = 500  # the log density of a constant, beside which any true density is nil
-SINGULAR = 1e-12  # a variable with less of its variance left is fixed by the others
-OURS = "Empirical", "Risk"
+# A point mass is treated as a spike with this log density, which dwarfs any real one.
+LOG_SPIKE = 500
+# A covariance is singular if some variable keeps less than this fraction of its
+# variance, given the variables before it.
+SINGULAR = 1e-12
+OURS = "Empirical", "Risk"  # mcdoc's own distribution classes
 _ONE_AT_A_TIME = threading.RLock()
 
 
 def is_law(law: Any) -> bool:
-    """Say whether this can be drawn from as SciPy's distributions are."""
+    """Say whether an object has the methods of a SciPy distribution."""
     return hasattr(law, "rvs") or hasattr(law, "icdf")
 
 
 def is_scipys(law: Any) -> bool:
-    """Say whether SciPy or mcdoc does the drawing, and not the reader's own ``rvs``."""
+    """Say whether SciPy or mcdoc makes the draws, and not a user's own ``rvs``."""
     bases = "rv_frozen", "rv_generic", "multi_rv_frozen", *OURS
     return not hasattr(law, "rvs") or is_a(law, *bases)
 
 
 def is_a(law: Any, *kinds: str) -> bool:
-    """Test a class by name, for the classes that SciPy does not export."""
+    """Test an object's class by name, since SciPy does not export some classes."""
     return any(cls.__name__ in kinds for cls in type(law).__mro__)
 
 
@@ -48,7 +55,7 @@ def has_cdf(law: Any) -> bool:
 
 
 def parameters(law: Any) -> tuple[tuple[Any, ...], Any, Any]:
-    """Give a frozen distribution's shapes, location and scale, however they came."""
+    """Give a frozen distribution's shape parameters, location and scale."""
     shapes = (law.dist.shapes or "").replace(",", " ").split()
     given = dict(zip([*shapes, "loc", "scale"], law.args, strict=False)) | law.kwds
     return tuple(given[x] for x in shapes), given.get("loc", 0), given.get("scale", 1)
@@ -63,7 +70,7 @@ def standard_form(law: Any) -> tuple[Any, Any, Any]:
     if not is_a(law, "rv_frozen"):
         return law, 0, 1
     shapes, loc, scale = parameters(law)
-    standard = copy.copy(law)  # freezing it anew is slow, and would lose its settings
+    standard = copy.copy(law)  # freezing again is slow, and loses its settings
     standard.args, standard.kwds = shapes, {}
     return standard, np.asarray(loc), np.asarray(scale)
 
@@ -77,7 +84,7 @@ def describe(law: Any) -> str:
 
 
 def is_univariate(law: Any) -> bool:
-    """Say whether a law has a quantile function."""
+    """Say whether a distribution is univariate, and so has a quantile function."""
     return hasattr(law, "icdf") or is_a(law, "rv_frozen", "rv_generic", *OURS)
 
 
@@ -92,10 +99,10 @@ def check_frozen(name: str, law: Any) -> None:
 
 
 def draw(law: Any, rng: np.random.Generator, size: int) -> NDArray[Any]:
-    """Make `size` draws, counted by the first axis."""
+    """Make `size` draws, with one row for each draw."""
     if not hasattr(law, "rvs"):
         return law.sample(size, rng=rng)
-    if size == 1:  # multivariate laws drop an axis of length 1
+    if size == 1:  # multivariate distributions drop an axis of length 1
         return draw(law, rng, 2)[:1]
     if is_a(law, "rv_frozen"):  # its parameters may be arrays
         return law.rvs(size=(size, *np.shape(_ends(law)[0])), random_state=rng)
@@ -104,20 +111,22 @@ def draw(law: Any, rng: np.random.Generator, size: int) -> NDArray[Any]:
         return law.mean + rng.standard_normal((size, law.dim)) @ root.T
     if is_scipys(law):
         return law.rvs(size=size, random_state=rng)
-    with _ONE_AT_A_TIME:  # such an object may keep the generator while it draws
+    # A user's own object may store the generator, so threads must take turns.
+    with _ONE_AT_A_TIME:
         return law.rvs(size=size, random_state=rng)
 
 
 def draw_each(law: Any, rng: np.random.Generator, size: int) -> NDArray[Any]:
-    """Do the same, faster, for a distribution known to give one number a draw."""
+    """Do what `draw` does, but faster, for a distribution of a single variable."""
     if hasattr(law, "rvs"):
         return law.rvs(size=size, random_state=rng)
     return law.sample(size, rng=rng)
 
 
 def cholesky(law: Any) -> _checks.Floats | None:
-    """Factor the covariance of a multivariate normal, unless it is singular."""
-    # SciPy judges that by the covariance, so unlike units can make it drop a variable.
+    """Give a multivariate normal's Cholesky factor, or None if it is singular."""
+    # SciPy's own test of singularity depends on the units, so it can drop a variable
+    # whose scale is much smaller than the others. This test does not depend on them.
     if not is_a(law, "multivariate_normal_frozen") or law.dim == 1:
         return None
     try:
@@ -128,19 +137,19 @@ def cholesky(law: Any) -> _checks.Floats | None:
 
 
 def is_discrete(law: Any) -> bool:
-    """Say whether the law has masses rather than a density."""
+    """Say whether a distribution has a probability mass function, not a density."""
     if hasattr(law, "rvs"):
         return hasattr(law, "logpmf")
     return is_a(law, "DiscreteDistribution")
 
 
 def has_ties(law: Any) -> bool:
-    """Say whether some values have a probability of their own, as a risk's 0 has."""
+    """Say whether some value has a positive probability, as 0 has for a risk."""
     return is_discrete(law) or is_a(law, "Risk")
 
 
 def sf(law: Any, x: Any) -> _checks.Floats:
-    """Give the chance of a draw above `x`, in either of SciPy's interfaces."""
+    """Give the probability of a draw above `x`, in either of SciPy's interfaces."""
     return law.ccdf(x) if hasattr(law, "ccdf") else law.sf(x)
 
 
@@ -150,12 +159,16 @@ def quantiles(law: Any, q: Any) -> Any:
 
 
 def is_circular(law: Any) -> bool:
-    """SciPy wraps these laws' draws into one turn, but not their other functions."""
+    """Say whether a distribution is of an angle.
+
+    SciPy wraps such draws into an interval of length 2π, but does not wrap the density
+    or the quantiles.
+    """
     return is_a(getattr(law, "dist", law), "vonmises_gen", "wrapcauchy_gen")
 
 
 def support(law: Any) -> tuple[Any, Any]:
-    """Find where a univariate law's draws can lie."""
+    """Give the smallest and largest possible draws of a univariate distribution."""
     if not is_circular(law):
         return _ends(law)
     return (0, math.tau) if law.dist.name == "wrapcauchy" else (-math.pi, math.pi)
@@ -167,7 +180,11 @@ def _ends(law: Any) -> tuple[Any, Any]:
 
 
 def constants(law: Any) -> _checks.Floats | None:
-    """Give the value of each variable of scale 0 and NaN for the rest, or else None."""
+    """Find the variables that are constant because their scale is 0.
+
+    Returns the value of each such variable, with NaN for the other variables. Returns
+    None if no variable has a scale of 0.
+    """
     if is_discrete(law) or not hasattr(law, "support") or np.less(*_ends(law)).all():
         return None
     (drawn,) = draw(law, np.random.default_rng(0), 1)
@@ -184,13 +201,13 @@ def is_constant(law: Any) -> bool:
 
 
 def log_density(laws: Sequence[Any], values: Sequence[NDArray[Any]]) -> _checks.Floats:
-    """The log of the joint density, or mass, of independent laws at each draw."""
+    """Give the log joint density, or mass, of independent inputs at each draw."""
     logs = (log_each(law, x) for law, x in zip(laws, values, strict=True))
     return np.sum([np.reshape(x, (len(values[0]), -1)).sum(1) for x in logs], axis=0)
 
 
 def log_each(law: Any, x: NDArray[Any]) -> _checks.Floats:
-    """The log density of one law at each draw, and each variable of an array."""
+    """Give one input's log density at each draw, and for each variable of an array."""
     if (root := cholesky(law)) is not None:
         z = scipy.linalg.solve_triangular(root, (x - law.mean).T, lower=True)
         scale = np.log(math.sqrt(2 * math.pi) * np.diag(root)).sum()
@@ -198,9 +215,11 @@ def log_each(law: Any, x: NDArray[Any]) -> _checks.Floats:
     spread = getattr(law, "cov_object", getattr(law, "shape_info", None))
     if spread is not None and spread.rank < law.dim:
         raise ValueError(
-            "A distribution with a singular covariance has no density to weigh by. "
-            "Draw only the variables that are free, and work out the rest in event. "
-            "If their scales differ vastly, change their units."
+            "A distribution with a singular covariance has no density, so importance "
+            "weights cannot be computed. Draw only the variables that are not "
+            "determined by the others, and compute the rest in your event function. "
+            "If the covariance only looks singular because the variables' scales "
+            "differ vastly, change their units."
         )
     if is_a(law, "dirichlet_frozen", "wishart_frozen", "invwishart_frozen"):
         x = np.moveaxis(x, 0, -1)  # these want their draws on the last axis
@@ -208,8 +227,9 @@ def log_each(law: Any, x: NDArray[Any]) -> _checks.Floats:
         _, loc, scale = parameters(law)
         if np.any(np.not_equal(scale, 1)):
             raise ValueError(
-                f"With a scale, SciPy's density of {law.dist.name} is not that of its "
-                "draws. Leave the scale out, and multiply by it in event."
+                f"With a scale, SciPy's density of {law.dist.name} does not match its "
+                "draws. Leave the scale out, and multiply by it inside your event "
+                "function."
             )
         low, high = support(law)
         unwrapped = (x - loc - low) % math.tau + loc + low

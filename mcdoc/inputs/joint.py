@@ -1,4 +1,4 @@
-"""The joint law of some inputs: a distribution, a list, a dict or a `Correlated`."""
+"""The joint distribution of the inputs, from a distribution, a list or a dict."""
 
 from collections.abc import Mapping
 from dataclasses import dataclass
@@ -17,14 +17,14 @@ from mcdoc.inputs.laws import empirical
 
 @dataclass(frozen=True)
 class Joint:
-    """Laws that are independent, but for those that a copula joins by their names."""
+    """The inputs' distributions, which are independent unless `copula` joins them."""
 
     laws: tuple[Any, ...]
     names: tuple[str, ...] = ()
     copula: Copula | None = None
 
     def __call__(self, rng: np.random.Generator, size: int) -> Values:
-        """Draw from the copula and then from each other law, with one generator."""
+        """Draw the correlated inputs and then each other input, from one generator."""
         joined = self.copula.draw(rng, size) if self.copula else {}
         return tuple(
             joined[name]
@@ -34,7 +34,7 @@ class Joint:
         )
 
     def items(self) -> list[tuple[Any, Any]]:
-        """Pair each law with its name, or else with its place, counted from 1."""
+        """Pair each distribution with its name, or else its position, from 1."""
         return list(
             zip(self.names or range(1, len(self.laws) + 1), self.laws, strict=True)
         )
@@ -44,17 +44,19 @@ class Joint:
         return distributions.log_density(self.laws, values) + self.log_copula(values)
 
     def log_copula(self, values: Values) -> Any:
-        """Give what the correlations add to that."""
+        """Give the term that the correlations add to the log density."""
         if not self.copula:
             return 0
         return self.copula.log_density(dict(zip(self.names, values, strict=True)))
 
 
 def as_joint(name: str, inputs: Any, also: str = "", alone: bool = False) -> Joint:
-    """Check the argument `name`, which may `also` be of some other kinds.
+    """Check the argument called `name`, and convert it to a `Joint`.
 
-    Numbers are far likelier to be data than constants, so they need a name or a law
-    beside them, unless they may stand `alone`.
+    `also` is text for the error message, naming other types that the caller accepts. A
+    list of only numbers is far more likely to be data than constants, so it is refused
+    unless `alone` is true. A number is always accepted in a dict, or in a list that
+    also contains a distribution.
     """
     if isinstance(joint := getattr(inputs, "joint", inputs), Joint):
         return joint
@@ -85,8 +87,8 @@ def is_number(value: Any) -> bool:
 
 
 def as_law(name: str, law: Any) -> Any:
-    """Check one input. A constant becomes the law of a column with one value."""
-    if len(getattr(law, "xk", ())) == 1:  # SciPy's table of one value
+    """Check one input. A constant becomes an empirical distribution of one value."""
+    if len(getattr(law, "xk", ())) == 1:  # an rv_discrete with only one value
         law = law.xk[0]
     if is_number(law):
         if law != law or np.iscomplexobj(law):
@@ -95,7 +97,10 @@ def as_law(name: str, law: Any) -> Any:
     if not distributions.is_law(law):
         cure = "To draw from a column of data, use mcdoc.empirical(column)."
         if isinstance(law, str):
-            cure = "That is text: convert it with float(), or keep it in your function."
+            cure = (
+                "That is text: convert it with float(), or move it out of the inputs "
+                "and into your function."
+            )
         raise TypeError(
             f"{name} must be a SciPy distribution such as stats.norm(), or a number; "
             f"got {_checks.show(law)}. {cure}"
@@ -110,15 +115,18 @@ def checked(drawn: Any, size: int, may_pad: bool = False) -> NDArray[Any]:
     if array.shape[:1] != (size,):
         raise ValueError(
             f"inputs must give one row for each draw: asked for {size}, it gave shape "
-            f"{array.shape}. Pass size= on, and return several variables as a tuple."
+            f"{array.shape}. Pass size= to each call that draws random numbers. Return "
+            "several variables as a tuple of arrays."
         )
     needs_numbers = array.dtype.kind in "fc" and not (may_pad and array.ndim > 1)
     if np.ma.is_masked(drawn) or (needs_numbers and np.isnan(array).any()):
         raise ValueError(
-            "inputs gave NaN or a masked value, which would pass for a miss. Check the "
-            "parameters of the distribution, or the arithmetic in your sampler. For a "
-            "result such as 'never', return np.inf."
+            "inputs gave NaN or a masked value, which would silently count as a miss. "
+            "Check the parameters of the distribution, or the arithmetic in your "
+            "sampler. For a result such as 'never', return np.inf."
         )
     if array.dtype == object and any(x is None or np.any(x != x) for x in array.flat):
-        raise ValueError("inputs gave None or NaN as a draw. Is a return missing?")
+        raise ValueError(
+            "inputs gave None or NaN as a draw. Is a return statement missing?"
+        )
     return array

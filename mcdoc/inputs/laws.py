@@ -1,4 +1,4 @@
-"""Two laws that SciPy has no name for: a three-point estimate, and a column of data."""
+"""Two distributions that SciPy lacks: a three-point estimate, and a column of data."""
 
 from dataclasses import dataclass
 from typing import Any
@@ -11,27 +11,31 @@ from mcdoc import _checks
 
 
 def pert(low: float, mode: float, high: float, shape: float = 4) -> Any:
-    """Make the PERT distribution of a three-point estimate.
+    """Make a PERT distribution from a three-point estimate: low, most likely and high.
 
-    It is the beta distribution from `low` to `high` with that `mode`, and with the mean
-    (low + shape × mode + high) / (shape + 2).
+    Use it for an input, such as a cost or a duration, for which you have an expert's
+    estimate and no data. It is the beta distribution from `low` to `high` with the
+    given `mode`. Its mean is (low + shape × mode + high) / (shape + 2).
 
     Parameters
     ----------
     low, mode, high : float
-        The least, the likeliest and the greatest value. The mode may be at an end. If
-        all three are equal, the input is a constant.
+        The smallest possible value, the most likely value and the largest possible
+        value. `mode` may equal `low` or `high`. If all three are equal, the input is a
+        constant.
     shape : float
-        The weight of the mode, in the modified PERT distribution. Less than 4 spreads
-        the outcomes out, and 0 makes them uniform.
+        The weight of the mode in the mean. The standard PERT distribution has 4. A
+        smaller `shape` spreads the outcomes out, and 0 makes them uniform.
 
     Returns
     -------
     distribution
-        A SciPy distribution.
+        A SciPy distribution, to use as an input.
 
     Examples
     --------
+    P80 is the 80th percentile.
+
     >>> import mcdoc
     >>> days = mcdoc.pert(10, 12, 20)
     >>> print(f"{days.mean():.1f} days on average, and {days.ppf(0.8):.1f} at P80")
@@ -42,7 +46,7 @@ def pert(low: float, mode: float, high: float, shape: float = 4) -> Any:
         raise ValueError(f"shape cannot be negative, got {shape:g}.")
     if not low <= mode <= high:
         raise ValueError(
-            "pert takes the least, the likeliest and the greatest value, in that "
+            "pert takes the smallest, the most likely and the largest value, in that "
             f"order; got low={low:.12g}, mode={mode:.12g} and high={high:.12g}."
         )
     if low == high:
@@ -54,7 +58,7 @@ def pert(low: float, mode: float, high: float, shape: float = 4) -> Any:
 
 @dataclass(frozen=True, eq=False)
 class Empirical:
-    """Equal chances for some sorted values, with methods named as SciPy's are.
+    """Equal probabilities on some sorted values, with SciPy's method names.
 
     SciPy's ``rv_discrete`` compares every draw with every value, which is too slow.
     """
@@ -62,7 +66,7 @@ class Empirical:
     values: NDArray[Any]
 
     def rvs(self, size: Any = None, random_state: Any = None) -> Any:
-        """Draw with replacement. For a single value, that takes no random number."""
+        """Draw with replacement. A single value uses no random numbers."""
         rng = np.random.default_rng(random_state)
         return self.values[rng.integers(len(self.values), size=size)]
 
@@ -71,30 +75,31 @@ class Empirical:
         return self.values.searchsorted(x, "right") / len(self.values)
 
     def ppf(self, q: ArrayLike) -> Any:
-        """Give the least value that has a share `q` of the values at or below it."""
+        """Give the smallest value with at least a proportion `q` at or below it."""
         rank = np.ceil(np.multiply(q, len(self.values))).astype(np.intp)
         return self.values.take(rank - 1, mode="clip")
 
     @np.errstate(divide="ignore")
     def logpmf(self, x: ArrayLike) -> Any:
-        """Give the log of the share of the values that equal `x`."""
+        """Give the log of the proportion of the values that equal `x`."""
         ties = self.values.searchsorted(x, "right") - self.values.searchsorted(x)
         return np.log(ties / len(self.values))
 
     def support(self) -> tuple[Any, Any]:
-        """Give the least value and the greatest."""
+        """Give the smallest and the largest value."""
         return self.values[0], self.values[-1]
 
     def mean(self) -> float:
-        """Give the exact mean, as a control needs."""
+        """Give the exact mean, which a control variate needs."""
         return float(self.values.mean())
 
 
 def empirical(column: ArrayLike) -> Empirical:
     """Make an input that draws from a column of data, with replacement.
 
-    No draw lies between or beyond the values, so it says nothing of a tail that the
-    data did not reach. An interval takes the column as exact: it leaves out the
+    Every draw is one of the values in the column. So the simulation says nothing about
+    outcomes more extreme than your data. A result's confidence interval covers only the
+    Monte Carlo error: it treats the column as the true distribution, and leaves out the
     sampling error of the data.
 
     Parameters
@@ -105,7 +110,8 @@ def empirical(column: ArrayLike) -> Empirical:
     Returns
     -------
     distribution
-        It has SciPy's ``rvs``, ``cdf``, ``ppf``, ``logpmf``, ``support`` and ``mean``.
+        A distribution to use as an input. It has the methods ``rvs``, ``cdf``, ``ppf``,
+        ``logpmf``, ``support`` and ``mean``, which work as in SciPy.
 
     Examples
     --------

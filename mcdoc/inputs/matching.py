@@ -1,9 +1,12 @@
-"""Find the correlation of two normals that gives two inputs a wanted correlation.
+"""Find the correlation of two normals that gives two inputs a requested correlation.
 
-An input's *score* is its value, for Pearson's correlation, or its midrank, for
-Spearman's. A score is a function of the input's normal z. Standardise two scores, and
-expand them in the orthonormal Hermite polynomials of z, with the coefficients a and b.
-If the normals have the correlation rho, Mehler's formula gives that of the scores:
+An input's *score* is the quantity that is correlated. For Pearson's correlation, the
+score is the input's value. For Spearman's, it is the midrank, P(X < x) + P(X = x) / 2.
+Either score is a function of the input's underlying normal z.
+
+Standardise the two scores, and expand each in the orthonormal Hermite polynomials of
+its z, with the coefficients a and b. If the normals have the correlation rho, Mehler's
+formula gives the correlation of the scores:
 
     r(rho) = sum over k >= 1 of a[k] * b[k] * rho**k
 
@@ -23,15 +26,18 @@ from mcdoc._checks import Floats
 from mcdoc.inputs.quantiles import QuantileMap
 from mcdoc.inputs.tails import FAR
 
-# These were tuned on pairs of Bernoulli inputs, whose series converge most slowly. The
-# error in r is then at most 0.0025 for chances over 0.01, and 0.007 for rarer events.
+# The series and the grid were tuned on pairs of Bernoulli inputs, whose series converge
+# most slowly. The error in r is then at most 0.0025 for events with a probability above
+# 0.01, and 0.007 for rarer events.
 TERMS = 2000
-LAST_POWER = 4 * TERMS  # even. The terms that are left out act much like this one
-FINE, COARSE = 0.002, 0.01  # the grid's spacing in SDs: within FAR, and beyond it
-GRID_END = 8  # in SDs
-FEW_TIES = 1e-4  # ties that take less of the ranks' variance change no correlation
-# An input is too heavy for Pearson's correlation if its outcomes beyond 7 SDs of z hold
-# 1% of its variance. A t distribution passes with 2.5 degrees of freedom, but not 2.3.
+# All the terms beyond TERMS are approximated by this even power and the next odd power.
+LAST_POWER = 4 * TERMS
+FINE, COARSE = 0.002, 0.01  # the spacing of the grid of z, within FAR and beyond it
+GRID_END = 8  # the largest |z| on the grid
+# Ties are ignored if they remove less than this fraction of the variance of the ranks.
+FEW_TIES = 1e-4
+# A tail is too heavy for Pearson's correlation if the outcomes with |z| > 7 make up 1%
+# of the variance. A t distribution passes with 2.5 degrees of freedom, but not 2.3.
 HEAVY_BEYOND, HEAVY_SHARE = 7, 0.01
 
 # The midpoints of the grid's cells, and the probability of each cell.
@@ -44,7 +50,7 @@ POWERS = np.r_[1 : TERMS + 1, LAST_POWER, LAST_POWER + 1]
 class Curve:
     """Two inputs' correlation r, as a function of their normals' correlation rho.
 
-    This base class is for ``kind="copula"``, where the two are the same.
+    This base class is for ``kind="copula"``, where r = rho.
     """
 
     def correlation(self, rho: float) -> float:
@@ -70,17 +76,19 @@ class Series(Curve):
     """The correlation of any two standardised `scores`, by Mehler's formula."""
 
     def __init__(self, scores: Floats, coefficients: Floats) -> None:
-        # At rho = 1 the quantiles pair in the same order, and at -1 in opposite order.
+        # The extreme correlations can be computed directly. At rho = 1 the two normals
+        # are equal, and at rho = -1 one is the negative of the other.
         most = WEIGHTS @ (scores[0] * scores[1])
         least = WEIGHTS @ (scores[0] * scores[1, ::-1])
-        # Two last terms, one even and one odd, make the series exact at those ends.
+        # Two extra terms, one even and one odd, make the series exact at rho = ±1.
         terms = coefficients[0] * coefficients[1]
         even = (most + least) / 2 - terms[1::2].sum()
         odd = (most - least) / 2 - terms[::2].sum()
         self.terms = np.append(terms, [even, odd])
 
     def correlation(self, rho: float) -> float:
-        # Powers that are under 1e-16 add nothing, and are slow to work out.
+        # Skip the powers of rho below exp(-37), or about 1e-16. They add nothing, and
+        # are slow to compute.
         count = POWERS.searchsorted(37 / (1 - abs(rho))) if abs(rho) < 1 else None
         return float(self.terms[:count] @ rho ** POWERS[:count])
 
@@ -120,7 +128,11 @@ def curves(maps: Mapping[str, QuantileMap], kind: str) -> dict[tuple[int, int], 
 
 
 def _has_ties(quantiles: QuantileMap) -> bool:
-    """Values with the probabilities p take a share sum(p**3) of the ranks' variance."""
+    """Say whether an input has enough ties to change a rank correlation.
+
+    Ties at values with the probabilities p reduce the variance of the ranks by the
+    fraction sum(p**3).
+    """
     x = quantiles(ndtri(np.linspace(0, 1, 1001)[1:-1]))
     _, counts = np.unique(x, return_counts=True)
     return bool(np.sum((counts / len(x)) ** 3) > FEW_TIES)
@@ -135,7 +147,7 @@ def _midranks(x: Floats) -> Floats:
 
 @np.errstate(all="ignore")
 def _values(name: str, quantiles: QuantileMap) -> Floats:
-    """Give an input's values on the grid, unless its variance is out of reach."""
+    """Give an input's values on the grid. Refuse it if its tails are too heavy."""
     x = quantiles(GRID).astype(float)
     variances = WEIGHTS * (x - WEIGHTS @ x) ** 2
     share = variances[abs(GRID) > HEAVY_BEYOND].sum() / variances.sum()
@@ -149,11 +161,11 @@ def _values(name: str, quantiles: QuantileMap) -> Floats:
 
 
 def _standardised(name: str, score: Floats) -> Floats:
-    """Give a score the mean 0 and the variance 1."""
+    """Shift and scale a score to have mean 0 and variance 1."""
     if np.ptp(score) == 0:
         raise ValueError(
             f"{name!r} almost always takes one value, so it can have no correlation. "
-            "Leave out its pairs."
+            "Remove it from correlations."
         )
     centred = score - WEIGHTS @ score
     return centred / np.sqrt(WEIGHTS @ centred**2)

@@ -15,23 +15,35 @@ from mcdoc.inputs.joint import Joint, as_joint
 
 
 class Mixture:
-    """A law that picks one of its components at random, and draws from that.
+    """A mixture distribution: each draw comes from one component, chosen at random.
+
+    Its main use is as the proposal of `mcdoc.importance`, when an event can happen in
+    several separate regions. Centre one component on each region. A `Mixture` can also
+    be the target of that call, or all the inputs of a call such as `mcdoc.probability`.
 
     Parameters
     ----------
     components : sequence
-        Each is a SciPy distribution, univariate or multivariate, a number, a list or a
-        dict of them, or a `Correlated`. All describe the same variables.
+        The distributions to mix. Each component is a SciPy distribution (univariate or
+        multivariate), a number, a list or a dict of those, or a `mcdoc.Correlated`. All
+        the components must describe the same variables.
     weights : sequence of float, optional
-        The chance of each component, adding to 1. The default is equal chances.
+        The probability of choosing each component. The weights must sum to 1. By
+        default they are equal.
 
     Examples
     --------
+    A standard normal can exceed 5 in absolute value in either tail, so the proposal has
+    a component in each tail.
+
     >>> import mcdoc
     >>> from scipy import stats
     >>> both_tails = mcdoc.Mixture([stats.norm(-5), stats.norm(5)])
-    >>> print(both_tails.weights)
-    [0.5 0.5]
+    >>> result = mcdoc.importance(
+    ...     lambda x: abs(x) > 5, stats.norm(), both_tails, draws=10**6, rng=1
+    ... )
+    >>> print(f"{result.estimate:.1e}, exactly {2 * stats.norm.sf(5):.1e}")
+    5.7e-07, exactly 5.7e-07
     """
 
     def __init__(
@@ -78,7 +90,7 @@ class Mixture:
 
 
 def target_and_proposal(target: Any, proposal: Any) -> tuple[Mixture, Mixture]:
-    """Write both as mixtures over the same variables, in the target's order."""
+    """Convert both to mixtures of the same variables, in the target's order."""
     f, g = (
         law
         if isinstance(law, Mixture)
@@ -101,13 +113,14 @@ def target_and_proposal(target: Any, proposal: Any) -> tuple[Mixture, Mixture]:
 
 
 def matched(parts: list[Joint], what: str) -> list[Joint]:
-    """Put joint laws in the first one's order, and refuse them if they then differ."""
+    """Put each part's variables in the same order, and check that the parts match."""
     names, parts = parts[0].names, list(parts)
     for i, joint in enumerate(parts):
         if names and {*joint.names} == {*names}:
             laws = dict(joint.items())
             parts[i] = replace(joint, laws=tuple(map(laws.get, names)), names=names)
-    # Beside a density, a constant must be a spike, and not a mass of 1.
+    # A probability mass cannot be compared with a density. So if a variable is
+    # continuous in any part, its constants in the other parts become spikes.
     dense = {
         name
         for x in parts
@@ -126,19 +139,20 @@ def matched(parts: list[Joint], what: str) -> list[Joint]:
 
 
 def _spike(law: Any) -> Any:
+    """Rewrite a discrete constant as a normal distribution with a scale of 0."""
     if distributions.is_discrete(law) and distributions.is_constant(law):
         return scipy.stats.norm(np.asarray(law.support()[0], float), 0)
     return law
 
 
 def _has_atom(law: Any, x: Any) -> bool:
-    """Say whether a law can draw exactly `x`."""
+    """Say whether a distribution gives exactly `x` a positive probability."""
     has_atoms = distributions.is_discrete(law) or distributions.is_constant(law)
     return has_atoms and bool((distributions.log_each(law, x) > -np.inf).all())
 
 
 def _layout(joint: Joint) -> str:
-    """Describe the variables of a joint law: their names, kinds and shapes."""
+    """Describe a joint distribution's variables: their names, kinds and shapes."""
     values, words = joint(np.random.default_rng(0), 2), []
     for (name, law), x in zip(joint.items(), values, strict=True):
         impact = getattr(law, "impact", law)

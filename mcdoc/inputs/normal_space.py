@@ -23,9 +23,9 @@ Map = Callable[[Floats], NDArray[Any]]
 class NormalSpace:
     """A map from rows of `dimension` standard normals to draws of the inputs.
 
-    Each univariate input takes one column, by its quantile function, and a constant
-    takes none. A multivariate normal takes one for each of its variables. `user` names
-    what needs the map.
+    A univariate input uses one column, through its quantile function. A multivariate
+    normal uses a column for each of its variables, and a constant uses no column.
+    `user` names the feature that needs the map, for error messages.
     """
 
     def __init__(self, inputs: Inputs, user: str) -> None:
@@ -37,7 +37,7 @@ class NormalSpace:
         self.names, self.copula = joint.names, joint.copula
         trial = Joint(joint.laws)(np.random.default_rng(0), 2)
         self.maps: dict[Any, Map] = {}
-        self.direct: dict[Any, Map] = {}  # from uniforms, where there is such a map
+        self.direct: dict[Any, Map] = {}  # the maps that can start from uniforms
         self.columns, self.shapes, end = {}, {}, 0
         for (name, law), x in zip(joint.items(), trial, strict=True):
             shape = x.shape[1:]
@@ -58,7 +58,7 @@ class NormalSpace:
         return self._apply(self.maps, self._blocks(z))
 
     def of_uniforms(self, u: Floats) -> Values:
-        """Do the same for uniforms, which only some inputs need turned into normals."""
+        """Give the inputs from uniforms, converting to normals only where needed."""
         blocks = self._blocks(u)
         normals = {k: ndtri(x) for k, x in blocks.items() if k not in self.direct}
         return self._apply(self.maps | self.direct, blocks | normals)
@@ -95,7 +95,8 @@ def _unmappable(user: str, got: str) -> TypeError:
     return TypeError(
         f"{user} chooses the random numbers itself, so inputs must be univariate SciPy "
         "distributions or multivariate normals, alone, in a list or in a dict; got "
-        f"{got}. Give the independent sources as inputs, such as "
-        "stats.norm(np.zeros(12)) or [stats.uniform(), stats.uniform()], and build the "
-        "variables from them in your function, as by stats.gamma(shape).ppf(u)."
+        f"{got}. Make the underlying independent random numbers your inputs, such as "
+        "stats.norm(np.zeros(12)) or [stats.uniform(), stats.uniform()]. Then build "
+        "your variables from them inside your function, for example with "
+        "stats.gamma(shape).ppf(u)."
     )

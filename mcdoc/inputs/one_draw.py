@@ -1,4 +1,4 @@
-"""Write one draw as a plain loop, and get a sampler that makes many."""
+"""Turn a function that makes one draw into a sampler that makes many."""
 
 from collections.abc import Callable, Sequence
 from copy import deepcopy
@@ -15,7 +15,7 @@ SCALARS = (int, float, str, np.generic)
 
 @dataclass(frozen=True)
 class Loop:
-    """A sampler that calls `draw_one` once a draw, in Python or in compiled code."""
+    """A sampler that calls `draw_one` for each draw, in Python or in compiled code."""
 
     draw_one: Callable[[np.random.Generator], Any]
     compiled: Callable[[np.random.Generator, int], Any] | None = None
@@ -32,14 +32,14 @@ class Loop:
 
 
 def _kept(value: Any) -> Any:
-    """Copy whatever the next draw could refill."""
+    """Copy a mutable value, in case the next draw overwrites it."""
     if isinstance(value, SCALARS):
         return value
     return tuple(map(_kept, value)) if isinstance(value, tuple) else deepcopy(value)
 
 
 def _stacked(draws: Sequence[Any]) -> NDArray[Any]:
-    """Make one array of the draws, unless NumPy would have to change them."""
+    """Stack the draws in one array, without letting NumPy alter their values."""
     try:
         array = np.array(draws)
     except ValueError:
@@ -53,6 +53,7 @@ def _stacked(draws: Sequence[Any]) -> NDArray[Any]:
 
 
 def _unlike(draws: Sequence[Any]) -> ValueError:
+    """Make the error for draws that differ in type or shape."""
     kinds = {
         (isinstance(x, str), np.array(x, dtype=object).shape): _checks.show(x)
         for x in draws
@@ -60,7 +61,8 @@ def _unlike(draws: Sequence[Any]) -> ValueError:
     return ValueError(
         "draw_one must return values of one kind and shape every time, got "
         f"{' and '.join(list(kinds.values())[:2])}. For a result such as 'never', "
-        "return a number such as np.inf. Reduce or pad an array whose length varies."
+        "return a number such as np.inf. If an array's length varies, return a summary "
+        "of it, or pad it to a fixed length."
     )
 
 
@@ -70,25 +72,32 @@ def sampler(
     jit: bool = False,
     check: bool = True,
 ) -> Callable[[np.random.Generator, int], Any]:
-    """Turn a function that makes one draw into `inputs` for any estimator.
+    """Turn a function that makes one draw into the `inputs` of an estimator.
+
+    Use it when a draw is easiest to write as a plain loop, such as one game or one day
+    of a queue. The estimator calls your function once for each draw.
 
     Parameters
     ----------
     draw_one : callable
-        ``draw_one(rng)`` returns a number, a boolean, an array of fixed shape, or a
-        tuple of these. The event then gets one array for each item of the tuple.
+        ``draw_one(rng)`` makes one draw, taking all its random numbers from the NumPy
+        generator `rng`. It returns a number, a boolean, an array of fixed shape, or a
+        tuple of these. Your event or model then gets one argument for each item of the
+        tuple: an array with a row for each draw.
     jit : bool
-        Compile `draw_one` with Numba, from the extra ``fast``. It may then use
-        numbers, NumPy arrays, `rng`, and other compiled functions; global variables
-        are read once, now. Without `jit`, ``workers`` are processes.
+        Compile `draw_one` with Numba, which makes loops much faster. Numba comes with
+        mcdoc's ``fast`` extra. A compiled function may use only numbers, NumPy arrays,
+        `rng` and other compiled functions. Global variables are read once, when you
+        call `sampler`. An estimator's ``workers`` are threads with `jit`, and processes
+        without it.
     check : bool
-        With `jit`, first make up to 500 draws both compiled and not, and refuse the
-        function if they raise or differ.
+        With `jit`, first make up to 500 draws both with and without compiling. Raise an
+        error if the function fails, or if the two sets of draws differ.
 
     Returns
     -------
     callable
-        A function ``(rng, size)``.
+        A function of ``(rng, size)`` that makes `size` draws. Pass it as `inputs`.
 
     Examples
     --------

@@ -1,4 +1,4 @@
-"""The distribution that has some stated percentiles, such as P10 and P90."""
+"""Fit a distribution to stated percentiles, such as the 10th and the 90th."""
 
 from collections.abc import Mapping
 from typing import Any
@@ -10,30 +10,34 @@ from scipy.special import exprel, ndtri
 from mcdoc import _checks
 from mcdoc._checks import Floats
 
-SYMMETRIC = 1e-6  # a lognormal with a smaller sigma is a normal, to rounding
-WIDEST = 20  # the largest sigma that is tried, beyond which the values overflow
+SYMMETRIC = 1e-6  # A shifted lognormal with a smaller sigma is treated as a normal.
+WIDEST = 20  # This is the largest sigma that is tried, since larger ones overflow.
 
 
 def from_quantiles(quantiles: Mapping[float, float], family: str = "lognormal") -> Any:
-    """Make the distribution that has two or three stated quantiles exactly.
+    """Make a distribution that matches two or three stated quantiles exactly.
 
-    Two quantiles give a lognormal or a normal distribution. Three give a shifted
-    lognormal, which is mirrored if the skew is to the left. Its long tail is unbounded,
-    and its short tail can go below 0. So check that ``ppf(0.001)`` and ``ppf(0.999)``
-    are values that you can believe.
+    Use it for an input that an expert has described by percentiles, such as P10 and
+    P90, the 10th and the 90th. Two quantiles give a lognormal or a normal distribution.
+    Three give a shifted lognormal, which is mirrored if the quantiles are skewed to the
+    left. If they are symmetric, they give a normal.
+
+    The longer tail is unbounded, and a shifted lognormal can be negative. So check that
+    ``ppf(0.001)`` and ``ppf(0.999)`` of the result are plausible values.
 
     Parameters
     ----------
     quantiles : dict
-        The value at each probability: ``{0.1: 80, 0.9: 200}`` for a P10 of 80 and a P90
-        of 200. If the values are all equal, the input is a constant.
+        The value at each cumulative probability: ``{0.1: 80, 0.9: 200}`` for a P10 of
+        80 and a P90 of 200. If the values are all equal, the input is a constant.
     family : {"lognormal", "normal"}
-        For two quantiles. A lognormal is always positive, and skewed to the right.
+        The distribution to fit to two quantiles. A lognormal is always positive, and
+        skewed to the right. A normal is symmetric.
 
     Returns
     -------
     distribution
-        A SciPy distribution.
+        A SciPy distribution, to use as an input.
 
     Examples
     --------
@@ -64,12 +68,12 @@ def from_quantiles(quantiles: Mapping[float, float], family: str = "lognormal") 
             "Leave out family, or give only two of them."
         )
 
-    # x = shift + scale exp(sigma z), where a negative sigma and scale mirror it.
+    # Solve x = shift + scale exp(sigma z). A left skew makes sigma and scale negative.
     scale = (x[2] - x[0]) / (np.exp(sigma * z[2]) - np.exp(sigma * z[0]))
     shift = x[1] - scale * np.exp(sigma * z[1])
     if sigma > 0:
         return scipy.stats.lognorm(sigma, shift, scale)
-    from mcdoc.inputs._mirrored import mirrored_lognorm  # it loads scipy.stats
+    from mcdoc.inputs._mirrored import mirrored_lognorm  # slow to import
 
     return mirrored_lognorm(-sigma, shift, -scale)
 
@@ -91,14 +95,15 @@ def _checked(quantiles: Any) -> tuple[Floats, Floats]:
     p, x = np.transpose(points)
     if np.ptp(x) and (np.diff(x) <= 0).any():
         raise ValueError(
-            f"A higher probability needs a higher value, got {dict(points)}. Each is "
-            "the chance of an outcome at or below its value, so P10 is the low end."
+            f"A higher probability needs a higher value, got {dict(points)}. Each key "
+            "is the probability of an outcome at or below its value, so P10 is the low "
+            "end."
         )
     return p, x
 
 
 def _sigma(z: Floats, x: Floats) -> float:
-    """Solve for the sigma at which exp(sigma z) has gaps in the same ratio as x has."""
+    """Find the sigma at which exp(sigma z) has the same ratio of gaps as `x` has."""
     below, above = np.diff(z)
 
     def excess(sigma: float) -> float:
@@ -106,5 +111,8 @@ def _sigma(z: Floats, x: Floats) -> float:
         return np.log(ratio * (x[1] - x[0]) / (x[2] - x[1]))
 
     if excess(-WIDEST) * excess(WIDEST) > 0:
-        raise ValueError(f"The quantiles {x.tolist()} are too skewed for a lognormal.")
+        raise ValueError(
+            f"The quantiles {x.tolist()} are too skewed for a lognormal. Check the "
+            "values, or give only two of them."
+        )
     return scipy.optimize.brentq(excess, -WIDEST, WIDEST, xtol=1e-15)

@@ -1,8 +1,8 @@
 """Map standard normals z to a univariate distribution F, by x = F⁻¹(Φ(z)).
 
 SciPy's quantile functions can be far slower than its draws. So most quantiles come from
-a formula or a table. A table is checked against the distribution function, and gives
-NaN wherever it cannot be trusted. SciPy's own quantiles fill those gaps.
+a formula or a precomputed table. A table is checked against the distribution function,
+and gives NaN wherever it is not accurate. SciPy's own quantiles fill those gaps.
 """
 
 import math
@@ -21,16 +21,17 @@ from mcdoc.inputs.distributions import describe
 from mcdoc.inputs.laws import Empirical
 from mcdoc.inputs.tails import FAR, exact_quantiles
 
-ERROR = 1e-8  # allowed in a table, in SDs of z, so at most 4e-9 in probability
-DISAGREEMENT = 1e-6  # in probability. If SciPy's cdf and ppf differ by more, refuse
-TRIAL_DRAWS = 32  # which show the shape and type of a draw, and where the draws lie
-REACH = 5  # of a spline, in SDs. One draw in 1.7 million lies beyond it
-CELLS = 1024  # enough to meet ERROR for PERT, gamma, t and Weibull distributions
-MOST_ENTRIES = 2**20  # in the tables of one array input, to limit their memory
-# These were tuned for speed on Poisson, geometric and gamma distributions.
-MOST_VALUES = 2**18  # in the table of a discrete variable
-SLOTS_PER_VALUE, MOST_SLOTS = 8, 2**14  # in the guide to that table
-BLOCK = 2**14  # numbers read from a table at once, which fit in the processor's cache
+ERROR = 1e-8  # A table's error in z may be this large, or at most 4e-9 in probability.
+# A distribution is refused if SciPy's cdf(ppf(u)) differs from u by more than this.
+DISAGREEMENT = 1e-6
+TRIAL_DRAWS = 32  # These first draws show the shape, type and range of the values.
+REACH = 5  # A spline covers |z| up to this. One draw in 1.7 million lies beyond.
+CELLS = 1024  # This many meet ERROR for PERT, gamma, t and Weibull distributions.
+MOST_ENTRIES = 2**20  # This limits the memory used by the tables of one array input.
+# The rest were tuned for speed on Poisson, geometric and gamma distributions.
+MOST_VALUES = 2**18  # the longest table for one discrete variable
+SLOTS_PER_VALUE, MOST_SLOTS = 8, 2**14  # the size of the guide table in `Steps`
+BLOCK = 2**14  # Look-ups are made in blocks of this size, to fit the processor's cache.
 
 
 def _randint(u: Floats, low: Any, high: Any) -> Floats:
@@ -55,9 +56,10 @@ OF_UNIFORMS: dict[str, Callable[..., Floats]] = {
 
 
 class QuantileMap:
-    """A map from standard normals to a univariate distribution, one row a draw.
+    """A map from standard normals to a univariate distribution, with a row per draw.
 
-    Each value depends on its own normal alone, so the draws are the same on any worker.
+    Each value depends only on its own normal, so the draws do not depend on how a run
+    is divided among workers.
     """
 
     @np.errstate(all="ignore")
@@ -71,7 +73,7 @@ class QuantileMap:
         if draws.dtype.kind == "i" and abs(draws.astype(float)).max() > 2**53:
             raise _refusal(law, "its values pass 2**53, where floats skip integers")
         if distributions.is_a(law, "levy_stable_frozen"):
-            # Its cdf drops to 0 too soon, so the two agree and both are wrong.
+            # SciPy's cdf cuts off the tails too, so no check would show the fault.
             raise _refusal(law, "SciPy's quantiles of this family cut off its tails")
         self.dtype = draws.dtype
 
@@ -83,12 +85,13 @@ class QuantileMap:
         if self.family in OF_NORMALS:
             return
         self.table_shape = np.shape(self.standard.support()[0])
-        if not distributions.has_cdf(law):  # nothing can check a table
+        if not distributions.has_cdf(law):  # a table could not be checked
             return
         if distributions.is_discrete(law):
             self.table = Steps(self.standard, self.table_shape)
         elif CELLS * math.prod(self.table_shape) <= MOST_ENTRIES:
-            # A density may take no arrays, or overflow, or defeat SciPy's inversion.
+            # A density may reject arrays or overflow, and SciPy's numerical inversion
+            # may fail. Without a spline, SciPy's own quantiles are used.
             with suppress(ArithmeticError, RuntimeError, TypeError, ValueError):
                 self.table = Spline(self.standard, self.table_shape)
         self._check_quartiles(draws.shape[1:])
@@ -105,7 +108,7 @@ class QuantileMap:
         return x.astype(self.dtype, copy=False)
 
     def of_uniforms(self, u: Floats) -> NDArray[Any]:
-        """Do the same for uniforms, with no turn through normals where that is slow."""
+        """Give the quantiles at the uniforms `u`, through normals only if needed."""
         if isinstance(self.law, Empirical) or self.is_risk:
             return self.law.ppf(u)
         if self.family in OF_UNIFORMS:
@@ -133,7 +136,7 @@ class QuantileMap:
             x[missing] = exact_quantiles(self.standard, z[rows])[missing[rows]]
             if np.isnan(x).any():
                 raise _refusal(self.law, "SciPy gave NaN as a quantile")
-            if self.dtype.kind == "i":  # a far count must not overflow
+            if self.dtype.kind == "i":  # a huge count must not overflow an integer
                 x = x.clip(-(2**62), 2**62)
         return self.loc + self.scale * x
 
@@ -152,7 +155,8 @@ class QuantileMap:
 class Spline:
     """A cubic Hermite spline of x = F⁻¹(Φ(z)), whose slope is φ(z) / f(x).
 
-    Each cell is fitted from its own two ends, so a kink or a gap spoils no other cell.
+    Each cell is fitted only to its own two ends, so a kink or a gap in the distribution
+    affects no other cell.
     """
 
     def __init__(self, law: Any, shape: tuple[int, ...]) -> None:
@@ -170,7 +174,7 @@ class Spline:
         trusted = abs(errors) <= ERROR * _normal_density(middles)
         cubics = np.where(trusted, spline.c, np.nan).reshape(4, CELLS, -1)
 
-        # A cell of NaN at each end stands for all that lies beyond it.
+        # An extra cell at each end gives NaN for every z beyond the spline's range.
         cubics = np.pad(cubics, [(0, 0), (1, 1), (0, 0)], constant_values=np.nan)
         self.coefficients = cubics.transpose(0, 2, 1).reshape(4, -1)
         self.starts = (CELLS + 2) * np.arange(math.prod(shape)).reshape(shape)
@@ -188,7 +192,7 @@ class Spline:
 
 
 def _knots(law: Any, u: Floats) -> Floats:
-    """Give the quantiles at the rising probabilities `u`."""
+    """Give the quantiles at the increasing probabilities `u`."""
     if u.ndim > 1 or not distributions.lacks(law, "_ppf"):
         return law.icdf(u) if hasattr(law, "icdf") else law.ppf(u)
     # SciPy has no formula, and would search for each quantile in turn.
@@ -215,16 +219,18 @@ class Steps:
         else:
             values, cdf = _whole_numbers(law)
 
-        # A first and a last value of NaN stand for the two tails that are left out.
+        # The table leaves out the two far tails, and gives NaN for them.
         values[0] = np.nan
         values = np.insert(values, len(values), np.nan, axis=0)
         cdf = np.insert(cdf.clip(ndtr(-FAR), ndtr(FAR)), len(cdf), 1, axis=0)
 
-        # Variable j's probabilities are raised by 2j, so that one list serves them all.
+        # Add 2j to the probabilities of variable j, so that all the variables can be
+        # looked up in one sorted array.
         self.starts = 2.0 * np.arange(math.prod(shape)).reshape(shape)
         self.values = np.moveaxis(values, 0, -1).ravel()
         self.cdf = np.moveaxis(cdf + self.starts, 0, -1).ravel()
-        # The guide holds the answer at the start of each of many equal slots of u.
+        # A guide table avoids most binary searches. It divides u into equal slots, and
+        # stores the index of the answer at the start of each slot.
         self.slots = min(SLOTS_PER_VALUE * len(cdf), MOST_SLOTS)
         marks = np.arange(self.cdf[-1] * self.slots + 1) / self.slots
         self.guide = self.cdf.searchsorted(marks)
@@ -233,7 +239,7 @@ class Steps:
         return self.of_uniforms(ndtr(z))
 
     def of_uniforms(self, u: Floats) -> Floats:
-        """Give the least value whose cumulative probability reaches `u`."""
+        """Give the smallest value whose cumulative probability is at least `u`."""
         u = u + self.starts
         index = self.guide.take((u * self.slots).astype(np.intp))
         later = self.cdf.take(index) < u
@@ -269,6 +275,6 @@ def _whole_numbers(law: Any) -> tuple[Floats, Floats]:
 def _refusal(law: Any, cause: str) -> ValueError:
     return ValueError(
         "A design, a correlation or rare_probability needs the quantiles of "
-        f"{describe(law)}, but {cause}. Use plain independent draws for it, or a "
-        "distribution that approximates it."
+        f"{describe(law)}, but {cause}. Use plain independent draws, or replace this "
+        "distribution with a similar one."
     )

@@ -1,4 +1,4 @@
-"""A line of a risk register: an impact that happens with some chance."""
+"""A line of a risk register: an impact that happens with some probability."""
 
 import math
 from dataclasses import dataclass
@@ -15,18 +15,18 @@ from mcdoc.inputs import distributions
 from mcdoc.inputs.joint import as_law
 from mcdoc.inputs.quantiles import QuantileMap
 
-ROUNDING = 1e-11  # in a normal score
+ROUNDING = 1e-11  # the rounding error that is allowed for in z = Φ⁻¹(q)
 
 
 @dataclass(frozen=True, eq=False)
 class Risk:
-    """A draw of `impact` with some `chance`, or else 0. Its methods are SciPy's."""
+    """A draw of `impact` with probability `chance`, or else 0, with SciPy's methods."""
 
     chance: float
     impact: Any
 
     def rvs(self, size: Any = None, random_state: Any = None) -> Any:
-        """Draw whether it happens, and then an impact only where it does."""
+        """Draw whether the risk happens, and then an impact only where it does."""
         rng = np.random.default_rng(random_state)
         happens = np.asarray(rng.random(size) < self.chance)
         x = np.zeros(happens.shape)
@@ -39,25 +39,26 @@ class Risk:
         return zeros + self.chance * self.impact.cdf(x)
 
     def ppf(self, q: ArrayLike) -> Any:
-        """Give the least value that has a probability `q` at or below it."""
-        # At the edge of a step, as at 1 - chance, rounding must not pick the upper one.
+        """Give the smallest value whose cumulative probability is at least `q`."""
+        # The quantile function can jump, as it does at q = 1 - chance. Lower z
+        # slightly, so that rounding cannot select the value above the jump.
         z = ndtri(np.ravel(q))
         z = np.where(np.isfinite(z), z - ROUNDING, z)
         x = np.where(np.isnan(z), np.nan, self.of_normals(z))
         return x.reshape(np.shape(q))[()]
 
     def mean(self) -> float:
-        """Give the exact mean, as a control needs."""
+        """Give the exact mean, which a control variate needs."""
         return self.chance * float(self.impact.mean())
 
     def support(self) -> tuple[float, float]:
-        """Give the least value and the greatest."""
+        """Give the smallest and the largest possible value."""
         ends = [*self.impact.support()] * (self.chance > 0) + [0] * (self.chance < 1)
         return min(ends), max(ends)
 
     @np.errstate(divide="ignore")
     def logpdf(self, x: Floats) -> Floats:
-        """Give the log density, in which each value that has a mass is a spike."""
+        """Give the log density, treating each point mass as a very tall spike."""
         spike = distributions.LOG_SPIKE
         happens = np.log(self.chance) + distributions.log_each(self.impact, x)
         happens += spike * distributions.is_discrete(self.impact)
@@ -79,37 +80,41 @@ class Risk:
 
     @cached_property
     def _chances(self) -> dict[int, float]:
-        """The chances of a negative draw and of a positive one, if they are not 0."""
+        """The probabilities of a negative (-1) and a positive (1) draw, unless 0."""
         below, up_to = self.impact.cdf([-math.ulp(0), 0])
         chances = {-1: self.chance * below, 1: self.chance * (1 - up_to)}
         return {side: chance for side, chance in chances.items() if chance}
 
     def __reduce__(self) -> tuple[Any, ...]:
-        # What it caches as it is used must not change a study's fingerprint.
+        # Leave out the cached properties, which would change a study's fingerprint.
         return Risk, (self.chance, self.impact)
 
 
 def risk(chance: float, impact: Any) -> Risk:
-    """Make one input for a risk: its impact if it happens, and otherwise 0.
+    """Make an input for a risk event: its impact if it happens, and otherwise 0.
 
-    It works wherever a distribution does. In `Correlated`, a correlation is that of
-    the whole input, zeros included. `Sample.drivers` holds it at 0.
+    Use it for a line of a risk register, anywhere that you would use a distribution. In
+    `mcdoc.Correlated`, a correlation applies to the whole input, including its zeros.
+    `mcdoc.Sample.drivers` measures the effect of a risk by setting it to 0.
 
     Parameters
     ----------
     chance : float
-        The probability that it happens, from 0 to 1.
+        The probability that the risk happens, from 0 to 1.
     impact : float or distribution
-        What it costs if it does, such as ``mcdoc.pert(100, 250, 600)``. A negative
-        impact is an opportunity.
+        The cost if the risk happens, such as ``mcdoc.pert(100, 250, 600)``. A negative
+        impact is a saving, or an opportunity.
 
     Returns
     -------
     distribution
-        It has SciPy's ``rvs``, ``cdf``, ``ppf``, ``support`` and ``mean``.
+        A distribution to use as an input. It has the methods ``rvs``, ``cdf``, ``ppf``,
+        ``support`` and ``mean``, which work as in SciPy.
 
     Examples
     --------
+    P95 is the 95th percentile.
+
     >>> import mcdoc
     >>> flood = mcdoc.risk(0.1, mcdoc.pert(100, 250, 700))
     >>> print(f"{flood.mean():.0f} on average, and {flood.ppf(0.95):.0f} at P95")
@@ -120,9 +125,9 @@ def risk(chance: float, impact: Any) -> Risk:
     law = as_law("impact", impact if is_law else _checks.cell("impact", impact))
     if not distributions.is_univariate(law) or np.ndim(ends := law.support()[0]):
         raise TypeError(
-            "impact must be a number, or a distribution with one number a draw; got "
-            f"{_checks.show(impact)}. Make a risk for each line of a register."
+            "impact must be a number, or a distribution with one number per draw; got "
+            f"{_checks.show(impact)}. Call mcdoc.risk once for each risk."
         )
-    if np.isnan(ends):  # as SciPy has it for a scale of 0, and for wrong parameters
+    if np.isnan(ends):  # SciPy gives NaN for a scale of 0 or invalid parameters
         law = as_law("impact", distributions.draw(law, np.random.default_rng(0), 1)[0])
     return Risk(chance, law)

@@ -19,7 +19,7 @@ OR_A_SAMPLER = ", or a function (rng, size)"
 
 
 def as_source(inputs: Inputs) -> Source:
-    """Make a sampler that returns a tuple of arrays, one row a draw."""
+    """Make a sampler that returns a tuple of arrays, each with a row per draw."""
     if isinstance(inputs, Loop):
         return Source(partial(_call, inputs), True, True, holds_gil=not inputs.compiled)
     if is_sampler(inputs):
@@ -29,21 +29,21 @@ def as_source(inputs: Inputs) -> Source:
 
 
 def is_sampler(inputs: Inputs) -> bool:
-    """Say whether the inputs are a function that draws for itself."""
+    """Say whether `inputs` is a function that makes its own draws."""
     return callable(inputs) and not (
         isinstance(inputs, Mapping) or distributions.is_law(inputs)
     )
 
 
 def names_of(inputs: Inputs) -> tuple[str, ...]:
-    """Give the names by which the inputs are passed, or none if they go by place."""
+    """Give the inputs' names, or an empty tuple if they are passed by position."""
     if isinstance(inputs, Mapping):
         return as_joint("inputs", inputs).names
     return inputs.names if isinstance(inputs, Mixture) else ()
 
 
 def labels_of(function: Any, inputs: Inputs, count: int) -> list[str]:
-    """Name the inputs as the dict or the function does, or else x1, x2 and so on."""
+    """Label the inputs by dict key, or by argument name, or else as x1, x2, ..."""
     if given := names_of(inputs):
         return list(given)
     is_plain = inspect.isfunction(function)
@@ -53,9 +53,10 @@ def labels_of(function: Any, inputs: Inputs, count: int) -> list[str]:
 
 
 def numbers_in(inputs: Inputs) -> dict[int, Any]:
-    """Give each input that is a plain number, by its place, as Python's own number.
+    """Give each input that is a plain number, keyed by its position.
 
-    Python's integers cannot overflow. Its booleans are not used, since ~True is -2.
+    Integers become Python integers, which cannot overflow. Booleans become NumPy
+    booleans, because in Python ~True is -2.
     """
     if inputs is None or is_sampler(inputs):
         return {}
@@ -76,14 +77,16 @@ def numbers_in(inputs: Inputs) -> dict[int, Any]:
 
 
 def _call(function: Callable[..., Any], rng: np.random.Generator, size: int) -> Values:
-    # Asked for one draw, SciPy's multivariate laws drop the first axis.
+    # Ask for at least two draws, because SciPy's multivariate distributions drop the
+    # first axis when they make only one.
     asked = size if isinstance(function, Loop) else max(size, 2)
     try:
         drawn = function(rng, asked)
     except (TypeError, AttributeError) as error:
         error.add_note(
             "A function given as inputs is called as inputs(rng, size), in that order. "
-            "One given to mcdoc.sampler is called as draw_one(rng), for a single draw."
+            "A function given to mcdoc.sampler is called as draw_one(rng), for one "
+            "draw."
         )
         raise
     parts = drawn if isinstance(drawn, tuple) and drawn else (drawn,)

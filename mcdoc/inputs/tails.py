@@ -1,7 +1,8 @@
 """A distribution's exact quantiles at the probabilities Φ(z), far into both tails.
 
-A search for a rare event goes where some of SciPy's quantile functions fail. So each
-far quantile is checked against the probability of its tail, and corrected if wrong.
+A search for a rare event goes so far into the tails that some of SciPy's quantile
+functions fail. So each extreme quantile is checked against its tail probability, and is
+corrected if it is wrong.
 """
 
 from typing import Any
@@ -12,10 +13,10 @@ from scipy.special import ndtr
 from mcdoc._checks import Floats
 from mcdoc.inputs import distributions
 
-# These were tuned on all of SciPy's families, out to 20 SDs.
-FAR = 6  # in SDs, or a tail of 1e-9. A quantile beyond this is checked
-TAIL_ERROR = 1e-3  # the relative error allowed in the probability of a far tail
-LEAST_TAIL = 1e-300  # a smaller probability would soon underflow
+# These were tuned on all of SciPy's families, out to |z| = 20.
+FAR = 6  # A quantile is checked if |z| is above this, which is a tail of about 1e-9.
+TAIL_ERROR = 1e-3  # This relative error is allowed in a tail probability.
+LEAST_TAIL = 1e-300  # A smaller probability would be close to underflow.
 
 
 def exact_quantiles(law: Any, z: Floats) -> Floats:
@@ -29,9 +30,10 @@ def exact_quantiles(law: Any, z: Floats) -> Floats:
 
 
 def _scipys_quantiles(law: Any, z: Floats) -> Floats:
-    """Measure each probability from its nearer end, since 1 - Φ(-z) would round."""
+    """Give SciPy's quantiles, from the nearer tail because Φ(z) would round to 1."""
     lower, upper = (law.icdf, law.iccdf) if hasattr(law, "icdf") else (law.ppf, law.isf)
-    # SciPy's search for a far discrete quantile may never end, so bisection finds it.
+    # SciPy's search for an extreme discrete quantile may never end. So ask for nothing
+    # beyond FAR, and leave `_corrected` to find such quantiles.
     least = ndtr(-FAR) if distributions.is_discrete(law) else LEAST_TAIL
     tail = np.maximum(ndtr(-abs(z)), least)
     if z.ndim > 1:  # array parameters must stay with their columns
@@ -40,7 +42,7 @@ def _scipys_quantiles(law: Any, z: Floats) -> Floats:
 
 
 def _corrected(law: Any, side: int, z: Floats, x: Floats) -> Floats:
-    """Keep each far quantile `x` that is right, and find the others by bisection."""
+    """Keep each extreme quantile `x` that is right, and find the rest by bisection."""
     right = (side * z <= FAR) | _is_right(law, side, z, x)
     if right.all():
         return x
@@ -52,7 +54,7 @@ def _corrected(law: Any, side: int, z: Floats, x: Floats) -> Floats:
     median, start = side * _scipys_quantiles(law, sds)
     low, high = start - step, np.where(right, start - step, np.inf)
     while True:
-        # Double the distance from the median until it is too far, then halve the gap.
+        # Double the distance from the median until it passes the quantile, then bisect.
         jump = np.where(np.isinf(high), low - median + 2 * step, (high - low) / 2)
         middle = low + (np.floor(jump) if step else jump)
         active = (low < middle) & (middle < high)
@@ -74,8 +76,9 @@ def _is_right(law: Any, side: int, z: Floats, x: Floats) -> Any:
     if right.all():
         return right
 
-    # The fault may be in SciPy's tail, and not in its quantile. So ask the density too:
-    # it must give the right probability for a small step further out.
+    # SciPy's tail probability may be wrong while its quantile is right. So also accept
+    # a quantile if density × distance gives the right probability for a small step
+    # further into the tail.
     further = z + TAIL_ERROR / z
     mass = side * (_scipys_quantiles(law, further) - x) * law.pdf(x)
     return right | (abs(mass / (tail - ndtr(-abs(further))) - 1) < 10 * TAIL_ERROR)
@@ -84,8 +87,8 @@ def _is_right(law: Any, side: int, z: Floats, x: Floats) -> Any:
 def _tail_beyond(law: Any, side: int, x: Floats) -> Floats:
     """Give the probability beyond `x`, or 0 where SciPy's value is rounding noise.
 
-    A true tail falls by the next value's mass, or at the rate that the density gives.
-    A tail that SciPy computes as 1 - cdf stops doing so below about 1e-16.
+    Over a small step, a true tail probability falls by the mass or density in that
+    step. A tail that SciPy computes as 1 - cdf fails this test below about 1e-16.
     """
 
     def tail_at(x: Floats) -> Floats:

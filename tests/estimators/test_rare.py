@@ -261,5 +261,5 @@ def test_a_margin_that_differs_on_a_worker_is_refused():
 def test_bad_arguments_are_refused_at_once():
     with pytest.raises(ValueError, match="at least 5,000"):
         mcdoc.rare_probability(plane, [Z, Z], draws=1000)
-    with pytest.raises(TypeError, match="Give the independent sources as inputs"):
+    with pytest.raises(TypeError, match="independent random numbers your inputs"):
         mcdoc.rare_probability(plane, lambda rng, size: rng.random(size), **RUN)

@@ -71,7 +71,10 @@ def test_the_density_is_scipys_for_normals_and_nil_outside_the_support():
 
 @pytest.mark.parametrize(
     ("law", "r", "reason"),
-    [(stats.poisson(3), 0.5, "'a' is correlated, and has ties"), (Z, 1, "fix one")],
+    [
+        (stats.poisson(3), 0.5, "'a' is correlated, and has ties"),
+        (Z, 1, "is determined by the others"),
+    ],
 )
 def test_a_copula_with_no_density_is_not_weighed(law, r, reason):
     inputs = mcdoc.Correlated({"a": law, "b": Z}, {("a", "b"): r})

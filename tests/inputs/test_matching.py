@@ -67,9 +67,9 @@ def test_events_meet_any_correlation_in_their_range(p, q):
 @pytest.mark.parametrize(
     ("a", "b", "r", "limit"),
     [
-        (EVENT, EVENT, -0.6, "least is -0.111"),
-        (stats.bernoulli(0.02), stats.bernoulli(0.54), 0.6, "most is 0.132"),
-        (EVENT, Z, 0.6, "most is 0.519"),  # sqrt(3 p (1 - p)) = 0.5196
+        (EVENT, EVENT, -0.6, "smallest possible is -0.111"),
+        (stats.bernoulli(0.02), stats.bernoulli(0.54), 0.6, "largest is 0.132"),
+        (EVENT, Z, 0.6, "largest is 0.519"),  # sqrt(3 p (1 - p)) = 0.5196
     ],
 )
 def test_a_correlation_out_of_range_is_refused_and_both_cures_work(a, b, r, limit):

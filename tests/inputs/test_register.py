@@ -149,7 +149,7 @@ def test_perts_shape_is_the_weight_of_its_mode(shape):
     [
         (lambda: mcdoc.risk(30, 5), "For 30%, write 0.3"),
         (lambda: mcdoc.risk(stats.norm(), 0.3), "chance must be one plain number"),
-        (lambda: mcdoc.risk(0.3, stats.norm([1, 2])), "one number a draw"),
+        (lambda: mcdoc.risk(0.3, stats.norm([1, 2])), "one number per draw"),
         (lambda: mcdoc.risk(0.3, stats.norm), "whole family"),
         (lambda: mcdoc.risk(0.3, stats.norm(np.nan)), "Is it missing"),
         (lambda: mcdoc.pert(1, 2, 3, shape=-1), "negative"),

@@ -88,7 +88,7 @@ def fixed_seed(rng, size):
         (lambda rng, n: rng.normal(size=(2, n)), "one row for each draw"),
         (lambda rng, n: rng.normal(), "one row for each draw"),
         (lambda rng: rng.normal(), "mcdoc.sampler"),
-        (mcdoc.sampler(lambda rng: rng.normal() and None), "return missing"),
+        (mcdoc.sampler(lambda rng: rng.normal() and None), "return statement missing"),
         (stats.norm, r"frozen.*stats.norm\(...\)"),
         ([stats.norm(), stats.poisson], r"stats.poisson\(...\)"),
         (stats.multivariate_normal, "frozen"),
