@@ -1,6 +1,6 @@
 """One function for each figure. Each takes ``ax=None`` and returns the `Axes`.
 
-The colours are safe for colour-blind readers, and no global setting is changed.
+The colours suit colour-blind readers, and no global matplotlib setting is changed.
 """
 
 from mcdoc.plot.outcomes import exceedance

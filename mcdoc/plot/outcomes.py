@@ -1,4 +1,4 @@
-"""The figure of how likely each outcome of a sample is."""
+"""The exceedance curve: the probability that an output is above each value."""
 
 from collections.abc import Sequence
 from itertools import cycle
@@ -22,9 +22,12 @@ from mcdoc.sample._description import figures
 from mcdoc.sample._series import UNNAMED
 from mcdoc.sample.sample import Sample
 
-POINTS = 400  # along a curve
-WORTH_EVERY = 25  # points; under chains it is slow to find, and changes slowly
-SHOWN = 0.001, 0.999  # on a plain scale, the curve is flat beyond these quantiles
+POINTS = 400  # A curve is drawn through at most this many values.
+# The effective sample size is computed at one point in this many, and interpolated in
+# between. It is slow to compute for Markov chains, and it changes slowly.
+WORTH_EVERY = 25
+# On a linear scale the curve looks flat beyond these quantiles, so the axis ends there.
+SHOWN = 0.001, 0.999
 
 
 def exceedance(
@@ -35,23 +38,32 @@ def exceedance(
     level: float = 0.95,
     ax: Axes | None = None,
 ) -> Axes:
-    """Plot the chance that an outcome passes each value, with its Monte Carlo band.
+    """Plot the probability that an output exceeds each value, with a confidence band.
 
-    This is a risk report's S-curve, falling: P80 is where the chance is 20%. The band
-    holds at each value alone.
+    This is the S-curve of a risk report, drawn falling from 100% to 0. The 80th
+    percentile, P80, is the value at which the curve is at 20%. The band shows the Monte
+    Carlo error. It is a confidence interval at each value separately, and not for the
+    whole curve at once.
 
     Parameters
     ----------
     sample : Sample
-        Each of its outputs gets a curve.
+        The simulated outputs, from `mcdoc.simulate` or `mcdoc.Sample`. Each output gets
+        a curve.
     q : float or sequence of float
-        The quantiles to mark, if there is one output: 0.8 is marked as P80.
+        The quantiles to mark, if there is only one output. For example, 0.8 is marked
+        as P80.
     log : bool
-        Put the chance on a log scale, and show the whole tail.
+        Put the probability on a log scale, and show the whole upper tail.
     level : float
-        The level of the band.
+        The confidence level of the band.
     ax : matplotlib.axes.Axes, optional
-        Where to draw.
+        The axes to draw on. By default, a new figure is made.
+
+    Returns
+    -------
+    matplotlib.axes.Axes
+        The axes that were drawn on.
 
     Examples
     --------
@@ -76,7 +88,7 @@ def exceedance(
         band = ax.fill_between(
             x, low, high, step="post", color=colour, alpha=0.25, lw=0
         )
-        # If some values are infinite, the curve ends before it falls so low.
+        # If some values are infinite, the curve may never reach the upper quantile.
         ends += [min(x[chance <= 1 - share], default=x[-1]) for share in SHOWN]
     if not others:
         band.set_label(f"{_printing.percent(level)} interval")
@@ -94,12 +106,15 @@ def exceedance(
 
 
 def _curve(sample: Sample, alpha: float) -> list[_checks.Floats]:
-    """Give values that crowd into the tails, the share above each, and its limits."""
+    """Give a grid of values, the proportion above each, and its confidence limits.
+
+    The grid is evenly spaced in normal quantiles, so the tails are drawn in detail.
+    """
     n, ordered = sample.draws, sample.quantile(0.5).values
     places = n * ndtr(np.linspace(1, -1, POINTS) * ndtri(0.5 / n))
     x = np.unique(ordered[places.astype(int)])
     if not (x := x[np.isfinite(x)]).size:
-        raise ValueError("The output has no finite value to draw.")
+        raise ValueError("The output has no finite value to plot.")
     x = np.append(x[0] - (np.ptp(x) or 1) / 20, x)
     above, rows = n - np.searchsorted(ordered, x, "right"), sample._only()
     some = x[1::WORTH_EVERY] if len(x) > WORTH_EVERY else x

@@ -27,18 +27,30 @@ def interval_length(
     method: str = "clopper-pearson",
     ax: Axes | None = None,
 ) -> Axes:
-    """Plot the interval's length against the number of draws, a curve for each `p`.
+    """Plot the length of a probability's confidence interval against the draws.
+
+    Use it to see how many draws give a short enough interval. The length is the upper
+    limit minus the lower limit. Each value of `p` gets a curve.
 
     Parameters
     ----------
     p : float or sequence of float
-        The estimates. The default is 0.10, 0.15, ..., 0.50.
+        The estimated probabilities. An estimate of 1 - p has the same curve as p, so
+        the default stops at 0.5.
     draws : sequence of int
-        The horizontal axis. The default is 10, 20, ..., 1000.
-    level, method : float and str
-        As for `mcdoc.interval`.
+        The numbers of draws on the horizontal axis, in increasing order.
+    level : float
+        The confidence level of the interval.
+    method : str
+        How the interval is computed, such as ``"clopper-pearson"``, ``"wilson"`` or
+        ``"wald"``. `mcdoc.interval` lists all the methods.
     ax : matplotlib.axes.Axes, optional
-        Where to draw.
+        The axes to draw on. By default, a new figure is made.
+
+    Returns
+    -------
+    matplotlib.axes.Axes
+        The axes that were drawn on.
 
     Examples
     --------
@@ -54,12 +66,24 @@ def interval_length(
 def standard_error(
     p: ArrayLike = ESTIMATES, draws: ArrayLike = SIZES, *, ax: Axes | None = None
 ) -> Axes:
-    """Plot the standard error against the number of draws, a curve for each `p`.
+    """Plot the standard error of an estimated probability against the number of draws.
+
+    The standard error is sqrt(p (1 - p) / draws). Each value of `p` gets a curve.
 
     Parameters
     ----------
-    p, draws, ax
-        As for `mcdoc.plot.interval_length`.
+    p : float or sequence of float
+        The estimated probabilities. An estimate of 1 - p has the same curve as p, so
+        the default stops at 0.5.
+    draws : sequence of int
+        The numbers of draws on the horizontal axis, in increasing order.
+    ax : matplotlib.axes.Axes, optional
+        The axes to draw on. By default, a new figure is made.
+
+    Returns
+    -------
+    matplotlib.axes.Axes
+        The axes that were drawn on.
 
     Examples
     --------
@@ -79,18 +103,31 @@ def coverage(
     method: str | Sequence[str] = "clopper-pearson",
     ax: Axes | None = None,
 ) -> Axes:
-    """Plot true coverage against the probability, or against the number of draws.
+    """Plot the exact coverage of a confidence interval for a probability.
+
+    The coverage is the probability that the interval contains the true value. Use the
+    plot to see where a method falls below its confidence level. Give a sequence for
+    either `p` or `draws`, which becomes the horizontal axis, and one number for the
+    other.
 
     Parameters
     ----------
-    p, draws : float or sequence
-        One is a sequence, and becomes the horizontal axis. The other is one number.
+    p : float or sequence of float
+        The true probability.
+    draws : int or sequence of int
+        The number of draws.
     level : float
-        The coverage aimed for, drawn as a dashed line.
+        The confidence level, which is drawn as a dashed line.
     method : str or sequence of str
-        One or more methods of `mcdoc.interval`.
+        How the interval is computed, such as ``"wilson"`` or ``"wald"``. Each method
+        gets a curve. `mcdoc.interval` lists all the methods.
     ax : matplotlib.axes.Axes, optional
-        Where to draw.
+        The axes to draw on. By default, a new figure is made.
+
+    Returns
+    -------
+    matplotlib.axes.Axes
+        The axes that were drawn on.
 
     Examples
     --------
@@ -131,7 +168,7 @@ def _curves(
     sizes = _checks.rising_counts("draws", draws)
     curves = formula(estimates[:, None], sizes)
     ax = frame(ax, "Number of draws", ylabel)
-    # Neighbours on an ordered scale are close in colour, so they differ in dashes too.
+    # Neighbouring curves have similar colours, so they alternate solid and dashed.
     colours, styles = ordered(len(curves)), cycle(["-", "--"])
     for estimate, curve, colour in zip(estimates, curves, colours, strict=True):
         label = np.format_float_positional(estimate, 10, min_digits=2)

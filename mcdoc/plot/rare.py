@@ -9,17 +9,28 @@ from mcdoc.plot.style import BLUE, GREY, RED, dashed, frame, key
 
 
 def levels(result: Searched, *, ax: Axes | None = None) -> Axes:
-    """Plot the levels of a search as they close in on a margin of 0.
+    """Plot how the search of `mcdoc.rare_probability` approached the failure region.
 
-    Each is about ten times rarer than the last. They should lead to the estimate: if it
-    lies well above them, the margin's slope led away from the main failure.
+    The margin is your limit-state function, which is negative for a failure. The search
+    lowers a threshold on the margin in steps, called levels, until it reaches 0. Each
+    point shows a level and the probability that the margin is below it. Each level is
+    about ten times rarer than the level before.
+
+    The points should lead to the final estimate, which is drawn at 0 with its
+    confidence interval. If the estimate lies well above them, following the margin
+    downhill led the search away from the main failure region.
 
     Parameters
     ----------
     result : Searched
-        From `mcdoc.rare_probability`.
+        The result of `mcdoc.rare_probability`.
     ax : matplotlib.axes.Axes, optional
-        Where to draw.
+        The axes to draw on. By default, a new figure is made.
+
+    Returns
+    -------
+    matplotlib.axes.Axes
+        The axes that were drawn on.
 
     Examples
     --------
@@ -35,7 +46,7 @@ def levels(result: Searched, *, ax: Axes | None = None) -> Axes:
             f"result must come from mcdoc.rare_probability, got {_checks.show(result)}."
         )
     margins, chances = np.transpose(result.levels)
-    ax = frame(ax, "Level of the margin", "Probability of a margin below it")
+    ax = frame(ax, "Level of the margin", "Probability of a lower margin")
     ax.set_yscale("log")
     ax.axvline(0, **dashed())
     ax.plot(

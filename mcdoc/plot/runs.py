@@ -24,19 +24,28 @@ def running_estimate(
     level: float = 0.95,
     ax: Axes | None = None,
 ) -> Axes:
-    """Plot the estimate against the number of draws, with its band.
+    """Plot how the estimate of a probability settles as the number of draws grows.
+
+    For one run, a band shows the confidence interval at each number of draws. For
+    several runs, a band is drawn only if you give `exact`. At each number of draws, an
+    estimate falls inside that band with a probability of at least `level`.
 
     Parameters
     ----------
     runs : list of Proportion, or a list of such lists
-        What `mcdoc.convergence` returned, for one run or for many.
+        The result of `mcdoc.convergence`, or a list of its results for several runs
+        with the same `draws`.
     exact : float, optional
-        The true probability. For one run, the band is the run's own interval. For
-        many it lies around `exact`, and holds a share `level` of runs at each point.
+        The true probability, which is drawn as a dashed line.
     level : float
-        The level of the band.
+        The confidence level of the band.
     ax : matplotlib.axes.Axes, optional
-        Where to draw. The default is a new figure.
+        The axes to draw on. By default, a new figure is made.
+
+    Returns
+    -------
+    matplotlib.axes.Axes
+        The axes that were drawn on.
 
     Examples
     --------
@@ -67,16 +76,25 @@ def running_estimate(
 
 
 def error(runs: Runs, exact: float, *, ax: Axes | None = None) -> Axes:
-    """Plot the size of the error against the number of draws, on log axes.
+    """Plot the absolute error of an estimated probability against the number of draws.
+
+    Both axes are logarithmic. A dashed line shows the standard error, which falls as 1
+    / sqrt(draws). For several runs, the plot also shows their root mean square error.
 
     Parameters
     ----------
     runs : list of Proportion, or a list of such lists
-        What `mcdoc.convergence` returned. Many runs also get their root mean square.
+        The result of `mcdoc.convergence`, or a list of its results for several runs
+        with the same `draws`.
     exact : float
-        The true probability.
+        The true probability, from which the errors are measured.
     ax : matplotlib.axes.Axes, optional
-        Where to draw.
+        The axes to draw on. By default, a new figure is made.
+
+    Returns
+    -------
+    matplotlib.axes.Axes
+        The axes that were drawn on.
 
     Examples
     --------
@@ -93,7 +111,7 @@ def error(runs: Runs, exact: float, *, ax: Axes | None = None) -> Axes:
     """
     draws, hits = _counts(runs)
     errors = abs(hits / draws - _checks.proportion("exact", exact))
-    ax = frame(ax, "Number of draws", "Size of the error")
+    ax = frame(ax, "Number of draws", "Absolute error")
     _trace(ax, draws, np.where(errors > 0, errors, np.nan), "Error")
     if len(errors) > 1:
         typical = np.sqrt(np.mean(errors**2, axis=0))
@@ -101,7 +119,8 @@ def error(runs: Runs, exact: float, *, ax: Axes | None = None) -> Axes:
     se = standard_error(exact, draws)
     ax.plot(draws, se, label="Standard error", **dashed())
     ax.set_yscale("log")
-    ax.set_ylim(bottom=se.min() / 30)  # a lucky crossing would stretch the axis
+    # An error that happens to be almost 0 would otherwise stretch the log axis.
+    ax.set_ylim(bottom=se.min() / 30)
     key(ax, columns=2)
     return ax
 

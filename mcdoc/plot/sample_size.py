@@ -14,21 +14,30 @@ from mcdoc.methods.proportions import z_value
 from mcdoc.plot.style import BLUE, GREY, RED, dashed, frame, key
 from mcdoc.results.power import SampleSize
 
-VIEW = 2.5  # sizes further than this factor from the answer would squash the rest
+# Only sizes within this factor of the estimate are shown, so that the curve is legible.
+VIEW = 2.5
 
 
 def power(result: SampleSize, *, ax: Axes | None = None) -> Axes:
-    """Plot a search's simulated powers, its curve and band, and its answer.
+    """Plot the power curve from which `mcdoc.sample_size` estimated a sample size.
 
-    A point's area shows its number of trials. The curve is drawn where it was fitted,
-    which is near the answer. If there is no answer, the whole range is shown.
+    Each point is the simulated power at one sample size, and a larger point had more
+    simulated trials. The fitted curve and its confidence band are drawn near the
+    estimate, where they were fitted. A vertical line marks the estimate, and shading
+    marks its confidence interval. If the answer lies outside the range that was
+    searched, the points for the whole range are shown, with no curve.
 
     Parameters
     ----------
     result : SampleSize
-        From `mcdoc.sample_size`.
+        The result of `mcdoc.sample_size`.
     ax : matplotlib.axes.Axes, optional
-        Where to draw.
+        The axes to draw on. By default, a new figure is made.
+
+    Returns
+    -------
+    matplotlib.axes.Axes
+        The axes that were drawn on.
 
     Examples
     --------

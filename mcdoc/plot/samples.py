@@ -19,18 +19,27 @@ def histogram(
     bins: str | ArrayLike = 40,
     ax: Axes | None = None,
 ) -> Axes:
-    """Plot a histogram whose area is 1, under the density that it estimates.
+    """Plot a histogram of simulated values, and optionally their exact density.
+
+    The bars are scaled as a density, so that their heights can be compared with the
+    curve. Their total area is 1 if the bins include every value.
 
     Parameters
     ----------
     values : array_like
         The simulated values.
     density : callable, optional
-        The exact density, such as ``stats.norm().pdf``.
+        The exact density function, such as ``stats.norm().pdf``, to draw as a curve.
     bins : int, str or sequence
-        As for `numpy.histogram`.
+        The number of bins, their edges, or the name of a rule such as ``"auto"``. It is
+        passed to `numpy.histogram`.
     ax : matplotlib.axes.Axes, optional
-        Where to draw.
+        The axes to draw on. By default, a new figure is made.
+
+    Returns
+    -------
+    matplotlib.axes.Axes
+        The axes that were drawn on.
 
     Examples
     --------
@@ -47,7 +56,8 @@ def histogram(
             "density must be a function, such as stats.norm().pdf; "
             f"got {_checks.show(density)}."
         )
-    # Scale by all the values, so that bins which leave some out stay true to height.
+    # Divide by the number of all the values, so that the heights still match the
+    # density when some values fall outside the bins.
     counts, edges = np.histogram(sample, bins)
     heights = counts / sample.size / np.diff(edges)
     ax = frame(ax, "Value", "Density")
@@ -68,7 +78,11 @@ def needles(
     rng: Rng = None,
     ax: Axes | None = None,
 ) -> Axes:
-    """Drop Buffon's needles on a lined floor, and mark those that cross a line.
+    """Simulate Buffon's needles on a lined floor, and colour those that cross a line.
+
+    Each needle has a random position and angle. The legend counts the needles that
+    cross a line and those that miss. `mcdoc.problems.buffon` gives the exact
+    probability of a crossing.
 
     Parameters
     ----------
@@ -77,9 +91,14 @@ def needles(
     length, spacing : float
         The length of a needle, and the distance between the lines.
     rng : int, numpy.random.Generator or None
-        The seed.
+        A seed or a generator. Give a seed to get the same figure every time.
     ax : matplotlib.axes.Axes, optional
-        Where to draw.
+        The axes to draw on. By default, a new figure is made.
+
+    Returns
+    -------
+    matplotlib.axes.Axes
+        The axes that were drawn on.
 
     Examples
     --------

@@ -1,4 +1,4 @@
-"""The figure of a series: how its outcomes fan out from step to step."""
+"""The fan chart: how the outcomes of a series spread out over time."""
 
 from typing import Any
 
@@ -16,20 +16,31 @@ BANDS = {"5th to 95th": (0.05, 0.95, 0.2), "25th to 75th": (0.25, 0.75, 0.45)}
 
 
 def fan(series: Sample, x: ArrayLike | None = None, *, ax: Axes | None = None) -> Axes:
-    """Plot the median and the percentile bands of a series: a fan chart.
+    """Plot a fan chart: the median and the percentile bands of a simulated series.
 
-    Each step has its own percentiles, so no draw follows the edge of a band. The bands
-    show how outcomes vary. For the Monte Carlo error of an edge, see `Sample.summary`.
+    A series is an output with a value at each step, such as wealth in each year. The
+    inner band runs from the 25th to the 75th percentile, and the outer band from the
+    5th to the 95th. The percentiles are computed separately at each step, so the edge
+    of a band is not the path of any one draw.
+
+    The bands show how the outcomes vary, and are not confidence intervals. For the
+    Monte Carlo error of a percentile, see `mcdoc.Sample.summary`.
 
     Parameters
     ----------
     series : Sample
-        One series from `mcdoc.simulate`, such as ``sample["wealth"]``. A table with a
-        column for each step will do too, as ``mcdoc.Sample(table)``.
+        One series from `mcdoc.simulate`, such as ``sample["wealth"]``. For a table with
+        a row for each draw and a column for each step, pass ``mcdoc.Sample(table)``.
     x : array_like, optional
-        A year, a date or another label for each step. The default counts from 0.
+        A year, a date or another label for each step. By default the steps are numbered
+        from 0.
     ax : matplotlib.axes.Axes, optional
-        Where to draw.
+        The axes to draw on. By default, a new figure is made.
+
+    Returns
+    -------
+    matplotlib.axes.Axes
+        The axes that were drawn on.
 
     Examples
     --------
@@ -75,7 +86,8 @@ def fan(series: Sample, x: ArrayLike | None = None, *, ax: Axes | None = None) -
         )
     ax.margins(x=0)
     if isinstance(locator := ax.xaxis.get_major_locator(), DateLocator):
-        ax.xaxis.set_major_formatter(ConciseDateFormatter(locator))  # or they overlap
+        # Dates written in full would overlap.
+        ax.xaxis.set_major_formatter(ConciseDateFormatter(locator))
     write_in_full(ax.yaxis)
     key(ax, title="Percentiles", alignment="left")
     return ax

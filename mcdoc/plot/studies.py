@@ -12,8 +12,9 @@ from mcdoc import _checks
 from mcdoc.plot.style import BLUE, GREY, RED, SERIES, dashed, frame, key, plain_text
 from mcdoc.studies import _columns, measures
 
-MOST_ROWS = 12
-MOST_CURVES, FEWEST_POINTS = 12, 3  # for more curves, or shorter ones, use the others
+MOST_ROWS = 12  # With more scenarios than this, a row for each would be too cramped.
+# With more curves than this, or fewer points on a curve, another layout is clearer.
+MOST_CURVES, FEWEST_POINTS = 12, 3
 
 
 def zip_plot(
@@ -27,19 +28,41 @@ def zip_plot(
     level: float = 0.95,
     ax: Axes | None = None,
 ) -> Axes:
-    """Stack one method's intervals, with those that miss the truth on top.
+    """Plot every confidence interval from one method in a simulation study: a zip plot.
 
-    They are ranked by how far the truth is from the estimate, as a share of that
-    side of the interval. So the colour changes at the coverage.
+    Use it to see why a method's coverage is wrong. Each replicate's interval is a
+    horizontal line, shifted so that the true value is at 0. Intervals that contain the
+    true value are at the bottom, and those that miss it are at the top, in another
+    colour. So the colour changes at a height equal to the coverage, which should be
+    near the dashed line at `level`. Misses that are mostly on one side suggest bias or
+    skewness.
+
+    The intervals are ranked by (true value - estimate) / (limit - estimate), using the
+    limit on the same side as the true value.
 
     Parameters
     ----------
     table : pandas.DataFrame
-        The rows of one method in one scenario.
-    truth, estimate, se, low, high, level
-        As for `mcdoc.performance`.
+        A row for each replicate of one method in one scenario, such as some rows of the
+        table from `mcdoc.study`. Its columns are read as in `mcdoc.performance`.
+    truth : float or str
+        The true value, or the name of the column that holds it.
+    estimate : str
+        The column of estimates.
+    se : str or None
+        The column of standard errors. If the table has no limits, each interval is the
+        estimate ± z standard errors, where z is the normal quantile for `level`.
+    low, high : str or None
+        The columns of lower and upper confidence limits. Pass None to use `se` instead.
+    level : float
+        The confidence level of the intervals.
     ax : matplotlib.axes.Axes, optional
-        Where to draw.
+        The axes to draw on. By default, a new figure is made.
+
+    Returns
+    -------
+    matplotlib.axes.Axes
+        The axes that were drawn on.
 
     Examples
     --------
@@ -65,7 +88,11 @@ def zip_plot(
         _columns.check_limits(_columns.numbers(table, known), fits.assign(group=0))
     rows = _columns.usable(fits)
     if rows.empty or not ("se" in rows or "low" in rows):
-        raise ValueError("There is no interval to draw: name se, or low and high.")
+        raise ValueError(
+            "There is no interval to draw. Give se= the name of a column of standard "
+            "errors, or give low= and high= the columns of limits. At least one row "
+            "must have no missing value."
+        )
     b, t = rows["estimate"], rows["truth"]
     lower, upper = _columns.limits(rows, 1 - level)
     covers = np.asarray(measures.covers(lower, upper, t.to_numpy()))
@@ -73,10 +100,10 @@ def zip_plot(
     rank = np.lexsort([distance.fillna(0).to_numpy(), ~covers]).argsort()
     height = 100 * (rank + 0.5) / len(rows)
 
-    ax = frame(ax, "Interval, less the truth", "Rank by distance from the truth (%)")
+    ax = frame(ax, "Interval minus the true value", "Rank by standardised error (%)")
     ends = np.array([lower - t, upper - t])
     edge = 1.05 * np.abs(ends[np.isfinite(ends)]).max(initial=0) or 1
-    ends = ends.clip(-edge, edge)  # an open-ended interval runs to the frame
+    ends = ends.clip(-edge, edge)  # an unbounded interval runs to the edge of the plot
     for chosen, colour, verb in [(covers, BLUE, "cover"), (~covers, RED, "miss")]:
         label = f"{chosen.sum():,} {verb}"
         left, right = ends[:, chosen]
@@ -97,26 +124,36 @@ def performance(
     nominal: float | None = None,
     ax: Axes | None = None,
 ) -> Axes:
-    """Plot one measure by scenario and method, with its Monte Carlo interval.
+    """Plot one performance measure of a simulation study, by scenario and method.
 
-    Up to 12 scenarios get a row each. More make a nested-loop plot: the scenarios run
-    from left to right, and a stepped line below shows each factor's level. An
-    arrowhead marks a limit that is unbounded. Methods keep the order of the table.
+    Each value is drawn with its Monte Carlo confidence interval, and an arrowhead marks
+    an unbounded limit. Methods appear in the same order as in the table. The layout
+    depends on the study:
 
-    Power is drawn as curves against a numeric factor, with a line for each method and
-    each value of a second factor. So is any measure of two factors that has too many
-    scenarios for a row each.
+    - Up to 12 scenarios get a row each.
+    - More scenarios make a nested-loop plot. They run from left to right, and a stepped
+      line below the results shows the level of each factor.
+    - Power is drawn as curves against a numeric factor, if the study has a suitable
+      one. Each method gets a curve for each value of any second factor.
+    - Any other measure is drawn as such curves if there are two factors and more than
+      12 scenarios.
 
     Parameters
     ----------
     summary : pandas.DataFrame
-        What `mcdoc.performance` returned, or some of its rows.
+        The table that `mcdoc.performance` returned, or some of its rows.
     measure : str
-        The measure, such as ``"bias"`` or ``"coverage"``.
+        The measure to plot, such as ``"bias"`` or ``"coverage"``.
     nominal : float, optional
-        Where to draw a dashed line: 0 for bias, say, or 0.95 for coverage.
+        The value that the measure should have, which is drawn as a dashed line. For
+        example, give 0 for bias, or 0.95 for coverage.
     ax : matplotlib.axes.Axes, optional
-        Where to draw.
+        The axes to draw on. By default, a new figure is made.
+
+    Returns
+    -------
+    matplotlib.axes.Axes
+        The axes that were drawn on.
 
     Examples
     --------
@@ -143,7 +180,7 @@ def performance(
 
     rows = _within_frame(rows, nominal)
     title = measures.TITLES.get(measure, measure)
-    # Sorting is stable, so methods that the order does not list keep their places.
+    # The sort is stable, so methods missing from `order` keep their relative order.
     order = summary.attrs.get("order", {}).get("method", [])
     ranks = rows["method"].map(_columns.text).map({x: i for i, x in enumerate(order)})
     rows = rows.iloc[ranks.astype(float).to_numpy().argsort(kind="stable")]
@@ -162,7 +199,7 @@ def performance(
         ax = frame(ax, xlabel, title)
         lines = _steps(ax, rows, nominal)
         _factor_levels(ax, scenarios)
-    if not by:  # each method then has a row to itself, which can carry its name
+    if not by:  # with one scenario, label each method's row with its name
         places = [np.ravel(line.get_ydata())[0] for line in lines]
         ax.set_yticks(places, [str(line.get_label()) for line in lines])
     elif len(lines) > 1:
@@ -171,7 +208,7 @@ def performance(
 
 
 def _factor_for_curves(rows: pd.DataFrame, by: list[str]) -> str | None:
-    """Choose the numeric factor with the most values, if curves along it would do."""
+    """Choose the numeric factor with the most values, or None if curves do not suit."""
     numeric = rows[by].select_dtypes("number").dropna(axis=1)
     if numeric.empty or len(by) > 2:
         return None
@@ -192,7 +229,7 @@ def _curves(
     """Draw a curve for each method and each value of the other factor, if any."""
     keys = [x for x in ("method", *others) if rows[x].nunique(dropna=False) > 1]
     groups = rows.groupby(keys or "method", dropna=False, observed=True, sort=False)
-    # Six colours and five markers give each of the curves its own pair.
+    # Cycling six colours and five markers gives each curve a different combination.
     styles, lines = zip(cycle(SERIES), cycle("osD^v")), []
     for (_, own), (colour, marker) in zip(groups, styles, strict=False):
         own = own.sort_values(across)
@@ -212,7 +249,7 @@ def _curves(
 
 
 def _within_frame(rows: pd.DataFrame, nominal: float | None) -> pd.DataFrame:
-    """Run each open limit out past all else that is drawn, and flag it as open."""
+    """Flag each unbounded limit, and replace it by a value just beyond the data."""
     drawn = rows[["value", "low", "high"]].assign(nominal=nominal).to_numpy(float)
     finite = drawn[np.isfinite(drawn)]
     least, most = (finite.min(), finite.max()) if finite.size else (0, 0)
@@ -265,7 +302,7 @@ def _steps(ax: Axes, rows: pd.DataFrame, nominal: float | None) -> list[Line2D]:
         for side, arrow in [("low", "v"), ("high", "^")]:
             if not (ends := own[own[f"_open_{side}"]]).empty:
                 ax.scatter(ends["_place"] + 0.5, ends[side], 12, colour, marker=arrow)
-        # Each step is drawn whole, so that one between two gaps still shows.
+        # Give each step both ends, so that it shows even if its neighbours are missing.
         x, y = edges.repeat(2)[1:-1], steps["value"].iloc[:-1].repeat(2)
         lines += ax.plot(x, y, color=colour, lw=1.1, label=label)
     if nominal is not None:

@@ -25,7 +25,7 @@ def ordered(count: int) -> list[str]:
 
 
 def frame(ax: Axes | None, xlabel: str, ylabel: str) -> Axes:
-    """Label the axes, on a new figure if none are given, and quieten the frame."""
+    """Label the axes, on a new figure if `ax` is None, and give them a light style."""
     if ax is None:
         _, ax = plt.subplots(layout="constrained")
     ax.set(xlabel=xlabel, ylabel=ylabel, axisbelow=True)
@@ -35,7 +35,7 @@ def frame(ax: Axes | None, xlabel: str, ylabel: str) -> Axes:
 
 
 def dashed() -> dict[str, Any]:
-    """Style a line of reference, such as an exact value, in the colour of the text."""
+    """Give the style of a reference line, such as an exact value: thin and dashed."""
     return {"color": plt.rcParams["text.color"], "linestyle": "--", "linewidth": 1.1}
 
 
@@ -58,7 +58,8 @@ def key(
         handletextpad=0.5,
         **options,
     )
-    # Set last, since matplotlib 3.9 drops an entry whose label starts with "_".
+    # Set the labels last, since matplotlib 3.9 drops an entry whose label starts with
+    # "_".
     for text, handle in zip(legend.get_texts(), handles, strict=True):
         text.set_text(handle.get_label())
 
@@ -69,12 +70,12 @@ class _Grouped(ScalarFormatter):
 
 
 def write_in_full(axis: XAxis | YAxis) -> None:
-    """Label values as a report would, with no offset, at as many ticks as fit."""
+    """Write tick labels in full, with thousands separators and no offset."""
     axis.set_major_formatter(formatter := _Grouped(useOffset=False))
     formatter.set_powerlimits((-6, 12))
     if isinstance(axis, XAxis):
         longest = max(map(len, formatter.format_ticks(list(axis.get_ticklocs()))))
-        room = axis.get_tick_space() * 5  # matplotlib allows a tick about five digits
+        room = axis.get_tick_space() * 5  # matplotlib assumes five digits per label
         axis.axes.locator_params("x", nbins=np.clip(room // (longest + 1), 2, 9))
 
 

@@ -1,4 +1,4 @@
-"""Tornado charts: which inputs drive a figure, or an output's variance."""
+"""Tornado charts: which inputs most affect a statistic, or an output's variance."""
 
 from typing import Any
 
@@ -12,19 +12,27 @@ from mcdoc.plot.style import BLUE, GREY, dashed, frame, key, plain_text, write_i
 from mcdoc.sample._description import grouped
 from mcdoc.sample.sample import Sample
 
-MOST_BARS = 15
+MOST_BARS = 15  # More bars would not be legible in a figure of the default size.
 
 
 def drivers(table: pd.DataFrame, *, ax: Axes | None = None) -> Axes:
-    """Plot how much each input moves a figure as a tornado, the largest at the top.
+    """Plot a tornado chart of how much each input changes a statistic, such as P80.
+
+    Each bar is the statistic minus its value when that input is fixed at a base value,
+    such as its median. The line on a bar is its 95% confidence interval. The 15 largest
+    changes are drawn, with the largest at the top.
 
     Parameters
     ----------
     table : pandas.DataFrame
-        What `Sample.drivers` returned. The 15 largest changes are drawn, with their 95%
-        intervals.
+        The table that `mcdoc.Sample.drivers` returned.
     ax : matplotlib.axes.Axes, optional
-        Where to draw.
+        The axes to draw on. By default, a new figure is made.
+
+    Returns
+    -------
+    matplotlib.axes.Axes
+        The axes that were drawn on.
 
     Examples
     --------
@@ -41,7 +49,7 @@ def drivers(table: pd.DataFrame, *, ax: Axes | None = None) -> Axes:
         raise TypeError(
             f"table must come from Sample.drivers; got {_checks.show(table)}."
         )
-    label = "Change in the figure due to each input"
+    label = "Change in the statistic due to each input"
     ax, rows = _tornado(ax, table, "change", label)
     for y, numbers in enumerate(rows[["change", "low", "high"]].to_numpy()):
         _label_bar(ax, y, numbers, grouped(_printing.supported(*numbers)[0]))
@@ -52,15 +60,25 @@ def drivers(table: pd.DataFrame, *, ax: Axes | None = None) -> Axes:
 
 
 def sensitivity(shares: Sample | pd.DataFrame, *, ax: Axes | None = None) -> Axes:
-    """Plot each input's share of the variance as a tornado, the largest at the top.
+    """Plot a tornado chart of each input's share of an output's variance.
+
+    Each bar is the share that one input explains on its own: its first-order Sobol
+    index. The line on a bar is its 95% confidence interval. The 15 largest shares are
+    drawn, with the largest at the top. If the inputs are independent, a grey bar shows
+    the share that is left to their interactions.
 
     Parameters
     ----------
     shares : Sample or pandas.DataFrame
-        One output from `mcdoc.simulate`, or the table from its ``sensitivity()``. The
-        15 largest shares are drawn, with their 95% intervals.
+        One output from `mcdoc.simulate`, or the table that `mcdoc.Sample.sensitivity`
+        returned.
     ax : matplotlib.axes.Axes, optional
-        Where to draw.
+        The axes to draw on. By default, a new figure is made.
+
+    Returns
+    -------
+    matplotlib.axes.Axes
+        The axes that were drawn on.
 
     Examples
     --------
@@ -81,7 +99,7 @@ def sensitivity(shares: Sample | pd.DataFrame, *, ax: Axes | None = None) -> Axe
         )
     left, label = (
         table.attrs.get("interactions"),
-        "Share of the output's variance, on its own",
+        "Share of the variance explained by each input alone",
     )
     if left is not None and np.isnan(left):
         label += "\nThe inputs are correlated, so their shares overlap"
@@ -103,14 +121,14 @@ def sensitivity(shares: Sample | pd.DataFrame, *, ax: Axes | None = None) -> Axe
 def _tornado(
     ax: Axes | None, table: pd.DataFrame, column: str, label: str
 ) -> tuple[Axes, pd.DataFrame]:
-    """Draw a bar and an interval for the largest rows of a table, and give those."""
+    """Draw a bar and an interval for the largest rows, and return those rows."""
     rows = table.sort_values(column, key=abs, ascending=False, kind="stable")[
         :MOST_BARS
     ]
     if len(table) > len(rows):
         label += f"\nThe largest {len(rows)} of {len(table):,} inputs"
     if np.isinf(rows["high"]).any():
-        label += "\nA bar with no interval has an unbounded one"
+        label += "\nWhere no interval is drawn, it is unbounded"
     ax, places = frame(ax, label, ""), range(len(rows))
     ax.barh(places, rows[column], 0.65, color=BLUE, alpha=0.7, label=column.title())
     ax.hlines(
@@ -124,7 +142,7 @@ def _tornado(
 
 
 def _label_bar(ax: Axes, y: int, numbers: Any, text: str) -> None:
-    """Write a bar's text beyond its `numbers`: its value, and then its limits."""
+    """Write `text` just beyond a bar. `numbers` are its value and then its limits."""
     side = -1 if numbers[0] < 0 else 1
     end = side * max(side * x for x in numbers if np.isfinite(x))
     place: dict[str, Any] = {
