@@ -16,14 +16,17 @@ from mcdoc.inputs.samplers import Inputs
 
 @dataclass(frozen=True)
 class Problem:
-    """An event, the inputs that it takes, and its true probability.
+    """A probability to estimate by simulation, together with its exact value.
 
     Attributes
     ----------
-    event, inputs
-        The first two arguments of `mcdoc.probability`.
+    event : callable
+        Takes an array of draws of each input, and returns True for each draw in which
+        the event happens. Pass it as the first argument of `mcdoc.probability`.
+    inputs : distribution, list or callable
+        The random inputs. Pass them as the second argument of `mcdoc.probability`.
     exact : float
-        The probability, by formula, sum or quadrature.
+        The true probability, from a formula, a sum or numerical integration.
 
     Examples
     --------
@@ -40,29 +43,108 @@ class Problem:
 
 
 def root_normal() -> Problem:
-    """P(Q > 1), where Q = sqrt|X| and X is standard normal."""
+    """Make the problem P(Q > 1), where Q = sqrt(|X|) and X is standard normal.
+
+    Returns
+    -------
+    Problem
+        The ``event`` and ``inputs`` to simulate, and the ``exact`` probability.
+
+    Examples
+    --------
+    >>> import mcdoc
+    >>> print(f"{mcdoc.problems.root_normal().exact:.4f}")
+    0.3173
+    """
     return Problem(lambda x: np.sqrt(abs(x)) > 1, stats.norm(), math.erfc(0.5**0.5))
 
 
 def root_normal_density(q: ArrayLike) -> Any:
-    """The density of Q = sqrt|X|."""
+    """Give the exact density of Q = sqrt(|X|), where X is standard normal.
+
+    Parameters
+    ----------
+    q : float or array_like
+        The values of Q at which to evaluate the density.
+
+    Returns
+    -------
+    float or numpy.ndarray
+        The density, sqrt(8 / π) q exp(-q⁴ / 2) for a positive q, and otherwise 0.
+
+    Examples
+    --------
+    >>> import mcdoc
+    >>> print(mcdoc.problems.root_normal_density([0.5, 1, 2]).round(3))
+    [0.773 0.968 0.001]
+    """
     positive = np.maximum(_checks.numbers("q", q), 0)
     return np.sqrt(8 / np.pi) * positive * np.exp(-(positive**4) / 2)
 
 
 def root_normal_moment(order: float) -> float:
-    """``E(Q**order)``: 1 gives the mean, and 2 the variance plus the mean squared."""
+    """Give an exact moment of Q = sqrt(|X|), where X is standard normal.
+
+    Parameters
+    ----------
+    order : float
+        The power of Q, which must be positive. An order of 1 gives the mean.
+
+    Returns
+    -------
+    float
+        The expected value of ``Q**order``.
+
+    Examples
+    --------
+    >>> import mcdoc
+    >>> mean = mcdoc.problems.root_normal_moment(1)
+    >>> variance = mcdoc.problems.root_normal_moment(2) - mean**2
+    >>> print(f"mean {mean:.4f}, variance {variance:.4f}")
+    mean 0.8222, variance 0.1219
+    """
     order = _checks.positive("order", order)
     return 2 ** (order / 4) * math.gamma(order / 4 + 0.5) / math.sqrt(math.pi)
 
 
 def root_normal_quantile(q: float) -> float:
-    """The value that Q stays below with probability `q`."""
+    """Give an exact quantile of Q = sqrt(|X|), where X is standard normal.
+
+    Parameters
+    ----------
+    q : float
+        A probability between 0 and 1. For the median, give 0.5.
+
+    Returns
+    -------
+    float
+        The value that Q is below with probability `q`.
+
+    Examples
+    --------
+    >>> import mcdoc
+    >>> print(f"{mcdoc.problems.root_normal_quantile(0.95):.2f}")
+    1.40
+    """
     return math.sqrt(math.sqrt(2) * special.erfinv(_checks.proportion("q", q)))
 
 
 def two_normals() -> Problem:
-    """P(sqrt|X1| + sqrt|X2| > 2) for independent standard normals."""
+    """Make the problem P(sqrt(|X1|) + sqrt(|X2|) > 2), for independent normals.
+
+    X1 and X2 are both standard normal.
+
+    Returns
+    -------
+    Problem
+        The ``event`` and ``inputs`` to simulate, and the ``exact`` probability.
+
+    Examples
+    --------
+    >>> import mcdoc
+    >>> print(f"{mcdoc.problems.two_normals().exact:.4f}")
+    0.2409
+    """
 
     def given_first(q: float) -> float:
         return root_normal_density(q) * math.erfc((2 - q) ** 2 / math.sqrt(2))
@@ -76,7 +158,29 @@ def two_normals() -> Problem:
 
 
 def two_poissons(rate1: float = 4, rate2: float = 2, *, strict: bool = True) -> Problem:
-    """``P(X1 - X2**1.5 > 0)`` for independent Poissons; ``>= 0`` if not `strict`."""
+    """Make the problem ``P(X1 > X2**1.5)``, for independent Poisson counts X1 and X2.
+
+    Parameters
+    ----------
+    rate1, rate2 : float
+        The means of X1 and X2.
+    strict : bool
+        If False, the event is ``X1 >= X2**1.5``. The two sides can be equal, so this
+        changes the probability.
+
+    Returns
+    -------
+    Problem
+        The ``event`` and ``inputs`` to simulate, and the ``exact`` probability.
+
+    Examples
+    --------
+    >>> import mcdoc
+    >>> for strict in (True, False):
+    ...     print(f"{mcdoc.problems.two_poissons(strict=strict).exact:.4f}")
+    0.6257
+    0.6507
+    """
     first = stats.poisson(_checks.positive("rate1", rate1))
     second = stats.poisson(_checks.positive("rate2", rate2))
     compare = np.greater if strict else np.greater_equal
@@ -84,7 +188,7 @@ def two_poissons(rate1: float = 4, rate2: float = 2, *, strict: bool = True) -> 
     def power(x2: Any) -> Any:
         return x2 * np.sqrt(x2)  # exact at perfect squares, where the ties are
 
-    reach = 12 * math.sqrt(rate2) + 40  # the terms further out add under 1e-30
+    reach = 12 * math.sqrt(rate2) + 40  # terms beyond this sum to under 1e-30
     x2 = np.arange(max(int(rate2 - reach), 0), rate2 + reach)
     most_to_miss = np.floor(power(x2)) if strict else np.ceil(power(x2)) - 1
     exact = np.average(first.sf(most_to_miss), weights=second.pmf(x2))
@@ -92,10 +196,31 @@ def two_poissons(rate1: float = 4, rate2: float = 2, *, strict: bool = True) -> 
 
 
 def buffon(length: float = 1, spacing: float = 1) -> Problem:
-    """The chance that a needle crosses one of a floor's parallel lines.
+    """Make Buffon's needle problem: the probability that a needle crosses a line.
 
-    The inputs are the distance from the needle's centre to the nearest line, and the
-    acute angle between them. The needle may be longer than the spacing.
+    A needle is dropped at random on a floor with parallel lines. The two inputs are the
+    distance from the needle's centre to the nearest line, and the acute angle between
+    the needle and the lines.
+
+    Parameters
+    ----------
+    length : float
+        The length of the needle, which may be greater than `spacing`.
+    spacing : float
+        The distance between neighbouring lines.
+
+    Returns
+    -------
+    Problem
+        The ``event`` and ``inputs`` to simulate, and the ``exact`` probability.
+
+    Examples
+    --------
+    If the length equals the spacing, the probability is 2 / π.
+
+    >>> import mcdoc
+    >>> print(f"{mcdoc.problems.buffon().exact:.4f}")
+    0.6366
     """
     ratio = _checks.positive("length", length) / _checks.positive("spacing", spacing)
     # Above this angle a long needle crosses wherever it lands.
@@ -108,16 +233,49 @@ def buffon(length: float = 1, spacing: float = 1) -> Problem:
 
 
 def normal_tail(p: float) -> Problem:
-    """An event of any rarity: a standard normal above the point that leaves `p`."""
+    """Make a problem with a probability `p` that you choose, however small.
+
+    The event is that a standard normal exceeds its 1 - p quantile. Use it to test a
+    method for rare events.
+
+    Parameters
+    ----------
+    p : float
+        The probability of the event, between 0 and 1.
+
+    Returns
+    -------
+    Problem
+        The ``event`` and ``inputs`` to simulate, and the ``exact`` probability.
+
+    Examples
+    --------
+    >>> import mcdoc
+    >>> problem = mcdoc.problems.normal_tail(1e-6)  # the threshold is about 4.75
+    >>> print(problem.event(4.7), problem.event(4.8), problem.exact)
+    False True 1e-06
+    """
     threshold = stats.norm.isf(_checks.proportion("p", p))
     return Problem(lambda x: x > threshold, stats.norm(), float(p))
 
 
 def shaft_fit() -> Problem:
-    """The chance that a shaft is too tight in its bore, or too loose.
+    """Make the problem of a shaft that may be too tight or too loose in its bore.
 
-    The two diameters, in millimetres, are correlated normals. The fit fails when the
-    bore less the shaft is under 0.020 or over 0.080.
+    The bore and the shaft have diameters that are correlated normals, in millimetres.
+    The clearance is the bore's diameter minus the shaft's. The event is that the
+    clearance is below 0.020 or above 0.080.
+
+    Returns
+    -------
+    Problem
+        The ``event`` and ``inputs`` to simulate, and the ``exact`` probability.
+
+    Examples
+    --------
+    >>> import mcdoc
+    >>> print(f"{mcdoc.problems.shaft_fit().exact:.1e}")
+    1.1e-07
     """
     mean, sd, correlation = np.array([25.050, 25.000]), np.array([0.007, 0.005]), 0.6
     cov = np.outer(sd, sd) * [[1, correlation], [correlation, 1]]
@@ -135,7 +293,35 @@ def shaft_fit() -> Problem:
 def gamblers_ruin(
     stake: int = 10, goal: int = 20, win: float = 0.49, *, jit: bool = False
 ) -> Problem:
-    """The chance of losing a `stake`, one unit a bet, before it grows to `goal`."""
+    """Make the gambler's ruin problem: the probability of losing the whole stake.
+
+    A gambler wins or loses one unit on each bet, and stops on reaching 0 or `goal`.
+    Each draw is one whole game, simulated in a loop by `mcdoc.sampler`.
+
+    Parameters
+    ----------
+    stake : int
+        The number of units that the gambler starts with.
+    goal : int
+        The number of units at which the gambler stops. It must be more than `stake`.
+    win : float
+        The probability of winning each bet.
+    jit : bool
+        Compile the loop with Numba, which must be installed.
+
+    Returns
+    -------
+    Problem
+        The ``event`` and ``inputs`` to simulate, and the ``exact`` probability.
+
+    Examples
+    --------
+    With fair bets, the probability of ruin is 1 - stake / goal.
+
+    >>> import mcdoc
+    >>> print(f"{mcdoc.problems.gamblers_ruin(stake=5, goal=20, win=0.5).exact:.2f}")
+    0.75
+    """
     stake = _checks.count("stake", stake)
     goal = _checks.count("goal", goal, least=stake + 1)
     win = _checks.proportion("win", win)
@@ -146,7 +332,9 @@ def gamblers_ruin(
             purse += 1 if rng.random() < win else -1
         return purse
 
-    # The chance of ruin falls by steps in geometric progression, with ratio lose/win.
+    # Let r(i) be the probability of ruin from i units. The differences r(i) - r(i + 1)
+    # form a geometric progression with ratio (1 - win) / win, and they sum to 1.
+    # softmax normalises that progression without overflow.
     steps = special.softmax(np.arange(goal) * math.log((1 - win) / win))
     return Problem(
         lambda purse: purse == 0,
