@@ -14,14 +14,10 @@ from mcdoc._printing import percent
 from mcdoc.planning import probability as planning
 from mcdoc.plot.style import SERIES, dashed, frame, key, ordered
 
-# Estimates above 0.5 mirror those below it.
-ESTIMATES = tuple(hundredths / 100 for hundredths in range(10, 51, 5))
-SIZES = range(10, 1001, 10)
-
 
 def interval_length(
-    p: ArrayLike = ESTIMATES,
-    draws: ArrayLike = SIZES,
+    p: ArrayLike = (0.1, 0.15, 0.2, 0.25, 0.3, 0.35, 0.4, 0.45, 0.5),
+    draws: ArrayLike = range(10, 1001, 10),
     *,
     level: float = 0.95,
     method: str = "clopper-pearson",
@@ -64,7 +60,10 @@ def interval_length(
 
 
 def standard_error(
-    p: ArrayLike = ESTIMATES, draws: ArrayLike = SIZES, *, ax: Axes | None = None
+    p: ArrayLike = (0.1, 0.15, 0.2, 0.25, 0.3, 0.35, 0.4, 0.45, 0.5),
+    draws: ArrayLike = range(10, 1001, 10),
+    *,
+    ax: Axes | None = None,
 ) -> Axes:
     """Plot the standard error of an estimated probability against the number of draws.
 
