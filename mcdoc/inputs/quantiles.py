@@ -194,7 +194,7 @@ class Spline:
 def _knots(law: Any, u: Floats) -> Floats:
     """Give the quantiles at the increasing probabilities `u`."""
     if u.ndim > 1 or not distributions.lacks(law, "_ppf"):
-        return law.icdf(u) if hasattr(law, "icdf") else law.ppf(u)
+        return distributions.quantiles(law, u)
     # SciPy has no formula, and would search for each quantile in turn.
     from scipy.stats.sampling import NumericalInversePolynomial  # slow to import
 
