@@ -16,6 +16,9 @@ from numba.extending import overload
 from mcdoc._engine.seeds import stream
 from mcdoc._guards import compiling
 
+# Compiled code cannot be interrupted by Ctrl-C, so each call aims to be this short.
+SECONDS_PER_CALL = 0.1
+
 
 def compile_loop(
     draw_one: Callable[[np.random.Generator], Any], check: bool
@@ -53,12 +56,12 @@ def compile_loop(
         columns = tuple(np.empty((size, *item.shape), item.dtype) for item in items)
         out = columns if several else columns[0]
         done = 0
-        # Compiled code cannot be interrupted by Ctrl-C, so keep each call short.
         while done < size:
             count, began = min(step, size - done), time.perf_counter()
             with _ctrl_c_deferred():
                 compiled_fill(rng, done, done + count, out)
-            step = math.ceil(0.1 * count / (time.perf_counter() - began + 1e-6))
+            elapsed = time.perf_counter() - began + 1e-6  # never 0
+            step = math.ceil(SECONDS_PER_CALL * count / elapsed)
             done += count
         return out
 

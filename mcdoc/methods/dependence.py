@@ -14,6 +14,12 @@ COARSER = 4  # Each round of tests uses batches this many times longer than the 
 # Two steps count as equal if they differ by at most this fraction of the median step,
 # which allows for values that were rounded when they were saved.
 SAME_STEP = 1e-3
+# A sequence repeats if, beyond chance, more than this fraction of its steps recur.
+REPEATED_FRACTION = 1 / 4
+# That excess must also be this many standard errors, since the best of all the lags is
+# the one that is tested.
+REPEAT_Z = 6
+HUGE = 1e300  # Infinite values are clipped to this, so that arithmetic gives no NaN.
 
 
 def dependent_lag(values: ArrayLike, alpha: float = 1e-4) -> int:
@@ -41,7 +47,7 @@ def dependent_lag(values: ArrayLike, alpha: float = 1e-4) -> int:
     >>> print(dependent_lag(scores.ravel()), dependent_lag(rng.normal(size=1000)))
     200 0
     """
-    x, batch = np.clip(np.asarray(values, float), -1e300, 1e300), 1
+    x, batch = np.clip(np.asarray(values, float), -HUGE, HUGE), 1
     while len(x) >= FEWEST:
         ranks = scipy.stats.rankdata(x[:LONGEST])
         if np.ptp(ranks):
@@ -61,9 +67,9 @@ def repeating_lag(values: ArrayLike) -> int:
     """Give a lag at which the sequence repeats itself, or else 0.
 
     Runs that reuse a seed repeat in this way. A step is the difference between two
-    consecutive values. More than a quarter of the non-zero steps must recur at the lag.
+    consecutive values. Many of the non-zero steps must recur at the lag.
     """
-    steps = np.diff(np.clip(np.asarray(values, float), -1e300, 1e300))
+    steps = np.diff(np.clip(np.asarray(values, float), -HUGE, HUGE))
     if (moves := np.count_nonzero(steps)) < FEWEST:
         return 0
     lag = 2 + int(lagged_products(np.sign(steps))[2:-1].argmax())
@@ -74,6 +80,5 @@ def repeating_lag(values: ArrayLike) -> int:
         np.count_nonzero((abs(steps[k:] - steps[:-k]) <= close) & (steps[k:] != 0))
         for k in (lag, lag + 1)
     )
-    return (
-        lag if found - by_chance > max(moves / 4, 6 * (found + by_chance) ** 0.5) else 0
-    )
+    needed = max(REPEATED_FRACTION * moves, REPEAT_Z * (found + by_chance) ** 0.5)
+    return lag if found - by_chance > needed else 0

@@ -4,6 +4,12 @@ import numpy as np
 import scipy
 from numpy.typing import ArrayLike, NDArray
 
+# A weight is tied with the tail's threshold if it exceeds it by less than this fraction
+# of the largest weight. So small a difference may be only rounding error.
+TIE_TOLERANCE = 1e-9
+MIN_TAIL_LENGTH = 5  # Fewer weights above the threshold are too few to fit a shape.
+GRID_POINTS = 50  # The likelihood is averaged over this many values of its parameter.
+
 
 def importance_estimate(
     hits: ArrayLike, log_target: ArrayLike, log_proposal: ArrayLike
@@ -66,14 +72,14 @@ def pareto_shape(logs: ArrayLike, hits: int | None = None) -> float:
     # The length of the tail is the rule of Vehtari and others.
     tail = np.sort(logs)[-int(min(n / 5, 3 * np.sqrt(n))) - 1 :]
     excess = np.exp(tail - tail[-1]) - np.exp(tail[0] - tail[-1])
-    excess = excess[excess > 1e-9]
-    if len(excess) < 5:  # the largest weights are tied, or too few to have a shape
+    excess = excess[excess > TIE_TOLERANCE]
+    if len(excess) < MIN_TAIL_LENGTH:
         return -np.inf
 
     # This is Zhang and Stephens' estimate. For a given b = k / scale, the maximum
     # likelihood estimate of k is the mean of log(1 + b × excess). Average b over a
     # grid, weighted by the profile likelihood, and then give the k for that average.
-    grid = np.sqrt(50 / np.arange(0.5, 50)) - 1
+    grid = np.sqrt(GRID_POINTS / np.arange(0.5, GRID_POINTS)) - 1
     b = grid / (3 * np.quantile(excess, 0.25)) - 1 / excess[-1]
     k = np.log1p(b[:, None] * excess).mean(axis=1)
     chances = scipy.special.softmax(len(excess) * (np.log(b / k) - k - 1))

@@ -12,6 +12,9 @@ from mcdoc.methods.proportions import Limits
 VALUES_BEHIND_THE_VARIANCE = 10
 # A kurtosis up to this is always accepted. Small exponential samples seldom exceed it.
 ORDINARY_KURTOSIS = 25
+# `is_spread_out` asks for five times as many values as a finite limit needs, because
+# its callers rely on the variance itself being well estimated.
+VALUES_FOR_A_STABLE_VARIANCE = 50
 
 
 def hall_interval(values: ArrayLike, alpha: float = 0.05) -> Limits:
@@ -78,4 +81,4 @@ def most_kurtosis(n: float) -> float:
 
 def is_spread_out(n: float, kurtosis: float) -> bool:
     """Say whether the variance comes from many values: a stricter `heavy_side` test."""
-    return kurtosis <= max(ORDINARY_KURTOSIS, n / 50)
+    return kurtosis <= max(ORDINARY_KURTOSIS, n / VALUES_FOR_A_STABLE_VARIANCE)

@@ -32,6 +32,10 @@ COMPARISONS = 40
 # If the answer is outside the range, the search stops once each end of the range has
 # this many trials, which is enough to report the power there.
 TRIALS_AT_AN_END = 400
+# The significance level of the test for scatter about the line. It is small so that a
+# smooth power curve seldom has its band widened by chance.
+SCATTER_ALPHA = 0.01
+MAX_PROBIT = 5  # Fitted probits are clipped to this, so that p (1 - p) is never 0.
 
 
 def sample_size_search(
@@ -186,10 +190,10 @@ def power_curve(tally: Counts, power: float) -> tuple[Floats, Floats, Floats, fl
         residuals = (hits / trials - p) / density
         covariance = np.linalg.inv(x.T * weights @ x)
         line = covariance @ (x.T * weights) @ (probit + residuals)
-        probit = np.clip(x @ line, -5, 5)
+        probit = np.clip(x @ line, -MAX_PROBIT, MAX_PROBIT)
 
     pearson, degrees, scatter = weights @ residuals**2, len(sizes) - 2, 0.0
-    if degrees and chdtrc(degrees, pearson) < 0.01:
+    if degrees and chdtrc(degrees, pearson) < SCATTER_ALPHA:
         fitted = np.trace(covariance @ (x.T * weights**2 @ x))
         scatter = (pearson - degrees) / (weights.sum() - fitted)
     grid = np.unique(np.linspace(sizes[0], sizes[-1], 5000).round())

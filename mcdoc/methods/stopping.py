@@ -7,6 +7,10 @@ from scipy.special import gammainc, gammaincc
 
 from mcdoc.methods.proportions import clopper_pearson
 
+# The plausible probabilities are those in the pilot's 90% confidence interval. This
+# choice affects how often the margin of error is met, but not the final coverage.
+PILOT_ALPHA = 0.1
+
 
 def two_stage_size(hits: int, draws: int, error: float, alpha: float = 0.05) -> int:
     """Give the number of fresh draws needed to estimate a probability within ± `error`.
@@ -27,8 +31,8 @@ def two_stage_size(hits: int, draws: int, error: float, alpha: float = 0.05) -> 
     >>> print(two_stage_size(0, 0, 0.01), two_stage_size(25, 500, 0.01))
     9701 2818
     """
-    plausible = clopper_pearson(min(hits, draws - hits), draws, 0.1)[1] if draws else 1
-    p = min(plausible, 0.5)
+    rarer = min(hits, draws - hits)
+    p = min(clopper_pearson(rarer, draws, PILOT_ALPHA)[1], 0.5) if draws else 0.5
 
     def enough(n: int) -> bool:
         return clopper_pearson(p * n, n, alpha)[1] - p <= error

@@ -14,6 +14,7 @@ Level = tuple[float, float, NDArray[np.float64], NDArray[Any]]
 # level is about 1 / STEPS times as likely as the level before.
 STEPS = 10
 ACCEPTANCE = 0.4  # The step size adapts so that this proportion of moves is accepted.
+FIRST_STEP_SIZE = 0.6  # This is only a starting value, since the step size adapts.
 MOST_LEVELS = 100  # The search gives up here, at a probability of about 1e-100.
 
 
@@ -58,7 +59,7 @@ def subset_levels(
     A point's ancestor is the row of the first `z` from which it descends.
     """
     values, ancestors, chains = margin(z), np.arange(len(z)), chains or len(z) // STEPS
-    chance, step = 1.0, 0.6
+    chance, step = 1.0, FIRST_STEP_SIZE
     while True:
         # 1. Set the level, and count the points below it.
         level = max(np.partition(values, chains)[chains], 0.0)
