@@ -9,7 +9,7 @@ from numpy.typing import ArrayLike, NDArray
 # noise.
 SHORT_BATCHES, LONG_BATCHES = 100, 20
 # The significance level at which an estimate from batches replaces the first estimate.
-BY_CHANCE = 0.1
+REPLACEMENT_ALPHA = 0.1
 
 
 def cluster_error(values: ArrayLike, labels: ArrayLike) -> tuple[float, float]:
@@ -66,8 +66,8 @@ def autocorrelation_time(*chains: ArrayLike) -> tuple[float, int]:
     # For a reversible chain, the pair sums rho_0 + rho_1, rho_2 + rho_3, ... are
     # positive and decreasing. So a rise is noise, and the sum ends at the first pair
     # that is not positive.
-    falling = np.minimum.accumulate(sums.reshape(-1, 2).sum(axis=1) / sums[0])
-    kept = falling[falling > 0]
+    decreasing = np.minimum.accumulate(sums.reshape(-1, 2).sum(axis=1) / sums[0])
+    kept = decreasing[decreasing > 0]
     return float(2 * kept.sum() - 1), 2 * len(kept)
 
 
@@ -105,17 +105,17 @@ def chain_error(*chains: ArrayLike) -> tuple[float, float]:
     batches = [np.add.reduceat(x - mean, np.arange(0, len(x), step)) for x in xs]
     periods = np.concatenate([np.arange(m) * LONG_BATCHES // m for m in lengths])
 
-    se, number = _error_by_time([x - mean for x in xs], n)
-    rougher = [_error_by_time(batches, n), cluster_error(pooled, periods)]
+    se, count = _error_by_time([x - mean for x in xs], n)
+    alternatives = [_error_by_time(batches, n), cluster_error(pooled, periods)]
     if len(xs) > 1:
-        rougher.append(cluster_error(pooled, np.repeat(range(len(xs)), lengths)))
-    for other, fewer in rougher:
+        alternatives.append(cluster_error(pooled, np.repeat(range(len(xs)), lengths)))
+    for other, other_count in alternatives:
         # If `se` is right, degrees × (other / se)² is roughly chi-squared.
-        degrees = max(fewer - 1, 1)
-        critical = np.sqrt(scipy.special.chdtri(degrees, BY_CHANCE) / degrees)
+        degrees = max(other_count - 1, 1)
+        critical = np.sqrt(scipy.special.chdtri(degrees, REPLACEMENT_ALPHA) / degrees)
         if se * critical < other < np.inf:
-            se, number = other, fewer
-    return se, number
+            se, count = other, other_count
+    return se, count
 
 
 def _error_by_time(errors: list[NDArray[np.float64]], n: int) -> tuple[float, float]:
@@ -130,12 +130,12 @@ def _error_by_time(errors: list[NDArray[np.float64]], n: int) -> tuple[float, fl
     time, lags = autocorrelation_time(*errors)
     # A sum over L lags is about as noisy as an estimate from batches of 2L values. Each
     # chain counts as at least one batch.
-    number = max(len(pooled) / max(2 * lags - 3, 1), len(errors))
+    count = max(len(pooled) / max(2 * lags - 3, 1), len(errors))
     # This is Bessel's correction, since the mean was estimated from the same values.
-    centring = number / max(number - 1, 1)
+    correction = count / max(count - 1, 1)
     return float(
-        scipy.linalg.norm(pooled) * np.sqrt(max(time, 1) * centring) / n
-    ), number
+        scipy.linalg.norm(pooled) * np.sqrt(max(time, 1) * correction) / n
+    ), count
 
 
 def lagged_products(x: NDArray[np.float64]) -> NDArray[np.float64]:

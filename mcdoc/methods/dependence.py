@@ -9,11 +9,13 @@ from mcdoc.methods.chains import lagged_products
 # At most this many values or batch means are tested at once, which limits the time. A
 # longer lag is tested later, on longer batches.
 LONGEST = 2**17
-FEWEST = 16  # A shorter sequence is not tested.
-COARSER = 4  # Each round of tests uses batches this many times longer than the last.
+MIN_LENGTH = 16  # A shorter sequence is not tested.
+BATCH_FACTOR = (
+    4  # Each round of tests uses batches this many times longer than the last.
+)
 # Two steps count as equal if they differ by at most this fraction of the median step,
 # which allows for values that were rounded when they were saved.
-SAME_STEP = 1e-3
+STEP_TOLERANCE = 1e-3
 # A sequence repeats if, beyond chance, more than this fraction of its steps recur.
 REPEATED_FRACTION = 1 / 4
 # That excess must also be this many standard errors, since the best of all the lags is
@@ -48,7 +50,7 @@ def dependent_lag(values: ArrayLike, alpha: float = 1e-4) -> int:
     200 0
     """
     x, batch = np.clip(np.asarray(values, float), -HUGE, HUGE), 1
-    while len(x) >= FEWEST:
+    while len(x) >= MIN_LENGTH:
         ranks = scipy.stats.rankdata(x[:LONGEST])
         if np.ptp(ranks):
             z, lags = (ranks - ranks.mean()) / ranks.std(), np.arange(1, len(ranks))
@@ -58,8 +60,12 @@ def dependent_lag(values: ArrayLike, alpha: float = 1e-4) -> int:
             allowed = alpha / (2 * batch) / (lags * np.sum(1 / lags))
             if (found := lags[log_tail < np.log(allowed)]).size:
                 return batch * int(found[0])
-        x = x[: len(x) // COARSER * COARSER].reshape(-1, COARSER).mean(axis=1)
-        batch *= COARSER
+        x = (
+            x[: len(x) // BATCH_FACTOR * BATCH_FACTOR]
+            .reshape(-1, BATCH_FACTOR)
+            .mean(axis=1)
+        )
+        batch *= BATCH_FACTOR
     return 0
 
 
@@ -70,14 +76,14 @@ def repeating_lag(values: ArrayLike) -> int:
     consecutive values. Many of the non-zero steps must recur at the lag.
     """
     steps = np.diff(np.clip(np.asarray(values, float), -HUGE, HUGE))
-    if (moves := np.count_nonzero(steps)) < FEWEST:
+    if (moves := np.count_nonzero(steps)) < MIN_LENGTH:
         return 0
     lag = 2 + int(lagged_products(np.sign(steps))[2:-1].argmax())
-    close = SAME_STEP * np.median(abs(steps[steps != 0]))
+    tolerance = STEP_TOLERANCE * np.median(abs(steps[steps != 0]))
     # Steps of discrete values also recur by chance. The count at the next lag measures
     # how often that happens.
     found, by_chance = (
-        np.count_nonzero((abs(steps[k:] - steps[:-k]) <= close) & (steps[k:] != 0))
+        np.count_nonzero((abs(steps[k:] - steps[:-k]) <= tolerance) & (steps[k:] != 0))
         for k in (lag, lag + 1)
     )
     needed = max(REPEATED_FRACTION * moves, REPEAT_Z * (found + by_chance) ** 0.5)

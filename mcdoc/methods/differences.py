@@ -60,12 +60,12 @@ def _lower(only_a: float, only_b: float, n: float, z: float) -> float:
     # The continuity correction is half the spacing of only_a - only_b. That spacing is
     # 1 if few pairs disagree, and 2 if all pairs disagree.
     """Give the lower limit. Swapping a and b gives the negative of the upper limit."""
-    lead = only_a - only_b - (1 + (only_a + only_b) / n) / 2
-    if lead <= -n:
+    difference = only_a - only_b - (1 + (only_a + only_b) / n) / 2
+    if difference <= -n:
         return -1.0
 
     def excess(d: float) -> float:
-        return lead - n * d - z * np.sqrt(n * _variance(only_a, only_b, n, d))
+        return difference - n * d - z * np.sqrt(n * _variance(only_a, only_b, n, d))
 
     return solve(excess, -1, (only_a - only_b) / n)
 

@@ -82,5 +82,5 @@ def pareto_shape(logs: ArrayLike, hits: int | None = None) -> float:
     grid = np.sqrt(GRID_POINTS / np.arange(0.5, GRID_POINTS)) - 1
     b = grid / (3 * np.quantile(excess, 0.25)) - 1 / excess[-1]
     k = np.log1p(b[:, None] * excess).mean(axis=1)
-    chances = scipy.special.softmax(len(excess) * (np.log(b / k) - k - 1))
-    return float(np.log1p(chances @ b * excess).mean())
+    posterior = scipy.special.softmax(len(excess) * (np.log(b / k) - k - 1))
+    return float(np.log1p(posterior @ b * excess).mean())

@@ -16,10 +16,10 @@ Influenced = tuple[float, Floats]
 
 # These set the number of pieces in `pieces_for`. They were tuned on sums of 50 inputs,
 # on step functions and on exp(z).
-PIECES_A_ROOT, MORE_FOR_A_SHARE, DRAWS_A_PIECE = 1 / 3, 30, 10
+PIECES_PER_ROOT_N, GROWTH_WITH_SHARE, MIN_DRAWS_PER_PIECE = 1 / 3, 30, 10
 SMALL_SHARE = 0.02  # A share above this is fitted a second time, with more pieces.
 # An input is treated as discrete if it has at least this many draws per distinct value.
-DRAWS_A_LEVEL = 20
+DRAWS_PER_VALUE = 20
 
 
 def standard_deviation(values: ArrayLike) -> Influenced:
@@ -146,7 +146,7 @@ def first_order_share(x: ArrayLike, y: ArrayLike, scrambles: int = 1) -> Influen
 
     def knots_for(share: float) -> Floats:
         """Put a knot at each value of a discrete input, or else at quantiles of x."""
-        if np.count_nonzero(np.diff(x)) < n / DRAWS_A_LEVEL:
+        if np.count_nonzero(np.diff(x)) < n / DRAWS_PER_VALUE:
             return np.unique(x)
         # Spacing the quantiles as sin² puts the knots closer together in the tails.
         angles = np.linspace(0, np.pi / 2, pieces_for(n, share) + 1)
@@ -167,8 +167,8 @@ def pieces_for(n: int, share: float) -> int:
     over a jump, and the share is then too low by a fraction of about 1 / pieces. So a
     large share needs many pieces.
     """
-    wanted = PIECES_A_ROOT * np.sqrt(n) * (1 + MORE_FOR_A_SHARE * share)
-    return int(min(wanted, n / DRAWS_A_PIECE)) + 1
+    wanted = PIECES_PER_ROOT_N * np.sqrt(n) * (1 + GROWTH_WITH_SHARE * share)
+    return int(min(wanted, n / MIN_DRAWS_PER_PIECE)) + 1
 
 
 def _explained(x: Floats, z: Floats, knots: Floats, scramble: Any) -> Influenced:

@@ -22,7 +22,7 @@ ROUNDS = 12
 SIZES_PER_ROUND = 10
 # Each round spans at least this factor on either side of the current estimate, so that
 # the slope of the power curve can be estimated.
-LEAST_REACH = 1.15
+MIN_SPAN = 1.15
 # The probit line is fitted to the sizes within this factor of the estimate. With a
 # factor of 2, a power curve that levels off would bias the fit.
 WINDOW = 1.5
@@ -94,9 +94,9 @@ def sample_size_search(
         # 3. Otherwise narrow the range. The bracket needs no correction for multiple
         # tests here, because the next round can recover from a wrong bracket.
         below, middle, above = bracket(tally, power, 0.05)
-        least = max(min(below, middle / LEAST_REACH), low)
-        most = min(max(above, middle * LEAST_REACH), high)
-        reach = np.where(steps < 0, least, most) / middle
+        smallest = max(min(below, middle / MIN_SPAN), low)
+        largest = min(max(above, middle * MIN_SPAN), high)
+        reach = np.where(steps < 0, smallest, largest) / middle
         # An exponent above 1 puts more of the sizes near the middle.
         wanted = middle * reach ** (abs(steps) ** 1.5)
     return tally
@@ -159,11 +159,13 @@ def bracket(tally: Counts, power: float, alpha: float) -> tuple[float, float, fl
     short = int(np.argmin(totals @ [1, -power]))  # the sizes below the crossing
     first, last = np.triu_indices(len(sizes))
     hits, trials = (totals[last + 1] - totals[first]).T
-    due = power * trials
-    deviance = 2 * (rel_entr(hits, due) + rel_entr(trials - hits, trials - due))
-    clear = deviance > z_value(alpha) ** 2
-    below = sizes[first[clear & (hits < due) & (last < short)]]
-    above = sizes[last[clear & (hits > due) & (first >= short)]]
+    expected = power * trials
+    deviance = 2 * (
+        rel_entr(hits, expected) + rel_entr(trials - hits, trials - expected)
+    )
+    significant = deviance > z_value(alpha) ** 2
+    below = sizes[first[significant & (hits < expected) & (last < short)]]
+    above = sizes[last[significant & (hits > expected) & (first >= short)]]
     return max(below, default=0), sizes[max(short - 1, 0)], min(above, default=np.inf)
 
 

@@ -218,10 +218,10 @@ def likelihood_ratio(k: float, n: float, alpha: float = 0.05) -> Limits:
     [0.1683 0.5679]
     """
 
-    def term(seen: float, expected: float) -> float:
-        # The two terms expected - seen, for the hits and the misses, sum to 0. They are
+    def term(observed: float, expected: float) -> float:
+        # The two terms expected - observed, for hits and misses, sum to 0. They are
         # kept because they cancel the rounding error in `expected` when n is large.
-        return rel_entr(seen, expected) + (expected - seen)
+        return rel_entr(observed, expected) + (expected - observed)
 
     def excess(p: float) -> float:
         deviance = 2 * (term(k, n * p) + term(n - k, n * (1 - p)))
@@ -250,9 +250,9 @@ def blaker(k: float, n: float, alpha: float = 0.05) -> Limits:
     [0.1601 0.5781]
     """
     # An expected count may be fractional. Interpolate between the two nearest counts.
-    if share := k % 1:
-        a, b = blaker(k - share, n, alpha), blaker(k - share + 1, n, alpha)
-        return a[0] + share * (b[0] - a[0]), a[1] + share * (b[1] - a[1])
+    if fraction := k % 1:
+        a, b = blaker(k - fraction, n, alpha), blaker(k - fraction + 1, n, alpha)
+        return a[0] + fraction * (b[0] - a[0]), a[1] + fraction * (b[1] - a[1])
 
     def limit(
         start: float,

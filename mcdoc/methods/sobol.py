@@ -41,7 +41,7 @@ TRIAL_SCRAMBLES = 8  # The pilot tests each choice of axes on this many scramble
 # The pilot's scrambles are short, and the inputs' own axes gain the most from longer
 # scrambles. So a rotation is chosen only if its log gain exceeds the log gain of the
 # inputs' axes by this factor.
-HANDICAP = 1.1
+ROTATION_PENALTY = 1.1
 
 
 class Layout(NamedTuple):
@@ -221,13 +221,13 @@ def best_layout(
     # output differs from its median, since a payoff is often flat elsewhere.
     y = standard(first)
     slopes = np.linalg.solve(z.T @ z, z.T @ (y - y.mean(axis=0))).T
-    paid = np.flatnonzero(y.any(axis=1))
-    some = rng.permutation(paid)[: len(z) // dimension]
+    active = np.flatnonzero(y.any(axis=1))
+    some = rng.permutation(active)[: len(z) // dimension]
     gradients = unit_gradients(lambda x: standard(function(x)), z[some], y[some], rng)
 
     # 3. Test the gradients' axes, with the first coordinate widened. This layout suits
     # a smooth function.
-    wide = WIDER if len(paid) < RARE_PAYOFF * len(z) else WIDE
+    wide = WIDER if len(active) < RARE_PAYOFF * len(z) else WIDE
     best = trial("gradients", gradient_axes(gradients), wide)
 
     # 4. If the gain was too small for a smooth function, test two more rotations. Then
@@ -241,7 +241,7 @@ def best_layout(
 
     # 5. Keep the inputs' own axes, unless the rotation is clearly better than step 1.
     unrotated = scored("inputs", input_axes(gradients), 1.0, y)
-    return best if best.gain > HANDICAP * unrotated.gain else unrotated
+    return best if best.gain > ROTATION_PENALTY * unrotated.gain else unrotated
 
 
 def unit_gradients(

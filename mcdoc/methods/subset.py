@@ -42,9 +42,9 @@ def subset_simulation(
     >>> print(f"{subset_simulation(lambda z: 4 - z[:, 0], z, rng):.0e}")  # P = 3.17e-05
     3e-05
     """
-    for level, chance, *_ in islice(subset_levels(margin, z, rng), MOST_LEVELS):
+    for level, probability, *_ in islice(subset_levels(margin, z, rng), MOST_LEVELS):
         if level == 0:
-            return float(chance)
+            return float(probability)
     raise ValueError(
         f"No margin was below 0 after {MOST_LEVELS} levels. Check that margin is "
         "negative for a failure, and that it decreases towards a failure."
@@ -59,7 +59,7 @@ def subset_levels(
     A point's ancestor is the row of the first `z` from which it descends.
     """
     values, ancestors, chains = margin(z), np.arange(len(z)), chains or len(z) // STEPS
-    chance, step = 1.0, FIRST_STEP_SIZE
+    probability, step = 1.0, FIRST_STEP_SIZE
     while True:
         # 1. Set the level, and count the points below it.
         level = max(np.partition(values, chains)[chains], 0.0)
@@ -68,8 +68,8 @@ def subset_levels(
         if values.min() >= level:
             level = np.nextafter(values.min(), np.inf)
         below = np.flatnonzero(values < level)
-        chance *= len(below) / len(values)
-        yield level, chance, z[below], ancestors[below]
+        probability *= len(below) / len(values)
+        yield level, probability, z[below], ancestors[below]
 
         # 2. Start the chains from those points, and keep every step.
         evenly = below[(np.arange(1, chains + 1) * len(below) - 1) // chains]
@@ -78,12 +78,12 @@ def subset_levels(
         for _ in range(STEPS):
             # This proposal preserves the standard normal distribution in any dimension.
             # So a move is accepted whenever it stays below the level.
-            tried = np.sqrt(1 - step**2) * z + step * rng.standard_normal(z.shape)
-            found = margin(tried)
-            moves = found < level
-            z = np.where(moves[:, None], tried, z)
-            values = np.where(moves, found, values)
-            step = min(step * np.exp(moves.mean() - ACCEPTANCE), 1.0)
+            proposed = np.sqrt(1 - step**2) * z + step * rng.standard_normal(z.shape)
+            proposed_values = margin(proposed)
+            accepted = proposed_values < level
+            z = np.where(accepted[:, None], proposed, z)
+            values = np.where(accepted, proposed_values, values)
+            step = min(step * np.exp(accepted.mean() - ACCEPTANCE), 1.0)
             path.append((z, values))
         z, values = (np.stack(x, axis=1) for x in zip(*path, strict=True))
         z, values = z.reshape(STEPS * chains, -1), values.ravel()
