@@ -79,13 +79,13 @@ def _ctrl_c_deferred() -> Iterator[None]:
         # Only a Python handler raises KeyboardInterrupt, and only in the main thread.
         yield
         return
-    heard = []
-    handler = signal.signal(signal.SIGINT, lambda *_: heard.append(True))
+    interrupts = []
+    handler = signal.signal(signal.SIGINT, lambda *_: interrupts.append(True))
     try:
         yield
     finally:
         signal.signal(signal.SIGINT, handler)
-        if heard:
+        if interrupts:
             signal.raise_signal(signal.SIGINT)
 
 

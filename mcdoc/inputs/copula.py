@@ -23,7 +23,7 @@ KINDS = {
 # were rounded to two decimals. The rest covers the error of the series in `matching`.
 TOLERANCE = 0.0075
 ROUNDING = 1e-9  # An eigenvalue this close to 0 is treated as 0.
-NIL = -100  # A log density below this is treated as a density of 0.
+NEGLIGIBLE_LOG_DENSITY = -100  # A log density below this is treated as a density of 0.
 
 Curves = dict[tuple[int, int], matching.Curve]
 
@@ -31,15 +31,15 @@ Curves = dict[tuple[int, int], matching.Curve]
 class Copula:
     """Named distributions F, each drawn as F⁻¹(Φ(z)) from correlated normals z."""
 
-    def __init__(self, laws: Mapping[str, Any], wanted: Floats, kind: str) -> None:
-        self.maps = {name: QuantileMap(law) for name, law in laws.items()}
-        names, curves = list(laws), matching.curves(self.maps, kind)
+    def __init__(self, dists: Mapping[str, Any], wanted: Floats, kind: str) -> None:
+        self.maps = {name: QuantileMap(dist) for name, dist in dists.items()}
+        names, curves = list(dists), matching.curves(self.maps, kind)
         for (i, j), curve in curves.items():
             _check_range((names[i], names[j]), wanted[i, j], curve, kind)
         self.has_ties = any(isinstance(x, matching.Series) for x in curves.values())
-        matrix = _meeting(wanted, curves)
+        matrix = _valid_matrix(wanted, curves)
         if matrix is None:
-            raise ValueError(_describe_clash(names, wanted, curves))
+            raise ValueError(_describe_conflict(names, wanted, curves))
         # These are the eigenvalues, the eigenvectors and the matrix's square root.
         self.sizes, self.axes = np.linalg.eigh(matrix)
         self.root = self.axes * np.sqrt(self.sizes.clip(0)) @ self.axes.T
@@ -73,20 +73,20 @@ class Copula:
 
         It is infinite outside the support, and NaN where rounding has lost the tail.
         """
-        law = self.maps[name].law
-        if distributions.has_ties(law) or distributions.is_circular(law):
+        dist = self.maps[name].law
+        if distributions.has_ties(dist) or distributions.is_circular(dist):
             raise ValueError(
                 f"{name!r} is correlated, and has ties or is a circular distribution. "
                 "Its value does not determine the copula's underlying normal, so an "
                 "importance weight cannot be computed. Use mcdoc.rare_probability, "
                 "which does not need the inputs' density."
             )
-        below, above = law.cdf(x), distributions.sf(law, x)
+        below, above = dist.cdf(x), distributions.sf(dist, x)
         z = scipy.special.ndtri(np.minimum(below, above).clip(0)) * np.sign(
             above - below
         )
         lost = np.flatnonzero(np.isinf(z))  # outside the support, or by rounding
-        z[lost[law.logpdf(x[lost]) > NIL]] = np.nan
+        z[lost[dist.logpdf(x[lost]) > NEGLIGIBLE_LOG_DENSITY]] = np.nan
         return z
 
 
@@ -94,11 +94,11 @@ def _check_range(
     pair: tuple[str, str], r: float, curve: matching.Curve, kind: str
 ) -> None:
     """Refuse a correlation that no two inputs with these distributions can have."""
-    least, most = curve.correlation(-1), curve.correlation(1)
-    if not least - TOLERANCE <= r <= most + TOLERANCE:
+    lowest, highest = curve.correlation(-1), curve.correlation(1)
+    if not lowest - TOLERANCE <= r <= highest + TOLERANCE:
         raise ValueError(
             f"With their distributions, {pair} cannot have a {KINDS[kind]} of {r:g}. "
-            f"The smallest possible is {least:.3g} and the largest is {most:.3g}. "
+            f"The smallest possible is {lowest:.3g} and the largest is {highest:.3g}. "
             'Give a correlation in that range. Or pass kind="copula", so that every '
             "number is the correlation of the underlying normals, which may be from -1 "
             "to 1."
@@ -113,18 +113,18 @@ def _pair_by_pair(wanted: Floats, curves: Curves) -> Floats:
     return matrix
 
 
-def _meeting(wanted: Floats, curves: Curves) -> Floats | None:
+def _valid_matrix(wanted: Floats, curves: Curves) -> Floats | None:
     """Find a valid matrix for the normals that gives the `wanted` correlations."""
     exact = _pair_by_pair(wanted, curves)
-    if _is_possible(exact):
+    if _is_valid(exact):
         return exact
 
     # The exact matrix may be only slightly invalid, so try two nearby matrices. One is
     # the first valid matrix on the straight line from `exact` to `wanted`. The other is
     # `exact` with its negative eigenvalues set to 0, rescaled to a unit diagonal.
-    on_the_way = next(filter(_is_possible, np.linspace(exact, wanted, 11)), None)
-    sizes, axes = np.linalg.eigh(exact)
-    root = axes * np.sqrt(sizes.clip(0))
+    on_the_way = next(filter(_is_valid, np.linspace(exact, wanted, 11)), None)
+    eigenvalues, eigenvectors = np.linalg.eigh(exact)
+    root = eigenvectors * np.sqrt(eigenvalues.clip(0))
     root /= np.linalg.norm(root, axis=1, keepdims=True)
     for matrix in on_the_way, root @ root.T:
         if matrix is not None and all(
@@ -135,22 +135,22 @@ def _meeting(wanted: Floats, curves: Curves) -> Floats | None:
     return None
 
 
-def _is_possible(matrix: Floats) -> bool:
+def _is_valid(matrix: Floats) -> bool:
     """Say whether a correlation matrix is valid, that is, positive semidefinite."""
     return np.linalg.eigvalsh(matrix)[0] > -ROUNDING
 
 
-def _describe_clash(names: list[str], wanted: Floats, curves: Curves) -> str:
+def _describe_conflict(names: list[str], wanted: Floats, curves: Curves) -> str:
     """Name a minimal set of inputs whose correlations conflict, and suggest fixes."""
     # Drop an input if the others still conflict without it. Start with the inputs that
     # contribute least to the eigenvector of the most negative eigenvalue.
     matrix, kept = _pair_by_pair(wanted, curves), list(range(len(names)))
     for i in abs(np.linalg.eigh(matrix)[1][:, 0]).argsort():
         rest = [j for j in kept if j != i]
-        kept = kept if _is_possible(matrix[np.ix_(rest, rest)]) else rest
+        kept = kept if _is_valid(matrix[np.ix_(rest, rest)]) else rest
 
     def is_too_strong(percent: int) -> bool:
-        return not _is_possible(_pair_by_pair(wanted * percent / 100, curves))
+        return not _is_valid(_pair_by_pair(wanted * percent / 100, curves))
 
     factor = (bisect_left(range(100), True, key=is_too_strong) - 1) / 100
     message = (
@@ -160,7 +160,7 @@ def _describe_clash(names: list[str], wanted: Floats, curves: Curves) -> str:
 
     # Suggest a range for the weakest correlation, which the user may have forgotten.
     i, j = pair = min(combinations(kept, 2), key=lambda pair: abs(wanted[pair]))
-    if limits := _room_for(pair, matrix):
+    if limits := _valid_range(pair, matrix):
         low, high = (round(curves[pair].correlation(rho), 3) + 0 for rho in limits)
         left_out = "" if wanted[pair] else ", as for any pair that is left out"
         message += (
@@ -170,7 +170,7 @@ def _describe_clash(names: list[str], wanted: Floats, curves: Curves) -> str:
     return message
 
 
-def _room_for(pair: tuple[int, int], matrix: Floats) -> tuple[float, float] | None:
+def _valid_range(pair: tuple[int, int], matrix: Floats) -> tuple[float, float] | None:
     """Give the range of one entry for which the whole matrix is valid, or else None.
 
     In that range, the pair's partial correlation given all other inputs is in [-1, 1].
@@ -180,7 +180,7 @@ def _room_for(pair: tuple[int, int], matrix: Floats) -> tuple[float, float] | No
     explained = cross @ np.linalg.pinv(matrix[np.ix_(rest, rest)]) @ cross.T
     centred = matrix.copy()
     centred[pair] = centred[pair[::-1]] = centre = explained[0, 1]
-    if not _is_possible(centred):
+    if not _is_valid(centred):
         return None
-    room = np.sqrt(abs(np.prod(1 - np.diag(explained))))
-    return centre - room, centre + room
+    half_width = np.sqrt(abs(np.prod(1 - np.diag(explained))))
+    return centre - half_width, centre + half_width

@@ -90,12 +90,18 @@ class Correlated(Mapping[str, Any]):
 
         pairs = {pair: r for pair, r in self._correlations.items() if r}
         paired = {name for pair in pairs for name in pair}
-        laws = {name: _ranked(name, x) for name, x in joint.items() if name in paired}
-        wanted = np.eye(len(laws))
+        dists = {
+            name: _checked_marginal(name, x)
+            for name, x in joint.items()
+            if name in paired
+        }
+        wanted = np.eye(len(dists))
         for pair, r in pairs.items():
-            i, j = map(list(laws).index, pair)
+            i, j = map(list(dists).index, pair)
             wanted[i, j] = wanted[j, i] = r
-        self.joint = replace(joint, copula=Copula(laws, wanted, kind) if laws else None)
+        self.joint = replace(
+            joint, copula=Copula(dists, wanted, kind) if dists else None
+        )
 
     def __call__(self, rng: np.random.Generator, size: int) -> Values:
         """Make `size` independent draws."""
@@ -182,23 +188,23 @@ def _merged(inputs: Any, pairs: Pairs, kind: str) -> dict[tuple[str, str], float
 def _union(left: Mapping[str, Any], right: Mapping[str, Any], kind: str) -> Correlated:
     """Give ``left | right`` as for dicts, keeping the correlations of both."""
     inputs = dict(left.items()) | dict(right.items())
-    laws = as_joint("inputs", inputs).items()
-    constants = {name for name, law in laws if distributions.is_constant(law)}
+    dists = as_joint("inputs", inputs).items()
+    constants = {name for name, dist in dists if distributions.is_constant(dist)}
     pairs = _merged(left, _merged(right, {}, kind), kind)
     varying = {pair: r for pair, r in pairs.items() if constants.isdisjoint(pair)}
     return Correlated(inputs, varying, kind)
 
 
-def _ranked(name: str, law: Any) -> Any:
+def _checked_marginal(name: str, dist: Any) -> Any:
     """Check that a correlated input is a single variable and is not constant."""
-    if not distributions.is_univariate(law) or np.ndim(distributions.support(law)[0]):
+    if not distributions.is_univariate(dist) or np.ndim(distributions.support(dist)[0]):
         raise ValueError(
             f"{name!r} has a correlation, so it must be a univariate distribution, "
             "with one number per draw. Make each of its variables a separate input."
         )
-    if distributions.is_constant(law):
+    if distributions.is_constant(dist):
         raise ValueError(
             f"{name!r} is a constant, so it can have no correlation. Remove it from "
             "correlations, or give it a distribution."
         )
-    return law
+    return dist

@@ -91,11 +91,11 @@ def rare_inputs(function: Any, inputs: Inputs) -> tuple[Rare, ...]:
         found.append(Rare("the Mixture", float(_rarity(inputs))))
     for joint in joints:
         names = labels_of(function, inputs, len(joint.laws))
-        for place, (name, law) in enumerate(zip(names, joint.laws, strict=True)):
-            kurtosis = np.nan_to_num(_rarity(law), posinf=0)
+        for place, (name, dist) in enumerate(zip(names, joint.laws, strict=True)):
+            kurtosis = np.nan_to_num(_rarity(dist), posinf=0)
             every = float(np.max(kurtosis, initial=0))
-            where = place if distributions.is_univariate(law) else None
-            found.append(Rare(f"the input {name!r}", every, where, law, kurtosis))
+            where = place if distributions.is_univariate(dist) else None
+            found.append(Rare(f"the input {name!r}", every, where, dist, kurtosis))
     return tuple(x for x in found if x.every > RARE_KURTOSIS)
 
 
@@ -131,19 +131,19 @@ def have_no_fourth_moment(inputs: Inputs, values: Values) -> list[Any]:
     """
     heavy = [np.zeros(x.shape[1:], bool) for x in values]
     for joint in _joints(inputs):
-        for found, law in zip(heavy, joint.laws, strict=True):
-            found |= _falls_slowly(law, found.shape)
+        for found, dist in zip(heavy, joint.laws, strict=True):
+            found |= _falls_slowly(dist, found.shape)
     return heavy
 
 
-def _falls_slowly(law: Any, shape: tuple[int, ...]) -> Any:
+def _falls_slowly(dist: Any, shape: tuple[int, ...]) -> Any:
     """Say whether each variable's density falls as 1/x^k far out, with 1 < k <= 5."""
-    if not distributions.is_univariate(law):
-        return distributions.is_a(law, "multivariate_t_frozen") and law.df <= 4
+    if not distributions.is_univariate(dist):
+        return distributions.is_a(dist, "multivariate_t_frozen") and dist.df <= 4
     x = np.multiply.outer(FAR_OUT * np.array([1, 10, -1, -10]), np.ones(shape))
     # A user-defined distribution may have no usable density so far out.
     with suppress(Exception), warnings.catch_warnings(action="ignore"):
-        logs = law.logpmf(x) if distributions.is_discrete(law) else law.logpdf(x)
+        logs = dist.logpmf(x) if distributions.is_discrete(dist) else dist.logpdf(x)
         powers = (logs[::2] - logs[1::2]) / math.log(10)
         return ((powers > 1) & (powers < 5 + 1e-6)).any(axis=0)
     return False
@@ -153,9 +153,9 @@ def are_correlated(inputs: Inputs) -> bool | None:
     """Say whether some inputs depend on each other, or None if that is not declared."""
     if len(joints := _joints(inputs)) != 1:
         return None
-    others = [law for law in joints[0].laws if not distributions.is_univariate(law)]
+    others = [dist for dist in joints[0].laws if not distributions.is_univariate(dist)]
     normals = [x for x in others if distributions.is_a(x, "multivariate_normal_frozen")]
-    if joints[0].copula or any(np.triu(law.cov, 1).any() for law in normals):
+    if joints[0].copula or any(np.triu(dist.cov, 1).any() for dist in normals):
         return True
     return False if len(normals) == len(others) else None
 
@@ -163,15 +163,15 @@ def are_correlated(inputs: Inputs) -> bool | None:
 def base_values(inputs: Inputs | None) -> dict[int, Any]:
     """Give each input's base value, by position: 0 for a risk, or else its centre."""
     joints, found = [] if inputs is None else _joints(inputs), dict[int, Any]()
-    for place, law in enumerate(joints[0].laws if len(joints) == 1 else ()):
-        if isinstance(law, Risk):
+    for place, dist in enumerate(joints[0].laws if len(joints) == 1 else ()):
+        if isinstance(dist, Risk):
             found[place] = 0
-        elif distributions.is_univariate(law):
-            found[place] = distributions.quantiles(law, 0.5)
-        elif distributions.is_a(law, "multivariate_normal_frozen"):
-            found[place] = law.mean.squeeze()
-        elif distributions.is_a(law, "multinomial_frozen", "dirichlet_frozen"):
-            found[place] = law.mean()  # medians would not sum to the fixed total
+        elif distributions.is_univariate(dist):
+            found[place] = distributions.quantiles(dist, 0.5)
+        elif distributions.is_a(dist, "multivariate_normal_frozen"):
+            found[place] = dist.mean.squeeze()
+        elif distributions.is_a(dist, "multinomial_frozen", "dirichlet_frozen"):
+            found[place] = dist.mean()  # medians would not sum to the fixed total
     return found
 
 
@@ -181,28 +181,30 @@ def _joints(inputs: Inputs) -> list[Joint]:
     return [] if is_sampler(inputs) else [as_joint("inputs", inputs, OR_A_SAMPLER)]
 
 
-def _rarity(law: Any) -> Any:
+def _rarity(dist: Any) -> Any:
     """Give each variable's number of draws per rare outcome, or 0 if it has none."""
-    if distributions.is_a(law, "Mixture"):  # ours or SciPy's
-        return 1 / law.weights[law.weights > 0].min()
-    if distributions.is_a(law, "multinomial_frozen"):
-        means = law.mean()  # SciPy leaves a rounding error in the last probability
+    if distributions.is_a(dist, "Mixture"):  # ours or SciPy's
+        return 1 / dist.weights[dist.weights > 0].min()
+    if distributions.is_a(dist, "multinomial_frozen"):
+        means = dist.mean()  # SciPy leaves a rounding error in the last probability
         return 1 / np.min(means, where=means > 1e-14, initial=np.inf)
-    if isinstance(law, Risk):
+    if isinstance(dist, Risk):
         # Either the risk itself is rare, or its impact has a rare outcome. The kurtosis
         # of a Bernoulli variable is 1 / (p (1 - p)) - 3.
-        p, within = law.chance, _rarity(law.impact)
+        p, within = dist.chance, _rarity(dist.impact)
         every = within / p if p and within > RARE_KURTOSIS else 0
         return max(1 / (p * (1 - p)) - 3 if 0 < p < 1 else 0, every)
-    is_table = distributions.is_a(getattr(law, "dist", law), "rv_histogram")
-    if is_table or (distributions.is_univariate(law) and distributions.has_ties(law)):
-        return _kurtosis(law)
+    is_table = distributions.is_a(getattr(dist, "dist", dist), "rv_histogram")
+    if is_table or (distributions.is_univariate(dist) and distributions.has_ties(dist)):
+        return _kurtosis(dist)
     return 0
 
 
-def _kurtosis(law: Any) -> Any:
+def _kurtosis(dist: Any) -> Any:
     with warnings.catch_warnings(action="ignore"):  # a constant has no kurtosis
-        if isinstance(law, Empirical):
-            squares = (law.values - law.mean()) ** 2
+        if isinstance(dist, Empirical):
+            squares = (dist.values - dist.mean()) ** 2
             return np.mean((squares / squares.mean()) ** 2)
-        return law.stats(moments="k") + 3 if hasattr(law, "stats") else law.kurtosis()
+        return (
+            dist.stats(moments="k") + 3 if hasattr(dist, "stats") else dist.kurtosis()
+        )

@@ -29,8 +29,8 @@ class Joint:
         return tuple(
             joined[name]
             if name in joined
-            else checked(distributions.draw(law, rng, size), size)
-            for name, law in self.items()
+            else checked(distributions.draw(dist, rng, size), size)
+            for name, dist in self.items()
         )
 
     def items(self) -> list[tuple[Any, Any]]:
@@ -66,10 +66,12 @@ def as_joint(name: str, inputs: Any, also: str = "", alone: bool = False) -> Joi
                 f"The keys of {name} must be the names of your function's arguments, "
                 f"as text; got {_checks.show(list(inputs))}."
             )
-        laws = (as_law(f"{name}[{key!r}]", law) for key, law in inputs.items())
-        return Joint(tuple(laws), tuple(inputs))
+        dists = (
+            as_distribution(f"{name}[{key!r}]", dist) for key, dist in inputs.items()
+        )
+        return Joint(tuple(dists), tuple(inputs))
     parts = inputs if isinstance(inputs, list | tuple) else [inputs]
-    if not (parts and (alone or any(map(distributions.is_law, parts)))):
+    if not (parts and (alone or any(map(distributions.is_distribution, parts)))):
         raise TypeError(
             f"{name} must be a SciPy distribution such as stats.norm(), a list or a "
             f"dict of them{also}; got {_checks.show(inputs)}. To draw from a column of "
@@ -77,7 +79,9 @@ def as_joint(name: str, inputs: Any, also: str = "", alone: bool = False) -> Joi
             "mcdoc.Sample."
         )
     place = "{}[{}]" if parts is inputs else "{}"
-    return Joint(tuple(as_law(place.format(name, i), x) for i, x in enumerate(parts)))
+    return Joint(
+        tuple(as_distribution(place.format(name, i), x) for i, x in enumerate(parts))
+    )
 
 
 def is_number(value: Any) -> bool:
@@ -86,27 +90,29 @@ def is_number(value: Any) -> bool:
     return isinstance(value[()] if is_array else value, Number | np.bool_)
 
 
-def as_law(name: str, law: Any) -> Any:
+def as_distribution(name: str, dist: Any) -> Any:
     """Check one input. A constant becomes an empirical distribution of one value."""
-    if len(getattr(law, "xk", ())) == 1:  # an rv_discrete with only one value
-        law = law.xk[0]
-    if is_number(law):
-        if law != law or np.iscomplexobj(law):
-            raise ValueError(f"{name} must be a real number, got {law}. Is it missing?")
-        return empirical([law])
-    if not distributions.is_law(law):
-        cure = "To draw from a column of data, use mcdoc.empirical(column)."
-        if isinstance(law, str):
-            cure = (
+    if len(getattr(dist, "xk", ())) == 1:  # an rv_discrete with only one value
+        dist = dist.xk[0]
+    if is_number(dist):
+        if dist != dist or np.iscomplexobj(dist):
+            raise ValueError(
+                f"{name} must be a real number, got {dist}. Is it missing?"
+            )
+        return empirical([dist])
+    if not distributions.is_distribution(dist):
+        advice = "To draw from a column of data, use mcdoc.empirical(column)."
+        if isinstance(dist, str):
+            advice = (
                 "That is text: convert it with float(), or move it out of the inputs "
                 "and into your function."
             )
         raise TypeError(
             f"{name} must be a SciPy distribution such as stats.norm(), or a number; "
-            f"got {_checks.show(law)}. {cure}"
+            f"got {_checks.show(dist)}. {advice}"
         )
-    distributions.check_frozen(name, law)
-    return law
+    distributions.check_frozen(name, dist)
+    return dist
 
 
 def checked(drawn: Any, size: int, may_pad: bool = False) -> NDArray[Any]:

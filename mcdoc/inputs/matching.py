@@ -78,12 +78,12 @@ class Series(Curve):
     def __init__(self, scores: Floats, coefficients: Floats) -> None:
         # The extreme correlations can be computed directly. At rho = 1 the two normals
         # are equal, and at rho = -1 one is the negative of the other.
-        most = WEIGHTS @ (scores[0] * scores[1])
-        least = WEIGHTS @ (scores[0] * scores[1, ::-1])
+        largest = WEIGHTS @ (scores[0] * scores[1])
+        smallest = WEIGHTS @ (scores[0] * scores[1, ::-1])
         # Two extra terms, one even and one odd, make the series exact at rho = ±1.
         terms = coefficients[0] * coefficients[1]
-        even = (most + least) / 2 - terms[1::2].sum()
-        odd = (most - least) / 2 - terms[::2].sum()
+        even = (largest + smallest) / 2 - terms[1::2].sum()
+        odd = (largest - smallest) / 2 - terms[::2].sum()
         self.terms = np.append(terms, [even, odd])
 
     def correlation(self, rho: float) -> float:

@@ -92,10 +92,10 @@ class Mixture:
 def target_and_proposal(target: Any, proposal: Any) -> tuple[Mixture, Mixture]:
     """Convert both to mixtures of the same variables, in the target's order."""
     f, g = (
-        law
-        if isinstance(law, Mixture)
-        else Mixture([as_joint(name, law, ", or a mcdoc.Mixture")])
-        for name, law in [("target", target), ("proposal", proposal)]
+        dist
+        if isinstance(dist, Mixture)
+        else Mixture([as_joint(name, dist, ", or a mcdoc.Mixture")])
+        for name, dist in [("target", target), ("proposal", proposal)]
     )
     parts = matched(f.components + g.components, "target and proposal")
     count = len(f.components)
@@ -104,7 +104,7 @@ def target_and_proposal(target: Any, proposal: Any) -> tuple[Mixture, Mixture]:
         targets, proposals = ([x.laws[i] for x in m.components] for m in (f, g))
         if all(map(distributions.is_constant, targets)):
             x = distributions.draw(targets[0], np.random.default_rng(0), 1)
-            if not any(_has_atom(law, x) for law in proposals):
+            if not any(_has_atom(dist, x) for dist in proposals):
                 raise ValueError(
                     f"Input {name!r} is the constant {x[0]} in target, which proposal "
                     "would never draw. Give proposal the same constant."
@@ -117,18 +117,20 @@ def matched(parts: list[Joint], what: str) -> list[Joint]:
     names, parts = parts[0].names, list(parts)
     for i, joint in enumerate(parts):
         if names and {*joint.names} == {*names}:
-            laws = dict(joint.items())
-            parts[i] = replace(joint, laws=tuple(map(laws.get, names)), names=names)
+            dists = dict(joint.items())
+            parts[i] = replace(joint, laws=tuple(map(dists.get, names)), names=names)
     # A probability mass cannot be compared with a density. So if a variable is
     # continuous in any part, its constants in the other parts become spikes.
     dense = {
         name
         for x in parts
-        for name, law in x.items()
-        if not distributions.is_discrete(law)
+        for name, dist in x.items()
+        if not distributions.is_discrete(dist)
     }
     for i, joint in enumerate(parts):
-        spiked = (_spike(law) if name in dense else law for name, law in joint.items())
+        spiked = (
+            _spike(dist) if name in dense else dist for name, dist in joint.items()
+        )
         parts[i] = replace(joint, laws=tuple(spiked))
     if len(layouts := dict.fromkeys(map(_layout, parts))) > 1:
         raise ValueError(
@@ -138,26 +140,26 @@ def matched(parts: list[Joint], what: str) -> list[Joint]:
     return parts
 
 
-def _spike(law: Any) -> Any:
+def _spike(dist: Any) -> Any:
     """Rewrite a discrete constant as a normal distribution with a scale of 0."""
-    if distributions.is_discrete(law) and distributions.is_constant(law):
-        return scipy.stats.norm(np.asarray(law.support()[0], float), 0)
-    return law
+    if distributions.is_discrete(dist) and distributions.is_constant(dist):
+        return scipy.stats.norm(np.asarray(dist.support()[0], float), 0)
+    return dist
 
 
-def _has_atom(law: Any, x: Any) -> bool:
+def _has_atom(dist: Any, x: Any) -> bool:
     """Say whether a distribution gives exactly `x` a positive probability."""
-    has_atoms = distributions.is_discrete(law) or distributions.is_constant(law)
-    return has_atoms and bool((distributions.log_each(law, x) > -np.inf).all())
+    has_atoms = distributions.is_discrete(dist) or distributions.is_constant(dist)
+    return has_atoms and bool((distributions.log_each(dist, x) > -np.inf).all())
 
 
 def _layout(joint: Joint) -> str:
     """Describe a joint distribution's variables: their names, kinds and shapes."""
     values, words = joint(np.random.default_rng(0), 2), []
-    for (name, law), x in zip(joint.items(), values, strict=True):
-        impact = getattr(law, "impact", law)
+    for (name, dist), x in zip(joint.items(), values, strict=True):
+        impact = getattr(dist, "impact", dist)
         kind = "discrete" if distributions.is_discrete(impact) else "continuous"
-        kind = kind if impact is law else f"risk of a {kind}"
+        kind = kind if impact is dist else f"risk of a {kind}"
         shape = f"of shape {x.shape[1:]}" if x.ndim > 1 else "number"
         words.append(f"{name!r}: " * bool(joint.names) + f"{kind} {shape}")
     return f"[{', '.join(words)}]"

@@ -35,18 +35,18 @@ class NormalSpace:
             )
         joint = as_joint("inputs", inputs)
         self.names, self.copula = joint.names, joint.copula
-        trial = Joint(joint.laws)(np.random.default_rng(0), 2)
+        examples = Joint(joint.laws)(np.random.default_rng(0), 2)
         self.maps: dict[Any, Map] = {}
         self.direct: dict[Any, Map] = {}  # the maps that can start from uniforms
         self.columns, self.shapes, end = {}, {}, 0
-        for (name, law), x in zip(joint.items(), trial, strict=True):
+        for (name, dist), x in zip(joint.items(), examples, strict=True):
             shape = x.shape[1:]
-            if distributions.is_constant(law):
+            if distributions.is_constant(dist):
                 self.maps[name], shape = partial(_repeat, x[:1]), (0,)
             elif self.copula and name in self.copula.maps:
                 self.maps[name] = self.copula.maps[name]
             else:
-                self.maps[name] = f = _map_for(law, user)
+                self.maps[name] = f = _map_for(dist, user)
                 if isinstance(f, QuantileMap):
                     self.direct[name] = f.of_uniforms
             self.columns[name] = slice(end, end := end + math.prod(shape))
@@ -75,16 +75,16 @@ class NormalSpace:
         return tuple(f(blocks[name]) for name, f in maps.items())
 
 
-def _map_for(law: Any, user: str) -> Map:
-    if distributions.is_a(law, "multivariate_normal_frozen"):
-        root = distributions.cholesky(law)
+def _map_for(dist: Any, user: str) -> Map:
+    if distributions.is_a(dist, "multivariate_normal_frozen"):
+        root = distributions.cholesky(dist)
         if root is None:
-            sizes, axes = np.linalg.eigh(law.cov)
-            root = axes * np.sqrt(np.maximum(sizes, 0)) @ axes.T
-        return lambda z: (law.mean + z.reshape(len(z), -1) @ root.T).reshape(z.shape)
-    if not distributions.is_univariate(law):
-        raise _unmappable(user, type(law).__name__.removesuffix("_frozen"))
-    return QuantileMap(law)
+            eigenvalues, eigenvectors = np.linalg.eigh(dist.cov)
+            root = eigenvectors * np.sqrt(np.maximum(eigenvalues, 0)) @ eigenvectors.T
+        return lambda z: (dist.mean + z.reshape(len(z), -1) @ root.T).reshape(z.shape)
+    if not distributions.is_univariate(dist):
+        raise _unmappable(user, type(dist).__name__.removesuffix("_frozen"))
+    return QuantileMap(dist)
 
 
 def _repeat(row: NDArray[Any], z: Floats) -> NDArray[Any]:

@@ -23,19 +23,19 @@ class Loop:
     def __call__(self, rng: np.random.Generator, size: int) -> Any:
         if self.compiled:
             return self.compiled(rng, size)
-        draws = [_kept(self.draw_one(rng)) for _ in range(size)]
+        draws = [_copied(self.draw_one(rng)) for _ in range(size)]
         if len({len(x) if isinstance(x, tuple) else None for x in draws}) > 1:
-            raise _unlike(draws)
+            raise _mismatch_error(draws)
         if size and isinstance(draws[0], tuple):
             return tuple(map(_stacked, zip(*draws, strict=True)))
         return _stacked(draws)
 
 
-def _kept(value: Any) -> Any:
+def _copied(value: Any) -> Any:
     """Copy a mutable value, in case the next draw overwrites it."""
     if isinstance(value, SCALARS):
         return value
-    return tuple(map(_kept, value)) if isinstance(value, tuple) else deepcopy(value)
+    return tuple(map(_copied, value)) if isinstance(value, tuple) else deepcopy(value)
 
 
 def _stacked(draws: Sequence[Any]) -> NDArray[Any]:
@@ -43,16 +43,16 @@ def _stacked(draws: Sequence[Any]) -> NDArray[Any]:
     try:
         array = np.array(draws)
     except ValueError:
-        raise _unlike(draws) from None
+        raise _mismatch_error(draws) from None
     if array.dtype.kind in "SU" and (array != np.array(draws, dtype=object)).any():
-        raise _unlike(draws)
+        raise _mismatch_error(draws)
     if array.dtype.kind == "f" and (abs(array[np.isfinite(array)]) > 2**53).any():
         exact = np.array(draws, dtype=object)  # floats would round such integers
         return exact if (array != exact).any() else array
     return array
 
 
-def _unlike(draws: Sequence[Any]) -> ValueError:
+def _mismatch_error(draws: Sequence[Any]) -> ValueError:
     """Make the error for draws that differ in type or shape."""
     kinds = {
         (isinstance(x, str), np.array(x, dtype=object).shape): _checks.show(x)

@@ -24,13 +24,13 @@ from mcdoc.inputs.tails import FAR, exact_quantiles
 ERROR = 1e-8  # A table's error in z may be this large, or at most 4e-9 in probability.
 # A distribution is refused if SciPy's cdf(ppf(u)) differs from u by more than this.
 DISAGREEMENT = 1e-6
-TRIAL_DRAWS = 32  # These first draws show the shape, type and range of the values.
+EXAMPLE_DRAWS = 32  # These first draws show the shape, type and range of the values.
 REACH = 5  # A spline covers |z| up to this. One draw in 1.7 million lies beyond.
 CELLS = 1024  # This many meet ERROR for PERT, gamma, t and Weibull distributions.
-MOST_ENTRIES = 2**20  # This limits the memory used by the tables of one array input.
+MAX_ENTRIES = 2**20  # This limits the memory used by the tables of one array input.
 # The rest were tuned for speed on Poisson, geometric and gamma distributions.
-MOST_VALUES = 2**18  # the longest table for one discrete variable
-SLOTS_PER_VALUE, MOST_SLOTS = 8, 2**14  # the size of the guide table in `Steps`
+MAX_VALUES = 2**18  # the longest table for one discrete variable
+SLOTS_PER_VALUE, MAX_SLOTS = 8, 2**14  # the size of the guide table in `Steps`
 BLOCK = 2**14  # Look-ups are made in blocks of this size, to fit the processor's cache.
 
 
@@ -63,33 +63,33 @@ class QuantileMap:
     """
 
     @np.errstate(all="ignore")
-    def __init__(self, law: Any) -> None:
-        self.law, self.is_risk = law, distributions.is_a(law, "Risk")
-        if isinstance(law, Empirical) or self.is_risk:
+    def __init__(self, dist: Any) -> None:
+        self.law, self.is_risk = dist, distributions.is_a(dist, "Risk")
+        if isinstance(dist, Empirical) or self.is_risk:
             return
-        draws = distributions.draw(law, np.random.default_rng(0), TRIAL_DRAWS)
+        draws = distributions.draw(dist, np.random.default_rng(0), EXAMPLE_DRAWS)
         if np.isnan(draws).any():
-            raise ValueError(f"{describe(law)} gave NaN. Check its parameters.")
+            raise ValueError(f"{describe(dist)} gave NaN. Check its parameters.")
         if draws.dtype.kind == "i" and abs(draws.astype(float)).max() > 2**53:
-            raise _refusal(law, "its values pass 2**53, where floats skip integers")
-        if distributions.is_a(law, "levy_stable_frozen"):
+            raise _refusal(dist, "its values pass 2**53, where floats skip integers")
+        if distributions.is_a(dist, "levy_stable_frozen"):
             # SciPy's cdf cuts off the tails too, so no check would show the fault.
-            raise _refusal(law, "SciPy's quantiles of this family cut off its tails")
+            raise _refusal(dist, "SciPy's quantiles of this family cut off its tails")
         self.dtype = draws.dtype
 
         # Variables that differ only in location and scale share one table.
-        self.standard, self.loc, self.scale = distributions.standard_form(law)
+        self.standard, self.loc, self.scale = distributions.standard_form(dist)
         self.family = type(getattr(self.standard, "dist", self.standard)).__name__
         self.shapes = [np.asarray(x, float) for x in getattr(self.standard, "args", ())]
         self.table: Spline | Steps | None = None
         if self.family in OF_NORMALS:
             return
         self.table_shape = np.shape(self.standard.support()[0])
-        if not distributions.has_cdf(law):  # a table could not be checked
+        if not distributions.has_cdf(dist):  # a table could not be checked
             return
-        if distributions.is_discrete(law):
+        if distributions.is_discrete(dist):
             self.table = Steps(self.standard, self.table_shape)
-        elif CELLS * math.prod(self.table_shape) <= MOST_ENTRIES:
+        elif CELLS * math.prod(self.table_shape) <= MAX_ENTRIES:
             # A density may reject arrays or overflow, and SciPy's numerical inversion
             # may fail. Without a spline, SciPy's own quantiles are used.
             with suppress(ArithmeticError, RuntimeError, TypeError, ValueError):
@@ -159,18 +159,18 @@ class Spline:
     affects no other cell.
     """
 
-    def __init__(self, law: Any, shape: tuple[int, ...]) -> None:
+    def __init__(self, dist: Any, shape: tuple[int, ...]) -> None:
         self.width = width = 2 * REACH / CELLS
         z = np.linspace(-REACH, REACH, CELLS + 1).reshape(-1, *[1] * len(shape))
-        x = _knots(law, ndtr(z))
-        slopes = _normal_density(z) / law.pdf(x) * width
+        x = _knots(dist, ndtr(z))
+        slopes = _normal_density(z) / dist.pdf(x) * width
         spline = scipy.interpolate.CubicHermiteSpline(
             np.arange(CELLS + 1), np.nan_to_num(x), np.nan_to_num(slopes, posinf=0)
         )
 
         # A cubic's error is largest at the midpoint of its cell.
         middles = z[:-1] + width / 2
-        errors = law.cdf(spline(np.arange(CELLS) + 0.5)) - ndtr(middles)
+        errors = dist.cdf(spline(np.arange(CELLS) + 0.5)) - ndtr(middles)
         trusted = abs(errors) <= ERROR * _normal_density(middles)
         cubics = np.where(trusted, spline.c, np.nan).reshape(4, CELLS, -1)
 
@@ -191,16 +191,16 @@ class Spline:
         return x
 
 
-def _knots(law: Any, u: Floats) -> Floats:
+def _knots(dist: Any, u: Floats) -> Floats:
     """Give the quantiles at the increasing probabilities `u`."""
-    if u.ndim > 1 or not distributions.lacks(law, "_ppf"):
-        return distributions.quantiles(law, u)
+    if u.ndim > 1 or not distributions.lacks(dist, "_ppf"):
+        return distributions.quantiles(dist, u)
     # SciPy has no formula, and would search for each quantile in turn.
     from scipy.stats.sampling import NumericalInversePolynomial  # slow to import
 
-    low, median, high = law.ppf([u[0], 0.5, u[-1]])
+    low, median, high = dist.ppf([u[0], 0.5, u[-1]])
     inverse = NumericalInversePolynomial(
-        law, center=median, domain=(low, high), u_resolution=1e-13
+        dist, center=median, domain=(low, high), u_resolution=1e-13
     )
     return inverse.ppf((u - u[0]) / (u[-1] - u[0]))
 
@@ -212,12 +212,12 @@ def _normal_density(z: Floats) -> Floats:
 class Steps:
     """A discrete distribution's values, and the cumulative probability of each."""
 
-    def __init__(self, law: Any, shape: tuple[int, ...]) -> None:
-        listed = getattr(law, "dist", law)
+    def __init__(self, dist: Any, shape: tuple[int, ...]) -> None:
+        listed = getattr(dist, "dist", dist)
         if hasattr(listed, "xk"):  # from rv_discrete(values=...), with any spacing
             values, cdf = np.r_[np.nan, listed.xk], np.r_[0, listed.pk.cumsum()]
         else:
-            values, cdf = _whole_numbers(law)
+            values, cdf = _whole_numbers(dist)
 
         # The table leaves out the two far tails, and gives NaN for them.
         values[0] = np.nan
@@ -231,7 +231,7 @@ class Steps:
         self.cdf = np.moveaxis(cdf + self.starts, 0, -1).ravel()
         # A guide table avoids most binary searches. It divides u into equal slots, and
         # stores the index of the answer at the start of each slot.
-        self.slots = min(SLOTS_PER_VALUE * len(cdf), MOST_SLOTS)
+        self.slots = min(SLOTS_PER_VALUE * len(cdf), MAX_SLOTS)
         marks = np.arange(self.cdf[-1] * self.slots + 1) / self.slots
         self.guide = self.cdf.searchsorted(marks)
 
@@ -247,34 +247,34 @@ class Steps:
         return self.values.take(index)
 
 
-def _whole_numbers(law: Any) -> tuple[Floats, Floats]:
+def _whole_numbers(dist: Any) -> tuple[Floats, Floats]:
     """Give the whole numbers that hold nearly all of the probability, and their cdf."""
-    draws = distributions.draw(law, np.random.default_rng(0), TRIAL_DRAWS)
-    lowest, highest = law.support()
+    draws = distributions.draw(dist, np.random.default_rng(0), EXAMPLE_DRAWS)
+    lowest, highest = dist.support()
     low, high = draws.min(axis=0) - 1.0, draws.max(axis=0) + 1.0
-    most = min(MOST_VALUES, MOST_ENTRIES // draws[0].size)
+    max_length = min(MAX_VALUES, MAX_ENTRIES // draws[0].size)
     while True:  # widen the range of the draws until both tails beyond it are small
         width = np.max(high - low)
-        first, last = law.cdf([low, high])
+        first, last = dist.cdf([low, high])
         is_short = first > ndtr(-FAR), last < ndtr(FAR)
-        if width >= most or not np.any(is_short):
+        if width >= max_length or not np.any(is_short):
             break
         low = np.maximum(low - width * is_short[0], lowest - 1)
         high = np.minimum(high + 2 * width * is_short[1], highest)
 
-    values = np.add.outer(np.arange(min(width, most) + 1), low)
-    if not distributions.lacks(law, "_cdf"):
-        return values, law.cdf(values)
+    values = np.add.outer(np.arange(min(width, max_length) + 1), low)
+    if not distributions.lacks(dist, "_cdf"):
+        return values, dist.cdf(values)
     if is_short[1].any():  # SciPy's sum for a far quantile could exhaust the memory
-        raise _refusal(law, "SciPy must add up its long tail one value at a time")
-    masses = law.pmf(values)
+        raise _refusal(dist, "SciPy must add up its long tail one value at a time")
+    masses = dist.pmf(values)
     masses[0] = first
     return values, masses.cumsum(axis=0)
 
 
-def _refusal(law: Any, cause: str) -> ValueError:
+def _refusal(dist: Any, cause: str) -> ValueError:
     return ValueError(
         "A design, a correlation or rare_probability needs the quantiles of "
-        f"{describe(law)}, but {cause}. Use plain independent draws, or replace this "
+        f"{describe(dist)}, but {cause}. Use plain independent draws, or replace this "
         "distribution with a similar one."
     )

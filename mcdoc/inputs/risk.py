@@ -12,7 +12,7 @@ from scipy.special import ndtr, ndtri
 from mcdoc import _checks
 from mcdoc._checks import Floats
 from mcdoc.inputs import distributions
-from mcdoc.inputs.joint import as_law
+from mcdoc.inputs.joint import as_distribution
 from mcdoc.inputs.quantiles import QuantileMap
 
 ROUNDING = 1e-11  # the rounding error that is allowed for in z = Φ⁻¹(q)
@@ -121,13 +121,16 @@ def risk(chance: float, impact: Any) -> Risk:
     30 on average, and 288 at P95
     """
     chance = _checks.proportion("chance", _checks.cell("chance", chance), ends=True)
-    is_law = distributions.is_law(impact)
-    law = as_law("impact", impact if is_law else _checks.cell("impact", impact))
-    if not distributions.is_univariate(law) or np.ndim(ends := law.support()[0]):
+    if not distributions.is_distribution(impact):
+        impact = _checks.cell("impact", impact)
+    dist = as_distribution("impact", impact)
+    if not distributions.is_univariate(dist) or np.ndim(ends := dist.support()[0]):
         raise TypeError(
             "impact must be a number, or a distribution with one number per draw; got "
             f"{_checks.show(impact)}. Call mcdoc.risk once for each risk."
         )
     if np.isnan(ends):  # SciPy gives NaN for a scale of 0 or invalid parameters
-        law = as_law("impact", distributions.draw(law, np.random.default_rng(0), 1)[0])
-    return Risk(chance, law)
+        dist = as_distribution(
+            "impact", distributions.draw(dist, np.random.default_rng(0), 1)[0]
+        )
+    return Risk(chance, dist)

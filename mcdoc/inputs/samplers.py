@@ -31,7 +31,7 @@ def as_source(inputs: Inputs) -> Source:
 def is_sampler(inputs: Inputs) -> bool:
     """Say whether `inputs` is a function that makes its own draws."""
     return callable(inputs) and not (
-        isinstance(inputs, Mapping) or distributions.is_law(inputs)
+        isinstance(inputs, Mapping) or distributions.is_distribution(inputs)
     )
 
 
