@@ -190,8 +190,8 @@ def two_poissons(rate1: float = 4, rate2: float = 2, *, strict: bool = True) -> 
 
     reach = 12 * math.sqrt(rate2) + 40  # terms beyond this sum to under 1e-30
     x2 = np.arange(max(int(rate2 - reach), 0), rate2 + reach)
-    most_to_miss = np.floor(power(x2)) if strict else np.ceil(power(x2)) - 1
-    exact = np.average(first.sf(most_to_miss), weights=second.pmf(x2))
+    largest_miss = np.floor(power(x2)) if strict else np.ceil(power(x2)) - 1
+    exact = np.average(first.sf(largest_miss), weights=second.pmf(x2))
     return Problem(lambda x1, x2: compare(x1, power(x2)), [first, second], float(exact))
 
 
@@ -279,9 +279,9 @@ def shaft_fit() -> Problem:
     """
     mean, sd, correlation = np.array([25.050, 25.000]), np.array([0.007, 0.005]), 0.6
     cov = np.outer(sd, sd) * [[1, correlation], [correlation, 1]]
-    bore_less_shaft = np.array([1, -1])
+    bore_minus_shaft = np.array([1, -1])
     clearance = stats.norm(
-        mean @ bore_less_shaft, np.sqrt(bore_less_shaft @ cov @ bore_less_shaft)
+        mean @ bore_minus_shaft, np.sqrt(bore_minus_shaft @ cov @ bore_minus_shaft)
     )
     return Problem(
         lambda x: (x[:, 0] - x[:, 1] < 0.020) | (x[:, 0] - x[:, 1] > 0.080),

@@ -25,7 +25,7 @@ from mcdoc.sample.sample import Sample
 POINTS = 400  # A curve is drawn through at most this many values.
 # The effective sample size is computed at one point in this many, and interpolated in
 # between. It is slow to compute for Markov chains, and it changes slowly.
-WORTH_EVERY = 25
+ESS_STRIDE = 25
 # On a linear scale the curve looks flat beyond these quantiles, so the axis ends there.
 SHOWN = 0.001, 0.999
 
@@ -89,16 +89,18 @@ def exceedance(
             x, low, high, step="post", color=colour, alpha=0.25, lw=0
         )
         # If some values are infinite, the curve may never reach the upper quantile.
-        ends += [min(x[chance <= 1 - share], default=x[-1]) for share in SHOWN]
+        ends += [
+            min(x[chance <= 1 - proportion], default=x[-1]) for proportion in SHOWN
+        ]
     if not others:
         band.set_label(f"{_printing.percent(level)} interval")
-        for share in marks:
-            _mark(ax, sample, share)
+        for proportion in marks:
+            _mark(ax, sample, proportion)
     if log:
         ax.set(yscale="log", ylim=(1 / sample.draws, 1.5))
     else:
-        margin = np.ptp(ends) / 20 or 1
-        ax.set(xlim=(min(ends) - margin, max(ends) + margin), ylim=(0, 1.08))
+        padding = np.ptp(ends) / 20 or 1
+        ax.set(xlim=(min(ends) - padding, max(ends) + padding), ylim=(0, 1.08))
         ax.yaxis.set_major_formatter(PercentFormatter(1))
     write_in_full(ax.xaxis)
     key(ax)
@@ -117,10 +119,12 @@ def _curve(sample: Sample, alpha: float) -> list[_checks.Floats]:
         raise ValueError("The output has no finite value to plot.")
     x = np.append(x[0] - (np.ptp(x) or 1) / 20, x)
     above, rows = n - np.searchsorted(ordered, x, "right"), sample._only()
-    some = x[1::WORTH_EVERY] if len(x) > WORTH_EVERY else x
+    some = x[1::ESS_STRIDE] if len(x) > ESS_STRIDE else x
     structure = sample._structure.for_events_of(rows)
-    worth = np.interp(x, some, [structure.worth(rows > t) for t in some])
-    limits = broadcast_limits(above * worth, n * worth, alpha, "clopper-pearson")
+    efficiency = np.interp(x, some, [structure.worth(rows > t) for t in some])
+    limits = broadcast_limits(
+        above * efficiency, n * efficiency, alpha, "clopper-pearson"
+    )
     return [x, above / n, *limits]
 
 

@@ -12,9 +12,9 @@ from mcdoc import _checks
 from mcdoc.plot.style import BLUE, GREY, RED, SERIES, dashed, frame, key, plain_text
 from mcdoc.studies import _columns, measures
 
-MOST_ROWS = 12  # With more scenarios than this, a row for each would be too cramped.
+MAX_ROWS = 12  # With more scenarios than this, a row for each would be too cramped.
 # With more curves than this, or fewer points on a curve, another layout is clearer.
-MOST_CURVES, FEWEST_POINTS = 12, 3
+MAX_CURVES, MIN_POINTS = 12, 3
 
 
 def zip_plot(
@@ -185,12 +185,12 @@ def performance(
     ranks = rows["method"].map(_columns.text).map({x: i for i, x in enumerate(order)})
     rows = rows.iloc[ranks.astype(float).to_numpy().argsort(kind="stable")]
     heading = summary.attrs.get("read", {}).get("method", "method")
-    wants_curves = measure == "power" or (len(by) == 2 and len(scenarios) > MOST_ROWS)
+    wants_curves = measure == "power" or (len(by) == 2 and len(scenarios) > MAX_ROWS)
     if wants_curves and (across := _factor_for_curves(rows, by)):
         ax = frame(ax, plain_text(across), f"{title}, with its Monte Carlo interval")
         others = [name for name in by if name != across]
         return _curves(ax, rows, across, others, heading, nominal)
-    if len(scenarios) <= MOST_ROWS:
+    if len(scenarios) <= MAX_ROWS:
         ax = frame(ax, f"{title}, with its Monte Carlo interval", "")
         lines = _dots(ax, rows, nominal)
         _scenario_labels(ax, scenarios)
@@ -214,7 +214,7 @@ def _factor_for_curves(rows: pd.DataFrame, by: list[str]) -> str | None:
         return None
     across = str(numeric.nunique().idxmax())
     curves = rows[[*by, "method"]].drop(columns=across).drop_duplicates()
-    suits = rows[across].nunique() >= FEWEST_POINTS and len(curves) <= MOST_CURVES
+    suits = rows[across].nunique() >= MIN_POINTS and len(curves) <= MAX_CURVES
     return across if suits else None
 
 
@@ -236,7 +236,7 @@ def _curves(
         label = plain_text(", ".join(_columns.text(own[x].iloc[0]) for x in keys))
         ax.vlines(own[across], own["low"], own["high"], colors=colour, lw=1)
         for side, arrow in [("low", "v"), ("high", "^")]:
-            ends = own[own[f"_open_{side}"]]
+            ends = own[own[f"_unbounded_{side}"]]
             ax.scatter(ends[across], ends[side], 20, colour, marker=arrow)
         style: dict[str, Any] = {"color": colour, "marker": marker, "ms": 4, "lw": 1.4}
         lines += ax.plot(own[across], own["value"], label=label, **style)
@@ -252,13 +252,13 @@ def _within_frame(rows: pd.DataFrame, nominal: float | None) -> pd.DataFrame:
     """Flag each unbounded limit, and replace it by a value just beyond the data."""
     drawn = rows[["value", "low", "high"]].assign(nominal=nominal).to_numpy(float)
     finite = drawn[np.isfinite(drawn)]
-    least, most = (finite.min(), finite.max()) if finite.size else (0, 0)
-    margin = 0.15 * (most - least or abs(most) or 1)
+    smallest, largest = (finite.min(), finite.max()) if finite.size else (0, 0)
+    padding = 0.15 * (largest - smallest or abs(largest) or 1)
     return rows.assign(
-        low=rows["low"].clip(lower=least - margin),
-        high=rows["high"].clip(upper=most + margin),
-        _open_low=np.isinf(rows["low"]),
-        _open_high=np.isinf(rows["high"]),
+        low=rows["low"].clip(lower=smallest - padding),
+        high=rows["high"].clip(upper=largest + padding),
+        _unbounded_low=np.isinf(rows["low"]),
+        _unbounded_high=np.isinf(rows["high"]),
     )
 
 
@@ -270,8 +270,10 @@ def _dots(ax: Axes, rows: pd.DataFrame, nominal: float | None) -> list[Line2D]:
         y = own["_place"] + 0.7 * ((i + 0.5) / len(methods) - 0.5)
         ax.hlines(y, own["low"], own["high"], colors=colour)
         for side, arrow in [("low", "<"), ("high", ">")]:
-            if (is_open := own[f"_open_{side}"]).any():
-                ax.scatter(own[side][is_open], y[is_open], 20, colour, marker=arrow)
+            if (is_unbounded := own[f"_unbounded_{side}"]).any():
+                ax.scatter(
+                    own[side][is_unbounded], y[is_unbounded], 20, colour, marker=arrow
+                )
         lines += ax.plot(
             own["value"], y, next(markers), color=colour, ms=5, label=label
         )
@@ -300,7 +302,7 @@ def _steps(ax: Axes, rows: pd.DataFrame, nominal: float | None) -> list[Line2D]:
         low, high = steps["low"], steps["high"]
         ax.fill_between(edges, low, high, step="post", color=colour, alpha=0.2, lw=0)
         for side, arrow in [("low", "v"), ("high", "^")]:
-            if not (ends := own[own[f"_open_{side}"]]).empty:
+            if not (ends := own[own[f"_unbounded_{side}"]]).empty:
                 ax.scatter(ends["_place"] + 0.5, ends[side], 12, colour, marker=arrow)
         # Give each step both ends, so that it shows even if its neighbours are missing.
         x, y = edges.repeat(2)[1:-1], steps["value"].iloc[:-1].repeat(2)

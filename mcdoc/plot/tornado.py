@@ -12,7 +12,7 @@ from mcdoc.plot.style import BLUE, GREY, dashed, frame, key, plain_text, write_i
 from mcdoc.sample._description import grouped
 from mcdoc.sample.sample import Sample
 
-MOST_BARS = 15  # More bars would not be legible in a figure of the default size.
+MAX_BARS = 15  # More bars would not be legible in a figure of the default size.
 
 
 def drivers(table: pd.DataFrame, *, ax: Axes | None = None) -> Axes:
@@ -97,17 +97,17 @@ def sensitivity(shares: Sample | pd.DataFrame, *, ax: Axes | None = None) -> Axe
             "shares must come from mcdoc.simulate, or from its sensitivity(); got "
             f"{_checks.show(shares)}."
         )
-    left, label = (
+    interactions, label = (
         table.attrs.get("interactions"),
         "Share of the variance explained by each input alone",
     )
-    if left is not None and np.isnan(left):
+    if interactions is not None and np.isnan(interactions):
         label += "\nThe inputs are correlated, so their shares overlap"
     ax, rows = _tornado(ax, table, "share", label)
     bars = rows[["share", "high"]].to_numpy().tolist()
-    if left is not None and not np.isnan(left):
-        ax.barh(len(bars), left, 0.65, color=GREY, alpha=0.6)
-        bars.append([left, left])
+    if interactions is not None and not np.isnan(interactions):
+        ax.barh(len(bars), interactions, 0.65, color=GREY, alpha=0.6)
+        bars.append([interactions, interactions])
         ax.set_yticks(
             range(len(bars)), [*map(plain_text, rows.index), "(interactions)"]
         )
@@ -122,9 +122,7 @@ def _tornado(
     ax: Axes | None, table: pd.DataFrame, column: str, label: str
 ) -> tuple[Axes, pd.DataFrame]:
     """Draw a bar and an interval for the largest rows, and return those rows."""
-    rows = table.sort_values(column, key=abs, ascending=False, kind="stable")[
-        :MOST_BARS
-    ]
+    rows = table.sort_values(column, key=abs, ascending=False, kind="stable")[:MAX_BARS]
     if len(table) > len(rows):
         label += f"\nThe largest {len(rows)} of {len(table):,} inputs"
     if np.isinf(rows["high"]).any():
