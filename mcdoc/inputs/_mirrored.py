@@ -5,11 +5,11 @@ from typing import Any
 from scipy.stats import lognorm, rv_continuous
 
 
+# SciPy builds a family's public methods, such as cdf, from the private methods below.
+# It also copies the class's docstring into each distribution, so editing that docstring
+# changes the fingerprint of a stored study.
 class MirroredLognormal(rv_continuous):  # type: ignore[misc]
-    """The distribution of -X, where `s` is the standard deviation of log X.
-
-    SciPy builds its public methods from the private methods defined here.
-    """
+    """Its shape `s` is the SD of log X. SciPy's public methods call these."""
 
     def _logpdf(self, x: Any, s: Any) -> Any:
         return lognorm.logpdf(-x, s)
