@@ -37,8 +37,8 @@ def zip_plot(
     near the dashed line at `level`. Misses that are mostly on one side suggest bias or
     skewness.
 
-    The intervals are ranked by (true value - estimate) / (limit - estimate), using the
-    limit on the same side as the true value.
+    The intervals are ranked by their scaled error, (true value - estimate) / (limit -
+    estimate), using the limit on the same side of the estimate as the true value.
 
     Parameters
     ----------
@@ -100,7 +100,7 @@ def zip_plot(
     rank = np.lexsort([distance.fillna(0).to_numpy(), ~covers]).argsort()
     height = 100 * (rank + 0.5) / len(rows)
 
-    ax = frame(ax, "Interval minus the true value", "Rank by standardised error (%)")
+    ax = frame(ax, "Interval minus the true value", "Rank by scaled error (%)")
     ends = np.array([lower - t, upper - t])
     edge = 1.05 * np.abs(ends[np.isfinite(ends)]).max(initial=0) or 1
     ends = ends.clip(-edge, edge)  # an unbounded interval runs to the edge of the plot

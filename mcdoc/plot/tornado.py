@@ -16,11 +16,12 @@ MAX_BARS = 15  # More bars would not be legible in a figure of the default size.
 
 
 def drivers(table: pd.DataFrame, *, ax: Axes | None = None) -> Axes:
-    """Plot a tornado chart of how much each input changes a statistic, such as P80.
+    """Plot a tornado chart of how much each input changes a statistic of the output.
 
-    Each bar is the statistic minus its value when that input is fixed at a base value,
-    such as its median. The line on a bar is its 95% confidence interval. The 15 largest
-    changes are drawn, with the largest at the top.
+    The statistic might be the 80th percentile of a cost. Each bar is the statistic
+    minus its value when that input is fixed at a base value, such as the input's
+    median. The line on a bar is its 95% confidence interval. The 15 largest changes are
+    drawn, with the largest at the top.
 
     Parameters
     ----------
@@ -99,7 +100,7 @@ def sensitivity(shares: Sample | pd.DataFrame, *, ax: Axes | None = None) -> Axe
         )
     interactions, label = (
         table.attrs.get("interactions"),
-        "Share of the variance explained by each input alone",
+        "Share of variance due to each input alone",
     )
     if interactions is not None and np.isnan(interactions):
         label += "\nThe inputs are correlated, so their shares overlap"
