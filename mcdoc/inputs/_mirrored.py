@@ -6,10 +6,8 @@ from scipy.stats import lognorm, rv_continuous
 
 
 # SciPy builds a family's public methods, such as cdf, from the private methods below.
-# It also copies the class's docstring into each distribution, so editing that docstring
-# changes the fingerprint of a stored study.
 class MirroredLognormal(rv_continuous):  # type: ignore[misc]
-    """Its shape `s` is the SD of log X. SciPy's public methods call these."""
+    """The distribution of -X. Its shape `s` is the standard deviation of log X."""
 
     def _logpdf(self, x: Any, s: Any) -> Any:
         return lognorm.logpdf(-x, s)
