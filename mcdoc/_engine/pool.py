@@ -25,12 +25,12 @@ from mcdoc import _checks
 T = TypeVar("T")
 Workers = int | futures.Executor
 
-MOST_IN_FLIGHT = 1024  # batches sent and not yet back, which all take memory
+MAX_IN_FLIGHT = 1024  # batches sent and not yet back, which all take memory
 # Results that are wanted in order pile up behind a slow batch, and a run that stops
 # itself may never use them. So sending pauses this many windows after such a batch.
-MOST_WINDOWS_AHEAD = 8
-HARDLY_QUEUED = 1.5  # a batch back within so many times its work found a worker free
-LEAST_SECONDS = 1e-3  # counted for a batch, since a clock may not see a shorter one
+MAX_WINDOWS_AHEAD = 8
+QUEUED_RATIO = 1.5  # a batch back within so many times its work found a worker free
+MIN_BATCH_SECONDS = 1e-3  # counted for a batch, since a clock may not see a shorter one
 # From Python 3.14 each thread may have its own filters, not in `warnings.filters`.
 FILTERS_PER_THREAD = getattr(sys.flags, "context_aware_warnings", False)
 _filters: Any = getattr(warnings, "_get_filters", lambda: warnings.filters)
@@ -58,7 +58,7 @@ class Pool:
         """Yield ``task(i)`` in the order of `indices`, whichever finishes first."""
         early: dict[int, T] = {}
         due = indices.start
-        for index, result in self.as_completed(task, indices, MOST_WINDOWS_AHEAD):
+        for index, result in self.as_completed(task, indices, MAX_WINDOWS_AHEAD):
             early[index] = result
             while due in early:
                 yield early.pop(due)
@@ -103,12 +103,12 @@ class Pool:
                     results, seconds = future.result()
                     if unfinished := batch[len(results) :]:
                         waiting.appendleft(unfinished)
-                    seconds = max(seconds, LEAST_SECONDS)
+                    seconds = max(seconds, MIN_BATCH_SECONDS)
                     size = math.ceil(len(results) * self.batch_seconds / seconds)
                     # An executor does not say how many workers it has, so feel for it.
-                    has_room = time.perf_counter() - sent_at < HARDLY_QUEUED * seconds
+                    has_room = time.perf_counter() - sent_at < QUEUED_RATIO * seconds
                     window += 1 if has_room else -1
-                    window = min(max(window, self.least_in_flight), MOST_IN_FLIGHT)
+                    window = min(max(window, self.least_in_flight), MAX_IN_FLIGHT)
                     yield from zip((indices[i] for i in batch), results, strict=False)
         finally:
             for future in sent:
@@ -233,4 +233,4 @@ def _worker_count(workers: Any) -> int:
         from joblib import cpu_count  # respects a container's or a scheduler's limit
 
         return cpu_count()
-    return _checks.count("workers (or -1 for all cores)", workers, most=MOST_IN_FLIGHT)
+    return _checks.count("workers (or -1 for all cores)", workers, most=MAX_IN_FLIGHT)

@@ -15,10 +15,10 @@ import numpy as np
 from mcdoc import _checks
 from mcdoc._engine.seeds import stream
 
-MOST_DRAWS = 500
+MAX_DRAWS = 500
 # A draw that is quick when compiled could take minutes in Python. So the trial also
 # ends after this many lines of Python, which take about a third of a second.
-MOST_LINES = 2 * 10**6
+MAX_LINES = 2 * 10**6
 
 
 class _OutOfLines(BaseException):
@@ -31,16 +31,16 @@ def check(compiled: Callable[..., Any], draw_one: Callable[..., Any]) -> None:
     ours, theirs, debugger = stream(0), stream(0), sys.gettrace()
 
     def count_line(*_: Any) -> Any:
-        if next(lines) > MOST_LINES:
+        if next(lines) > MAX_LINES:
             raise _OutOfLines
         return count_line
 
-    for _ in range(MOST_DRAWS):
+    for _ in range(MAX_DRAWS):
         got = compiled(ours)
         try:
             with np.errstate(all="ignore"):
                 sys.settrace(count_line)
-                meant = plain(theirs)
+                expected = plain(theirs)
         except _OutOfLines:
             return
         except Exception as error:
@@ -49,13 +49,13 @@ def check(compiled: Callable[..., Any], draw_one: Callable[..., Any]) -> None:
             ) from error
         finally:
             sys.settrace(debugger)
-        if not _same(got, meant):
+        if not _same(got, expected):
             raise _checks.ModelError(
                 f"With jit=True draw_one gave {_checks.show(got)}, where Python gives "
-                f"{_checks.show(meant)}. Compiled integers overflow at 2**63, so use "
-                "floats for larger ones. A helper marked @numba.njit keeps the globals "
-                "that it first saw, so define it again or pass them as arguments. All "
-                "randomness must come from rng. Or leave out jit=True."
+                f"{_checks.show(expected)}. Compiled integers overflow at 2**63, so "
+                "use floats for larger ones. A helper marked @numba.njit keeps the "
+                "globals that it first saw, so define it again or pass them as "
+                "arguments. All randomness must come from rng. Or leave out jit=True."
             )
 
 

@@ -17,8 +17,10 @@ from mcdoc._engine.run import Sampler
 from mcdoc._engine.seeds import Intercepted, stream
 
 ROUNDING = 1e-5  # relative, with room for single precision
-SOLVER = 0.01  # of the answers' spread, for a solver that stops with the whole chunk
-MOST_CALLS = 1000  # a loop that waits for its rows to differ would never end
+SOLVER_TOLERANCE = (
+    0.01  # of the answers' spread, for a solver that stops with the whole chunk
+)
+MAX_CALLS = 1000  # a loop that waits for its rows to differ would never end
 
 CAUSES = (
     "The usual causes are these. A mean, sum, std, max or sort lacks axis=1, since the "
@@ -29,9 +31,9 @@ CAUSES = (
 
 
 @np.errstate(all="ignore")
-def check_function(function: Function, name: str, trial: Values, found: Values) -> None:
-    """Evaluate the `trial` among other rows and in another order, and some alone."""
-    size, slack = len(trial[0]), [_slack(output) for output in found]
+def check_function(function: Function, name: str, probe: Values, found: Values) -> None:
+    """Evaluate the `probe` among other rows and in another order, and some alone."""
+    size, tolerance = len(probe[0]), [_tolerance(output) for output in found]
     usual, every = np.array(found, float).T, np.arange(size)
 
     def moved(*trials: tuple[Values, Any]) -> NDArray[np.bool_]:
@@ -48,41 +50,41 @@ def check_function(function: Function, name: str, trial: Values, found: Values) 
                 "Did an array of shape (draws,) broadcast against one of (draws, 1)?"
             )
         places = np.concatenate(kept)
-        differs = (abs(np.concatenate(new) - usual[places]) > slack).any(axis=1)
+        differs = (abs(np.concatenate(new) - usual[places]) > tolerance).any(axis=1)
         return np.bincount(places[differs], minlength=size) > 0
 
     # A central row shrinks a pooled spread. An outlying one moves a pooled mean.
-    central = [np.concatenate([_central(x).repeat(3 * size, axis=0), x]) for x in trial]
-    outlying = _distances(*trial).argmax()
-    reordered = rows(trial, np.append(np.full(size, outlying), every[::-1]))
+    central = [np.concatenate([_central(x).repeat(3 * size, axis=0), x]) for x in probe]
+    outlying = _distances(*probe).argmax()
+    reordered = rows(probe, np.append(np.full(size, outlying), every[::-1]))
     alone = np.append(
         [usual[:, 0].argmin(), usual[:, 0].argmax(), outlying], every[-5:]
     )
-    pairs = [(rows(trial, pair), pair) for pair in alone.repeat(2).reshape(-1, 2)]
+    pairs = [(rows(probe, pair), pair) for pair in alone.repeat(2).reshape(-1, 2)]
     changed = moved((tuple(central), every), (reordered, every[::-1]), *pairs)
-    may_tie = changed.any() and any(map(_is_whole, trial))
-    if may_tie and not moved((copied(trial), every)).any():
+    may_tie = changed.any() and any(map(_is_whole, probe))
+    if may_tie and not moved((copied(probe), every)).any():
         # At a tie, the order of a sum decides. There the least nudge changes it too.
         for sign in (1, -1):
-            changed &= ~moved((tuple(_nudged(x, sign) for x in trial), every))
+            changed &= ~moved((tuple(_perturbed(x, sign) for x in probe), every))
     if changed.any():
         raise ModelError(
             f"{name} gave another answer for the draw "
-            f"{_checks.show([x[changed][:1].tolist()[0] for x in trial])} when the "
+            f"{_checks.show([x[changed][:1].tolist()[0] for x in probe])} when the "
             "rest of its chunk changed, but it must depend on that draw only. "
             f"{CAUSES} If {name} makes random numbers of its own, draw them in inputs. "
             "If it uses np.vectorize, give that otypes=[float]."
         )
 
 
-def _slack(output: NDArray[Any]) -> float:
+def _tolerance(output: NDArray[Any]) -> float:
     if output.dtype.kind != "f" or not (finite := output[np.isfinite(output)]).size:
         return 0
     rounding = 100 * np.finfo(output.dtype).eps * abs(finite).max()
-    return rounding + SOLVER * abs(finite - finite.mean()).mean()
+    return rounding + SOLVER_TOLERANCE * abs(finite - finite.mean()).mean()
 
 
-def _nudged(x: NDArray[Any], sign: int) -> NDArray[Any]:
+def _perturbed(x: NDArray[Any], sign: int) -> NDArray[Any]:
     if x.dtype.kind not in "iuf":
         return x.copy()
     return x * (1 + sign * ROUNDING / 10 * stream(0).standard_normal(x.shape))
@@ -110,12 +112,12 @@ def _is_whole(x: NDArray[Any]) -> bool:
     return x.dtype.kind in "biu" or (x.dtype.kind == "f" and (x == x.round()).all())
 
 
-def check_sampler(sample: Sampler, trial: Values, largest: int) -> None:
+def check_sampler(sample: Sampler, probe: Values, largest: int) -> None:
     """Run a sampler twice, with other random numbers for its later rows."""
     # Some other axis may be as long as the draws' by chance, but not at two sizes.
     tries = [(_real_rows_moved, 29)]
-    if any(map(_is_whole, trial)):  # a slip changes few flags, so they need more rows
-        tries.append((_counts_moved, max(4 * len(trial[0]), 128) - 1))
+    if any(map(_is_whole, probe)):  # a slip changes few flags, so they need more rows
+        tries.append((_counts_moved, max(4 * len(probe[0]), 128) - 1))
     for moved, size in tries:
         sizes = min(size, largest - 1), min(size, largest - 1) - 2
         if largest > 16 and all(moved(sample, n) for n in sizes):
@@ -137,7 +139,7 @@ def _two_runs(sample: Sampler, size: int, kept: int, *replacements: Any) -> list
 
             calls.append(name)
             x = numbers(0)
-            if size in np.shape(x)[1:] or len(calls) > MOST_CALLS or "out" in options:
+            if size in np.shape(x)[1:] or len(calls) > MAX_CALLS or "out" in options:
                 raise LookupError
             shuffles = name == "permutation" or options.get("replace") is False
             if np.shape(x)[:1] == (size,) and not shuffles:

@@ -23,9 +23,9 @@ from mcdoc._engine.sizes import MOST_DRAWS
 from mcdoc._guards import mixing, nans, randomness
 
 # Tuned on the slips and the honest programs in the tests.
-FEWEST_ROWS, MOST_ROWS = 12, 512
-WORKER_TRIALS = 4  # enough for threads to overlap
-MOST_ON_A_PROCESS = 4096  # draws in such a trial
+MIN_ROWS, MAX_ROWS = 12, 512
+WORKER_CHECKS = 4  # enough for threads to overlap
+MAX_DRAWS_ON_A_PROCESS = 4096  # draws in such a trial
 
 
 @contextmanager
@@ -68,20 +68,20 @@ def preflight(run: Run, draws: int) -> bool:
     """Raise `ModelError` for a slip. Say whether a harmless NaN came up."""
     model, source = run.model, run.source
     largest = run.largest or _largest(source)
-    size = min(max(math.isqrt(draws), FEWEST_ROWS), MOST_ROWS, max(largest // 4, 2))
-    trial = nans.draw(source, partial(stream, 0), size)
+    size = min(max(math.isqrt(draws), MIN_ROWS), MAX_ROWS, max(largest // 4, 2))
+    probe = nans.draw(source, partial(stream, 0), size)
     if source.own:
         with np.errstate(all="ignore"):
-            randomness.check_seeding(source.sample, trial)
+            randomness.check_seeding(source.sample, probe)
             if not source.one_at_a_time:
-                mixing.check_sampler(source.sample, trial, largest)
+                mixing.check_sampler(source.sample, probe, largest)
                 randomness.check_independence(source.sample, draws, largest)
     if model.given:  # it leaves fewer draws on which to try the function
-        trial = nans.draw(source, partial(stream, 0), min(size + draws // 8, largest))
-    saw_nan = check_model(model, trial, size)
+        probe = nans.draw(source, partial(stream, 0), min(size + draws // 8, largest))
+    saw_nan = check_model(model, probe, size)
     if run.pool.executor:
         # Processes share no buffers, so they need only show that they have the model.
-        most = MOST_ON_A_PROCESS if source.holds_gil else MOST_DRAWS
+        most = MAX_DRAWS_ON_A_PROCESS if source.holds_gil else MOST_DRAWS
         _check_workers(run, min(max(draws // 16, 4), most, largest))
     return saw_nan
 
@@ -118,7 +118,7 @@ def _check_workers(run: Run, size: int) -> None:
             return [(float(np.nansum(x)), float(np.nansum(abs(x)))) for x in numeric]
 
     # The middle ones are the likeliest to have run beside another.
-    for i, there in list(enumerate(run.pool.in_order(task, range(WORKER_TRIALS))))[1:3]:
+    for i, there in list(enumerate(run.pool.in_order(task, range(WORKER_CHECKS))))[1:3]:
         pairs = zip_longest(task(i), there, fillvalue=(math.inf, 0))
         if any(abs(a - b) > mixing.ROUNDING * scale for (a, scale), (b, _) in pairs):
             raise ModelError(

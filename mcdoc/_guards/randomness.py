@@ -12,20 +12,20 @@ from mcdoc._engine.model import Values
 from mcdoc._engine.run import Sampler
 from mcdoc._engine.seeds import stream, was_used
 
-FALSE_ALARM = 3e-7  # the chance of refusing independent draws
-FEWEST_ROWS = 256  # show a spread that is shared, and ten times larger in some calls
-MOST_IN_A_GROUP = 2**15
+FALSE_ALARM_RATE = 3e-7  # the chance of refusing independent draws
+MIN_ROWS = 256  # show a spread that is shared, and ten times larger in some calls
+MAX_GROUP_SIZE = 2**15
 
 
-def check_seeding(sample: Sampler, trial: Values) -> None:
-    """Repeat the `trial`, from its own stream and from another."""
-    size = len(trial[0])
+def check_seeding(sample: Sampler, probe: Values) -> None:
+    """Repeat the `probe`, from its own stream and from another."""
+    size = len(probe[0])
     again = sample(rng := stream(0), size)
     if not was_used(rng):
         problem = "never used it"
-    elif not all(_equal(a, b).all() for a, b in zip(trial, again, strict=True)):
+    elif not all(_equal(a, b).all() for a, b in zip(probe, again, strict=True)):
         problem = "gave other draws from the same rng, so no run could be repeated"
-    elif any(map(_has_fixed_noise, trial, sample(stream(1), size))):
+    elif any(map(_has_fixed_noise, probe, sample(stream(1), size))):
         problem = "gave the same draws from another rng, so every chunk would repeat"
     else:
         return
@@ -65,8 +65,8 @@ def check_independence(sample: Sampler, draws: int, largest: int) -> None:
     are binomial whatever the law of the values, so heavy tails cannot set it off.
     """
     calls = 16 if draws < 2**11 else 32
-    size = min(draws // (3 * calls), 4 * math.isqrt(draws), MOST_IN_A_GROUP)
-    size = max(size, FEWEST_ROWS // calls)
+    size = min(draws // (3 * calls), 4 * math.isqrt(draws), MAX_GROUP_SIZE)
+    size = max(size, MIN_ROWS // calls)
     # Two sizes also show a draw that depends on how many are made.
     sizes = np.tile([2 * size // 3, 4 * size // 3], calls // 2).clip(2, max(largest, 2))
     groups = [_features(sample(stream(3, i), int(n))) for i, n in enumerate(sizes)]
@@ -82,7 +82,7 @@ def check_independence(sample: Sampler, draws: int, largest: int) -> None:
     expected = hits.sum(axis=1, keepdims=True) * sizes / sizes.sum()
     terms = scipy.special.rel_entr([hits, sizes - hits], [expected, sizes - expected])
     deviance = 2 * terms.sum(axis=(0, 2)).max()
-    if scipy.special.chdtrc(calls - 1, deviance) < FALSE_ALARM / len(hits):
+    if scipy.special.chdtrc(calls - 1, deviance) < FALSE_ALARM_RATE / len(hits):
         raise ModelError(
             "The draws that inputs gave are not independent: its calls differ far "
             "more than chance allows, so any interval would be too narrow. Is size= "

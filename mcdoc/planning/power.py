@@ -94,14 +94,16 @@ def _draws_for_means(
     if np.shape(sd) not in ((), (2,)):
         raise ValueError(f"sd must be one number or two, got {_checks.show(sd)}.")
     first, second = (_checks.positive("sd", each) for each in np.broadcast_to(sd, 2))
-    spread = math.hypot(first, second)  # of one difference
-    shares = (first / spread) ** 4 + (second / spread) ** 4
+    sd_of_difference = math.hypot(first, second)  # of one difference
+    shares = (first / sd_of_difference) ** 4 + (second / sd_of_difference) ** 4
 
     def powerful_enough(n: int) -> bool:
         degrees = (n - 1) / shares  # Welch's, which is 2(n - 1) for equal SDs
         critical = scipy.stats.t.isf(alpha / 2, degrees)
-        shift = min(gap / spread * math.sqrt(n), 1e4)  # SciPy gives NaN for far more
-        return scipy.stats.nct.sf(critical, degrees, shift) >= power
+        noncentrality = min(
+            gap / sd_of_difference * math.sqrt(n), 1e4
+        )  # SciPy gives NaN for far more
+        return scipy.stats.nct.sf(critical, degrees, noncentrality) >= power
 
     return least(lambda n: n > 1 and powerful_enough(n))
 

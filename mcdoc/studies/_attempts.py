@@ -10,7 +10,9 @@ from mcdoc.studies import _columns
 from mcdoc.studies._columns import Column, numbered
 from mcdoc.studies.measures import Values
 
-LEAST_PER_LEVEL = 5  # with fewer rows to each value, a column is a result or an index
+MIN_ROWS_PER_LEVEL = (
+    5  # with fewer rows to each value, a column is a result or an index
+)
 NAME_THEM = "List the scenario's columns in by=, and name the method's in method=."
 
 
@@ -91,7 +93,7 @@ def refuse_pooling(columns: pd.DataFrame, group: Column) -> None:
     """Ask about a possible factor that has several levels within a group of rows."""
     for name, values in columns.items():
         levels = numbered([group, values]).nunique()
-        if group.nunique() < levels <= len(values) / LEAST_PER_LEVEL:
+        if group.nunique() < levels <= len(values) / MIN_ROWS_PER_LEVEL:
             raise ValueError(
                 f"The rows differ in {name!r}, which may be a factor. {NAME_THEM} To "
                 "pool the rows, drop that column or pass replicate=None."

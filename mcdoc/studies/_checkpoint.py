@@ -8,7 +8,7 @@ from contextlib import contextmanager, suppress
 from threading import Event
 
 from mcdoc._checks import ModelError
-from mcdoc.studies._fingerprint import STATE, changes, fingerprint, steady
+from mcdoc.studies._fingerprint import STATE, changes, fingerprint, mark_state
 from mcdoc.studies._preflight import NEW_METHOD
 from mcdoc.studies._records import CRASHED, Record, Result, difference
 from mcdoc.studies._scenarios import Scenario
@@ -56,16 +56,16 @@ class Checkpoint:
         return {i: r for i, r in stored.items() if not self._is_retried(scenario, r)}
 
     def saving(
-        self, results: Iterator[Result], trials: int
+        self, results: Iterator[Result], n_checked: int
     ) -> Generator[Result, None, None]:
         """Save results as they pass. The first claims the store for this model."""
-        on_trial, is_done = list[Row](), False
+        checked_rows, is_done = list[Row](), False
         try:
             with _autosave(self._write) as save:
                 for job, record in results:
                     row = encode(*self.runner.locate(job), record)
-                    if len(on_trial) < trials:
-                        on_trial.append(row)
+                    if len(checked_rows) < n_checked:
+                        checked_rows.append(row)
                     if self.is_claimed:
                         save(row)
                     else:
@@ -74,7 +74,7 @@ class Checkpoint:
                     yield job, record
             is_done = True
         except ModelError:  # a later trial showed a slip, so the earlier ones are void
-            self.store.remove(on_trial)
+            self.store.remove(checked_rows)
             raise
         finally:
             if self.is_claimed or is_done:
@@ -88,7 +88,7 @@ class Checkpoint:
         return scenario not in self.worked or record.is_transient()
 
     def _drop_state(self) -> None:
-        self.fingerprint = steady(self.fingerprint, fingerprint(self.runner.model))
+        self.fingerprint = mark_state(self.fingerprint, fingerprint(self.runner.model))
 
     def _write(self, batch: list[Row]) -> None:
         """Add a batch. Two runs may share a store, if they have one model."""

@@ -20,12 +20,12 @@ from mcdoc.methods.proportions import z_value
 Column: TypeAlias = "pd.Series[Any]"
 
 # A bootstrap interval may leave out its own estimate, but in few of the replicates.
-LEAST_INSIDE = 0.9
+MIN_PROPORTION_INSIDE = 0.9
 # For the sum of two limits' rank correlations with the estimates. Skewed data can make
 # one of the two negative, so the sum may be well under 2.
-LEAST_CORRELATION = 0.5
+MIN_CORRELATION_SUM = 0.5
 # An unrelated column has a correlation of this many standard errors in 1 table of 700.
-BEYOND_CHANCE = 3
+CRITICAL_Z = 3
 # A short table cannot show a correlation, so these names also raise the question.
 TEST_NAME = re.compile("(?i)^p.?val|^reject(s|ed)?$")
 
@@ -115,11 +115,11 @@ def check_limits(unread: pd.DataFrame, fits: pd.DataFrame) -> None:
     """Ask if the limits' default names found two factors, or missed the limits."""
     if "low" in fits:
         return refuse_constant(fits, ["low", "high"])
-    rise = unread.rank().corrwith(fits["estimate"].rank())
+    correlation = unread.rank().corrwith(fits["estimate"].rank())
     for low, high in permutations(unread.columns, 2):
         inside = fits["estimate"].between(unread[low], unread[high]).sum()
-        encloses = inside > LEAST_INSIDE * len(unread[[low, high]].dropna())
-        if encloses and rise.filter([low, high]).sum() > LEAST_CORRELATION:
+        encloses = inside > MIN_PROPORTION_INSIDE * len(unread[[low, high]].dropna())
+        if encloses and correlation.filter([low, high]).sum() > MIN_CORRELATION_SUM:
             raise ValueError(
                 f"{low!r} and {high!r} enclose the estimates. Pass low={low!r} and "
                 f"high={high!r}, or low=None if they are not the interval's limits."
@@ -142,7 +142,7 @@ def check_test(unread: pd.DataFrame, fits: pd.DataFrame, alpha: float) -> None:
         rejects = x == 1 if role == "reject" else x <= alpha
         if not x.between(0, 1).all() or rejects.equals(distance[x.index] > 0):
             continue
-        follows = len(x) > 1 and rank.corr(rejects) * np.sqrt(len(x)) > BEYOND_CHANCE
+        follows = len(x) > 1 and rank.corr(rejects) * np.sqrt(len(x)) > CRITICAL_Z
         if follows or TEST_NAME.search(str(name)):
             raise ValueError(
                 f"The column {name!r} was not read, and may hold a test's results. If "
@@ -230,10 +230,11 @@ def refuse_repeats(table: pd.DataFrame, keys: Sequence[str], remedy: str) -> Non
     """Stop scenarios or methods from being pooled because nothing tells them apart."""
     if (repeated := table.duplicated(keys, keep=False)).any():
         place = numbered([table[key] for key in keys])
-        twins = table[place == place[repeated].iloc[0]]
-        differ = [name for name in twins if twins[name].nunique() > 1]
+        duplicates = table[place == place[repeated].iloc[0]]
+        differ = [name for name in duplicates if duplicates[name].nunique() > 1]
+        key = duplicates[list(keys)].to_dict("records")[0]
         raise ValueError(
-            f"{len(twins)} rows share {twins[list(keys)].to_dict('records')[0]}. "
+            f"{len(duplicates)} rows share {key}. "
             + (f"They differ in {differ}. {remedy}" if differ else "Drop the copies.")
         )
 

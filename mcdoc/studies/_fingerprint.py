@@ -36,7 +36,7 @@ BY_NAME = (type, types.ModuleType, types.FunctionType, *METHODS)
 ATTRIBUTES = ("LOAD_ATTR", "LOAD_METHOD")
 OPERATORS = ("BINARY_", "COMPARE_OP", "CONTAINS_OP", "IS_OP", "UNARY_", "POP_JUMP_")
 # The walk of a cycle or a huge structure ends early, so a large dict is also one part.
-MOST_PARTS, MOST_VISITS, LONGEST_PATH, LARGE_DICT = 20_000, 4, 1000, 1000
+MAX_PARTS, MAX_VISITS, MAX_PATH_LENGTH, LARGE_DICT = 20_000, 4, 1000, 1000
 STATE = "state"  # stands for the digest of a counter, a cache or a buffer
 
 
@@ -45,7 +45,7 @@ def fingerprint(model: Any) -> Fingerprint:
     return _Walk(model).parts
 
 
-def steady(before: Fingerprint, after: Fingerprint) -> Fingerprint:
+def mark_state(before: Fingerprint, after: Fingerprint) -> Fingerprint:
     """Mark what moved while the model ran: that is its state, not its settings."""
     return {path: x if after.get(path) == x else STATE for path, x in before.items()}
 
@@ -74,7 +74,7 @@ class _Walk:
         self.holders: dict[str, Any] = {}  # the reader's objects, classes and modules
         self.names = {"__getitem__"}  # their attributes count if the code names them
         self.package = _package(inspect.unwrap(getattr(model, "func", model)))
-        while self.queue and len(self.parts) < MOST_PARTS:
+        while self.queue and len(self.parts) < MAX_PARTS:
             path, value = self.queue.popleft()
             if (kind := self.visit(path, value)) is not ...:
                 self.parts[f"{path} #kind"] = _digest(kind)
@@ -103,7 +103,7 @@ class _Walk:
         if not is_own and inner is ... and isinstance(value, BY_NAME + NOT_SETTINGS):
             return getattr(value, "__name__", None)
         (visits := self.seen.setdefault(id(value), [])).append(value)
-        if len(visits) > MOST_VISITS or len(path) > LONGEST_PATH:
+        if len(visits) > MAX_VISITS or len(path) > MAX_PATH_LENGTH:
             return ...
         if is_own and isinstance(value, types.FunctionType):
             return self.visit_function(path, value)

@@ -9,16 +9,16 @@ from itertools import chain
 import numpy as np
 
 from mcdoc._checks import ModelError
-from mcdoc.studies._fingerprint import Fingerprint, changes, fingerprint, steady
+from mcdoc.studies._fingerprint import Fingerprint, changes, fingerprint, mark_state
 from mcdoc.studies._records import CRASHED, Record, Records, Result, difference
 from mcdoc.studies._workers import RestartingPool
 from mcdoc.studies.replicate import Runner
 
 # Flags and counts often agree by luck: 30 trials catch, 19 times in 20, a slip that
 # changes one replicate in ten, and 300 trials one in a hundred.
-FEWEST_TRIALS, MOST_TRIALS = 30, 300
-TRIAL_SHARE = 0.1  # of the replicates, between those bounds
-LOCAL_TRIALS = 10  # few, since the workers wait while the calling process runs them
+MIN_CHECKED, MAX_CHECKED = 30, 300
+PROPORTION_CHECKED = 0.1  # of the replicates, between those bounds
+CHECKED_LOCALLY = 10  # few, since the workers wait while the calling process runs them
 
 USE_RNG = (
     "Pass rng, or rng.integers(2**32), to every function that takes a generator or a "
@@ -37,14 +37,14 @@ ON_WORKERS = (
 log = logging.getLogger("mcdoc")
 
 
-def trial_count(scenarios: int, repeats: int) -> int:
+def count_to_check(scenarios: int, repeats: int) -> int:
     """Say how many replicates are run again, as the docstring of `study` does."""
-    share = int(TRIAL_SHARE * scenarios * repeats)
-    return max(min(share, MOST_TRIALS), FEWEST_TRIALS, 2 * scenarios)
+    proportional = int(PROPORTION_CHECKED * scenarios * repeats)
+    return max(min(proportional, MAX_CHECKED), MIN_CHECKED, 2 * scenarios)
 
 
 def replay_stored(
-    runner: Runner, pool: RestartingPool, worked: Records, trials: int
+    runner: Runner, pool: RestartingPool, worked: Records, n_checked: int
 ) -> None:
     """Run stored replicates again, and expect the outputs that the store has."""
     # Other scenarios are replayed only if they must be: the function may not take them.
@@ -58,8 +58,10 @@ def replay_stored(
                 stored[job := index * len(runner.grid) + s] = record
                 first.setdefault((not record.rows, s), job)
     # A success and a failure from each scenario, then a sample of the whole store.
-    sample = np.random.default_rng(0).permutation(list(stored))[:trials].tolist()
-    jobs = list(dict.fromkeys([first[key] for key in sorted(first)] + sample))[:trials]
+    sample = np.random.default_rng(0).permutation(list(stored))[:n_checked].tolist()
+    jobs = list(dict.fromkeys([first[key] for key in sorted(first)] + sample))[
+        :n_checked
+    ]
 
     # One runs here, so that the model's counters and caches are seen to move.
     here = [(jobs[0], runner.run(jobs[0]))]
@@ -74,17 +76,19 @@ def replay_stored(
             )
 
 
-def run_trials(
+def run_with_checks(
     runner: Runner, pool: RestartingPool, jobs: list[int], same_model: bool, new: bool
 ) -> Generator[Result, None, None]:
     """Run each job twice, and yield it once it has passed, to be saved meanwhile."""
-    local = [] if pool.is_here else jobs[:LOCAL_TRIALS]
+    local = [] if pool.is_here else jobs[:CHECKED_LOCALLY]
     watched = [] if same_model else local[:1]
     used: dict[str, bool] = {}  # for each scenario that worked: did it draw from rng?
     task = partial(_run_twice, runner, watched)
-    for job, (record, there) in pool.run(runner, task, jobs, (CRASHED, Fingerprint())):
+    for job, (record, on_worker) in pool.run(
+        runner, task, jobs, (CRASHED, Fingerprint())
+    ):
         if job in local and record != CRASHED:
-            _compare_with_worker(runner, job, record, there)
+            _compare_with_worker(runner, job, record, on_worker)
         if record.rows:
             name = str(runner.locate(job)[0].values)
             used[name] = used.get(name, False) or record.used_rng
@@ -117,16 +121,18 @@ def _run_twice(
             f"{unused}the same rng gave another {name!r}. {USE_RNG} "
             f"{'' if is_flag else timed}{NO_SEED}"
         )
-    return record, before and steady(before, fingerprint(runner.model))
+    return record, before and mark_state(before, fingerprint(runner.model))
 
 
 def _compare_with_worker(
-    runner: Runner, job: int, record: Record, there: Fingerprint
+    runner: Runner, job: int, record: Record, on_worker: Fingerprint
 ) -> None:
     """Run a worker's job here. Compare settings too, since flags agree by luck."""
-    before = there and fingerprint(runner.model)
+    before = on_worker and fingerprint(runner.model)
     again = runner.run(job)
-    if there and (names := changes(steady(before, fingerprint(runner.model)), there)):
+    if on_worker and (
+        names := changes(mark_state(before, fingerprint(runner.model)), on_worker)
+    ):
         raise ModelError(
             f"The workers have another model: it differs in {names}. {ON_WORKERS} If "
             "the difference cannot alter any result, pass same_model=True."

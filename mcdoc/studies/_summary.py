@@ -94,20 +94,20 @@ def _measures(fits: Fits, used: int, tried: int, alpha: float) -> dict[str, Figu
     """Measure one method, from the fits that worked."""
     found = {name: _hall(name, x, alpha) for name, x in _averages(fits).items()}
     if "d" in fits:
-        found["empirical_se"] = _spread(fits["d"], alpha)
+        found["empirical_se"] = _empirical_se(fits["d"], alpha)
     for name, hits in _hits(fits, alpha).items():
         # A failed fit did not reject. Whether it would have covered is unknown.
         known = tried if name == "power" and used else used
-        share = hits.sum(axis=0) / known
-        mcse = np.sqrt(share * (1 - share) / known)
-        exact = _exact(share, mcse, known, tried, alpha)
+        proportion = hits.sum(axis=0) / known
+        mcse = np.sqrt(proportion * (1 - proportion) / known)
+        exact = _exact(proportion, mcse, known, tried, alpha)
         if name == "mean":
             exact = _if_binary(fits["estimate"], exact, found[name])
         found[name] = exact
     if "coverage" in found:
         low, high = (x - fits["truth"] for x in _columns.limits(fits, alpha))
-        share, terms = measures.bias_eliminated_coverage(fits["d"], low, high)
-        figures = _exact(share, measures.mcse(terms), used, tried, alpha)
+        proportion, terms = measures.bias_eliminated_coverage(fits["d"], low, high)
+        figures = _exact(proportion, measures.mcse(terms), used, tried, alpha)
         found["bias_eliminated_coverage"] = figures
     return found
 
@@ -182,11 +182,11 @@ def _hall(name: str, measure: Measure, alpha: float) -> Figures:
     each = np.vectorize(hall_limits, otypes=[float, float])
     limits = each(value, mcse, n, *measures.shape(influence), alpha)
     low, high = np.where(np.isfinite(average(influence)), limits, np.nan)
-    least = measures.LEAST.get(name, -np.inf)
-    return Figures(value, mcse, np.maximum(low, least), high)
+    lower_bound = measures.LOWER_BOUNDS.get(name, -np.inf)
+    return Figures(value, mcse, np.maximum(low, lower_bound), high)
 
 
-def _spread(d: Values, alpha: float) -> Figures:
+def _empirical_se(d: Values, alpha: float) -> Figures:
     """Give the SD of each scenario's errors, as `Sample.sd` does."""
     figures = np.full((4, d.shape[1]), np.nan)
     for i, errors in enumerate(d.T if len(d) > 1 else ()):
@@ -196,12 +196,14 @@ def _spread(d: Values, alpha: float) -> Figures:
     return Figures(*figures)
 
 
-def _exact(share: Values, mcse: Values, used: int, tried: int, alpha: float) -> Figures:
+def _exact(
+    proportion: Values, mcse: Values, used: int, tried: int, alpha: float
+) -> Figures:
     """Count the failures as misses for the lower limit, and as hits for the upper."""
-    hits, failed = np.nan_to_num(share * used).round().tolist(), tried - used
+    hits, failed = np.nan_to_num(proportion * used).round().tolist(), tried - used
     low = [_clopper_pearson(k, tried, alpha)[0] for k in hits]
     high = [_clopper_pearson(k + failed, tried, alpha)[1] for k in hits]
-    return Figures(share, mcse, np.array(low, float), np.array(high, float))
+    return Figures(proportion, mcse, np.array(low, float), np.array(high, float))
 
 
 def _paired(a: Values, b: Values, used: int, alpha: float) -> Figures:

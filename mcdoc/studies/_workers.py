@@ -14,7 +14,7 @@ from mcdoc.studies.replicate import Runner
 
 T = TypeVar("T")
 
-MOST_CRASHES = 10  # in a row, with no job finished between them
+MAX_CRASHES = 10  # in a row, with no job finished between them
 
 log = logging.getLogger("mcdoc")
 
@@ -66,9 +66,9 @@ class RestartingPool(ExitStack):
             )
             raise error
         self.crashes += 1
-        if self.crashes == MOST_CRASHES:
+        if self.crashes == MAX_CRASHES:
             raise ChildProcessError(
-                f"The workers died {MOST_CRASHES} times in a row. The log names any "
+                f"The workers died {MAX_CRASHES} times in a row. The log names any "
                 "replicate that crashed one, and a store keeps it as a failure. Look "
                 "for a lack of memory, or a fault in compiled code."
             ) from error

@@ -41,8 +41,8 @@ TITLES = {
     "power_difference": "Power difference",
 }
 # The least that a measure can be, for those that have no limit above.
-LEAST = dict.fromkeys(["mse", "model_se"], 0.0)
-LEAST |= dict.fromkeys(["relative_precision", "relative_se_error"], -100.0)
+LOWER_BOUNDS = dict.fromkeys(["mse", "model_se"], 0.0)
+LOWER_BOUNDS |= dict.fromkeys(["relative_precision", "relative_se_error"], -100.0)
 
 
 def average(x: Values) -> Values:

@@ -10,7 +10,7 @@ from mcdoc import _checks
 from mcdoc.studies import _columns
 from mcdoc.studies.measures import TITLES
 
-OPEN = "†"
+UNBOUNDED_MARK = "†"
 ROUNDING = 1e-12  # an error below this share of the values is only rounding
 
 
@@ -97,10 +97,12 @@ def _in_blocks(summary: pd.DataFrame, keys: list[str], across: str) -> pd.DataFr
         cells = [_cell(x, last) for x in measures]
         blocks[TITLES.get(str(name), str(name))] = block.assign(_cell=cells)
     if summary["failed"].any():
-        most = placed.sort_values("failed").drop_duplicates(
+        most_failed = placed.sort_values("failed").drop_duplicates(
             ["_line", "_column"], keep="last"
         )
-        blocks["Failed"] = most.assign(_cell=[f"{x:,}" for x in most["failed"]])
+        blocks["Failed"] = most_failed.assign(
+            _cell=[f"{x:,}" for x in most_failed["failed"]]
+        )
 
     texts = [_columns.text(x) for x in values]
     columns = list(range(len(values)))
@@ -132,11 +134,11 @@ def _label(value: object) -> object:
 def _last_place(rows: list[Any]) -> int | None:
     """Give the place of the smallest error's second digit: -2 for hundredths."""
     sizes = [abs(x.value) for x in rows if math.isfinite(x.value)]
-    least = ROUNDING * max(sizes, default=0)
-    errors = [x.mcse for x in rows if least < x.mcse < math.inf]
+    negligible = ROUNDING * max(sizes, default=0)
+    errors = [x.mcse for x in rows if negligible < x.mcse < math.inf]
     # A share of 0 or 1 has an error of 0, but its interval shows what is known.
     widths = [(x.high - x.low) / 4 for x in rows if x.mcse == 0]
-    scales = errors or [x for x in widths if least < x < math.inf]
+    scales = errors or [x for x in widths if negligible < x < math.inf]
     return int(f"{min(scales):.1e}".partition("e")[2]) - 1 if scales else None
 
 
@@ -146,7 +148,9 @@ def _cell(row: Any, last: int | None) -> str:
     text = _number(row.value, last)
     if last is not None and math.isfinite(row.mcse):
         text += f" ({_number(row.mcse, last)})"
-    return text + OPEN if math.isinf(row.low) or math.isinf(row.high) else text
+    return (
+        text + UNBOUNDED_MARK if math.isinf(row.low) or math.isinf(row.high) else text
+    )
 
 
 def _number(x: float, last: int | None) -> str:

@@ -13,7 +13,7 @@ from mcdoc import _checks
 from mcdoc._engine.pool import Workers, progress_bar
 from mcdoc._engine.seeds import Rng, seed_from
 from mcdoc.studies._checkpoint import Checkpoint
-from mcdoc.studies._preflight import replay_stored, run_trials, trial_count
+from mcdoc.studies._preflight import count_to_check, replay_stored, run_with_checks
 from mcdoc.studies._records import CRASHED, Result
 from mcdoc.studies._scenarios import MAX_REPLICATES, Scenario, common_factors, expand
 from mcdoc.studies._store import Store, open_store
@@ -99,7 +99,7 @@ def study(
         check_signature(replicate, scenario)
     seed, common = seed_from(rng), common_factors(common, grid)
     timings = frozenset([timings] if isinstance(timings, str) else timings)
-    trials = trial_count(len(grid), repeats) if check else 0
+    n_checked = count_to_check(len(grid), repeats) if check else 0
 
     with ExitStack() as stack:
         pool = stack.enter_context(RestartingPool(workers))
@@ -116,20 +116,20 @@ def study(
         saved = Checkpoint(file, runner, same_model) if file else None
         if saved and saved.worked:
             if check:
-                replay_stored(runner, pool, saved.worked, trials)
+                replay_stored(runner, pool, saved.worked, n_checked)
             saved.check_fingerprint()
         records = {scenario: saved.kept(scenario) if saved else {} for scenario in grid}
         due = product(range(repeats), records.values())  # in the order of `locate`
         jobs = [job for job, (index, done) in enumerate(due) if index not in done]
 
         is_new = not (saved and saved.worked)
-        first = run_trials(runner, pool, jobs[:trials], same_model, is_new)
-        rest = pool.run(runner, runner.run, jobs[trials:], CRASHED)
+        first = run_with_checks(runner, pool, jobs[:n_checked], same_model, is_new)
+        rest = pool.run(runner, runner.run, jobs[n_checked:], CRASHED)
         results: Iterator[Result] = chain(first, rest)
         for running in (first, rest):  # so that an error cancels the jobs in flight
             stack.callback(running.close)
         if saved:
-            results = stack.enter_context(closing(saved.saving(results, trials)))
+            results = stack.enter_context(closing(saved.saving(results, n_checked)))
         bar = stack.enter_context(progress_bar(len(jobs), "replicates", progress))
         for job, record in results:
             scenario, index = runner.locate(job)

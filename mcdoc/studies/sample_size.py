@@ -18,7 +18,7 @@ from mcdoc.methods.differences import mover_interval
 from mcdoc.methods.power import WINDOW, Counts, sample_size_search
 from mcdoc.methods.proportions import clopper_pearson
 from mcdoc.results.power import SampleSize
-from mcdoc.studies._preflight import LOCAL_TRIALS, MOST_TRIALS, run_trials
+from mcdoc.studies._preflight import CHECKED_LOCALLY, MAX_CHECKED, run_with_checks
 from mcdoc.studies._records import CRASHED, Record, as_rows
 from mcdoc.studies._scenarios import MAX_REPLICATES, Scenario
 from mcdoc.studies._workers import RestartingPool
@@ -31,9 +31,9 @@ EXAMPLE = "lambda rng, n: stats.ttest_1samp(rng.normal(0.5, 1, n), 0).pvalue <= 
 CALLS_PER_CHECK = 40
 # The level at which a size's failures are held to be no accident. It is small, since a
 # search tests some dozens of sizes after each of its rounds.
-BY_CHANCE = 1e-5
+FAILURE_TEST_LEVEL = 1e-5
 # An exact test's power drops between nearby sizes, but by less than this.
-DEEPEST_DROP = 0.2
+MAX_POWER_DROP = 0.2
 
 log = logging.getLogger("mcdoc")
 
@@ -115,8 +115,8 @@ def sample_size(
         )
     power = _checks.proportion("power", power)
     repeats = _checks.count("repeats", repeats, least=100, most=MAX_REPLICATES)
-    checks = min(max(repeats // CALLS_PER_CHECK, LOCAL_TRIALS), MOST_TRIALS)
-    repeats -= checks + LOCAL_TRIALS
+    checks = min(max(repeats // CALLS_PER_CHECK, CHECKED_LOCALLY), MAX_CHECKED)
+    repeats -= checks + CHECKED_LOCALLY
     seed, model = seed_from(rng), partial(_as_study, replicate)
     made: Counter[int] = Counter()  # at each size, so that no stream is used twice
     failed: Counter[int] = Counter()  # at each size
@@ -132,7 +132,7 @@ def sample_size(
             for i in range(trials[s])
         )
         twice = checks if check and not made else 0
-        first = run_trials(runner, pool, jobs[:twice], same_model, True)
+        first = run_with_checks(runner, pool, jobs[:twice], same_model, True)
         rest = pool.run(runner, runner.run, jobs[twice:], CRASHED)
         hits = np.zeros_like(trials)
         with closing(first), closing(rest):  # so that an error cancels jobs in flight
@@ -143,7 +143,7 @@ def sample_size(
                 hits[job % len(grid)] += bool(rejected)
                 bar.update()
         made.update(dict(zip(sizes, trials, strict=True)))
-        if failed == made or _fails_by_design(made, failed):
+        if failed == made or _fails_systematically(made, failed):
             never = [int(size) for size in sorted(made) if failed[size] == made[size]]
             raise ValueError(
                 f"Every replicate failed at n = {never}. If n must be a multiple of "
@@ -193,7 +193,7 @@ def _commonest(failures: Counter[str]) -> str:
     return f"The commonest cause: {max(sorted(failures), key=failures.__getitem__)}"
 
 
-def _fails_by_design(made: Counter[int], failed: Counter[int]) -> bool:
+def _fails_systematically(made: Counter[int], failed: Counter[int]) -> bool:
     """Say whether some size always fails, although smaller sizes seldom do.
 
     Small trials often fail by chance, and the search copes with that. So each size that
@@ -207,8 +207,10 @@ def _fails_by_design(made: Counter[int], failed: Counter[int]) -> bool:
             # A short search has few trials at each size. Those sizes can be pooled as
             # long as nothing has been seen to fail by chance.
             suspect = made[size] + (0 if failures else suspect)
-            chance = comb(failures + suspect, suspect) / comb(trials + suspect, suspect)
-            if chance < BY_CHANCE:
+            p_value = comb(failures + suspect, suspect) / comb(
+                trials + suspect, suspect
+            )
+            if p_value < FAILURE_TEST_LEVEL:
                 return True
     return False
 
@@ -220,7 +222,7 @@ def _refuse_if_it_falls(result: SampleSize) -> None:
     is_passed_over = (hits / trials >= result.power) & ~(sizes >= result.estimate)
     # These matrices have a row for a smaller size, and a column for a larger size.
     ratio = sizes / sizes[:, None]
-    allowed = np.select([ratio > WINDOW, ratio > 1], [0, DEEPEST_DROP], np.inf)
+    allowed = np.select([ratio > WINDOW, ratio > 1], [0, MAX_POWER_DROP], np.inf)
     fall = low[:, None] - high - allowed
     fall[~is_passed_over] = fall[:, high >= result.power] = 0
     peak, trough = np.unravel_index(fall.argmax(), fall.shape)
