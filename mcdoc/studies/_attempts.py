@@ -1,4 +1,4 @@
-"""Work out, from the rows alone, which data sets each method was tried on."""
+"""Work out from a table's rows which data sets each method was run on."""
 
 from collections.abc import Hashable
 from typing import NamedTuple
@@ -11,31 +11,37 @@ from mcdoc.studies._columns import Column, numbered
 from mcdoc.studies.measures import Values
 
 MIN_ROWS_PER_LEVEL = (
-    5  # with fewer rows to each value, a column is a result or an index
+    # A column with fewer rows than this for each of its values is taken for a result or
+    # an index, and not for a factor.
+    5
 )
-NAME_THEM = "List the scenario's columns in by=, and name the method's in method=."
+NAME_THEM = (
+    "List the columns that define a scenario in by=, and name the column of methods in "
+    "method=."
+)
 
 
 class Attempts(NamedTuple):
-    """One method, with an entry in each array for every data set of every scenario."""
+    """One method's fits. Each array has an entry for each data set of each scenario."""
 
     scenario: Values
     tried: Values
-    worked: Values  # a data set that was tried and has no usable fit has failed
-    fits: dict[str, Values]  # the columns that it reports, with NaN unless it worked
+    worked: Values  # A fit has failed where `tried` is True and `worked` is False.
+    fits: dict[str, Values]  # The method's columns, with NaN where it did not work.
 
     def take(self, rows: Values) -> dict[str, Values]:
-        """Pick some data sets from each column."""
+        """Select some data sets from each column, and from `worked`."""
         return {k: x[rows] for k, x in (self.fits | {"worked": self.worked}).items()}
 
 
 def spread_failures(
     table: pd.DataFrame, by: list[str], factors: list[str], outcome: str
 ) -> pd.DataFrame:
-    """Copy a replicate that raised into each group that its outputs would have joined.
+    """Copy the row of a replicate that raised into every group that it belongs to.
 
-    Otherwise grouping by an output, such as the name of a parameter, would put the
-    failures in a group of their own, where they count against nobody.
+    The user may group by an output, such as the name of a parameter. A replicate that
+    raised has no outputs, so without these copies it would form a group of its own, and
+    would not count as a failure of any method.
     """
     if "error" not in table or outcome not in [*table]:
         return table
@@ -56,41 +62,47 @@ def labelled(
     factors: list[str],
     labels: dict[str, str],
 ) -> pd.DataFrame:
-    """Add each row's scenario, method, data set and group (a method in a scenario).
+    """Add columns that identify each row's scenario, method, data set and group.
 
-    Its ``turn`` is its replicate's number, which is NaN unless gaps can be failures.
+    A group is one method in one scenario. A further column, ``turn``, holds the
+    replicate's number, from which `by_method` finds missing rows. It is NaN where a
+    missing row cannot mean a failed fit.
     """
     worked = fits[_columns.outcome(fits)].notna()
     method, replicate = labels.get("method"), labels.get("replicate")
     for role, name in labels.items():
         if (gap := _columns.column(table, role, name).isna() & worked).any():
             raise ValueError(
-                f"Row {gap.idxmax()} has a result but no {name!r}. Fill it in. If "
-                "read_csv took a name such as 'None' for a gap, see keep_default_na=."
+                f"Row {gap.idxmax()} has a result, but no value in the column "
+                f"{name!r}. Fill it in. If pandas.read_csv took a name such as 'None' "
+                "for a missing value, see its argument keep_default_na."
             )
     fits = fits.assign(method=table[method] if method else "all")
     scenario = [_columns.sortable(table[name]) for name in by]
     fits["scenario"] = numbered(scenario, sort=True) if by else 0
     fits["group"] = numbered([fits["scenario"], fits["method"]])
-    if replicate is None:  # each method's first row is then the first data set
+    # With no replicate numbers, match the methods' rows by position.
+    if replicate is None:
         position = fits.groupby("group").cumcount()
         dataset = [fits["scenario"], fits["method"].isna(), position]
         return fits.assign(dataset=numbered(dataset), turn=np.nan)
     keys = list(labels.values())
     _columns.refuse_repeats(table, [*by, *keys], NAME_THEM)
-    # A column that no row needs to be unique only sorts the results, as an output does.
+    # If the rows are unique without one of the `by` columns, that column only
+    # classifies the results, as an output does. It does not identify a data set.
     for name in reversed(by):
         others = [other for other in by if other != name]
         if not table[worked].duplicated([*others, *keys]).any():
             by = others
     fits["dataset"] = numbered([table[name] for name in [*by, replicate]])
-    # A study has a row for every run of a factor's level, even if the run failed.
+    # If the method is one of a study's factors, even a failed run has its row. A
+    # missing row then does not mean a failure.
     turn = pd.to_numeric(table[replicate].astype(object), errors="coerce")
     return fits.assign(turn=np.nan if method in factors else turn.astype(float))
 
 
 def refuse_pooling(columns: pd.DataFrame, group: Column) -> None:
-    """Ask about a possible factor that has several levels within a group of rows."""
+    """Raise an error if a column that may be a factor varies within a group of rows."""
     for name, values in columns.items():
         levels = numbered([group, values]).nunique()
         if group.nunique() < levels <= len(values) / MIN_ROWS_PER_LEVEL:
@@ -101,7 +113,7 @@ def refuse_pooling(columns: pd.DataFrame, group: Column) -> None:
 
 
 def by_method(fits: pd.DataFrame) -> dict[Hashable, Attempts]:
-    """Line the methods up by data set, and find which each was tried on."""
+    """Align the methods by data set, and find the data sets that each was run on."""
     scenario, dataset = fits["scenario"].to_numpy(), fits["dataset"].to_numpy()
     place = numbered([fits["scenario"], fits["dataset"]], sort=True).to_numpy()
     counts = np.bincount(place)
@@ -113,13 +125,14 @@ def by_method(fits: pd.DataFrame) -> dict[Hashable, Attempts]:
 
     labels = ["scenario", "method", "group", "dataset", "turn"]
     numbers = fits.drop(columns=labels).set_axis(place)
-    unnamed = fits["method"].isna().to_numpy()  # a failure of every method
+    # A row with no method is a failure of every method.
+    unnamed = fits["method"].isna().to_numpy()
     shared, all_unnamed = in_scenario_of(counts[place] > 1), ~in_scenario_of(~unnamed)
     found = {}
     for name in methods(fits):
         own = fits["method"].isin([name]).to_numpy()
-        # Where methods share data sets, a gap in a method's rows is a failed fit. The
-        # replicates after its last row were never run.
+        # Where methods share data sets, a replicate that is missing from a method's
+        # rows is a failed fit. Replicates after the method's last row were never run.
         last = fits["turn"].where(own).groupby(scenario).transform("max")
         passed = (fits["turn"] < last).to_numpy()
         lost = shared & passed & ~np.isin(dataset, dataset[own])
@@ -133,13 +146,13 @@ def by_method(fits: pd.DataFrame) -> dict[Hashable, Attempts]:
 
 
 def methods(fits: pd.DataFrame) -> list[Hashable]:
-    """List the methods in order."""
+    """List the methods' names in sorted order."""
     names = _columns.sortable(fits["method"].dropna().drop_duplicates())
     return names.sort_values().tolist() or ["all"]
 
 
 def _reported(rows: pd.DataFrame) -> pd.DataFrame:
-    """Drop the columns that a method never fills in, which is not a failure."""
+    """Drop the columns that a method never fills in, since they are not failures."""
     filled = rows.dropna(axis=1, how="all")
     if "low" not in filled or "high" not in filled:
         filled = filled.drop(columns=["low", "high"], errors="ignore")

@@ -1,4 +1,4 @@
-"""Resume a study from its store and add to it, once sure that it is the same study."""
+"""Resume a study from its store, check that the model is the same, and add rows."""
 
 import sqlite3
 from collections import deque
@@ -15,11 +15,11 @@ from mcdoc.studies._scenarios import Scenario
 from mcdoc.studies._store import Row, Store, encode
 from mcdoc.studies.replicate import Runner
 
-SAVE_SECONDS = 0.25
+SAVE_SECONDS = 0.25  # The time between writes, and so the work that a crash can lose.
 
 
 class Checkpoint:
-    """What a store held when the run began, and the writer of what the run adds."""
+    """Holds what a store contained when the run began, and saves what the run adds."""
 
     def __init__(self, store: Store, runner: Runner, same_model: bool) -> None:
         self.store, self.runner, self.same_model = store, runner, same_model
@@ -33,32 +33,37 @@ class Checkpoint:
         self.is_claimed = False
 
     def check_fingerprint(self) -> None:
-        """Refuse a model that is not the one whose results are stored."""
+        """Raise `ModelError` if the model is not the one that filled the store."""
         self._drop_state()
         for path in self.fingerprint.keys() & self.stored_fingerprint.keys():
             if self.stored_fingerprint[path] == STATE and not self.same_model:
-                self.fingerprint[path] = STATE  # a full cache no longer moves
-        # A lookup table may gain the values that only new scenarios have.
+                # A cache stops changing once it is full, so keep the earlier run's
+                # finding that this part is state.
+                self.fingerprint[path] = STATE
+        # A lookup table in the model may gain entries for the new scenarios' values.
         asked = {x for s in self.runner.grid for x in s.values.values()}
         added = asked - {x for s in self.worked for x in s.values.values()}
         names = changes(self.stored_fingerprint, self.fingerprint, added)
         if names and not self.same_model:
             raise ModelError(
-                f"The model has changed since {self.store.path} was written, in "
-                f"{names}. The store is unchanged. If the edit cannot alter any "
-                "result, pass same_model=True. If it can, start a store with another "
-                f"name. {NEW_METHOD}"
+                f"The model has changed since {self.store.path} was written: it "
+                f"differs in {names}. The store is unchanged. If the edit cannot alter "
+                "any result, pass same_model=True. Otherwise start a store with "
+                f"another name. {NEW_METHOD}"
             )
 
     def kept(self, scenario: Scenario) -> dict[int, Record]:
-        """Give a scenario's stored replicates, less the failures worth retrying."""
+        """Return a scenario's stored replicates, except the failures to retry."""
         stored = self.stored.get(scenario, {}) if self.worked else {}
         return {i: r for i, r in stored.items() if not self._is_retried(scenario, r)}
 
     def saving(
         self, results: Iterator[Result], n_checked: int
     ) -> Generator[Result, None, None]:
-        """Save results as they pass. The first claims the store for this model."""
+        """Yield each result, and save it.
+
+        The first write claims the store, by recording this model's fingerprint in it.
+        """
         checked_rows, is_done = list[Row](), False
         try:
             with _autosave(self._write) as save:
@@ -69,29 +74,36 @@ class Checkpoint:
                     if self.is_claimed:
                         save(row)
                     else:
-                        self._drop_state()  # now, in case the run is killed
+                        # Mark the state before the first write, in case the run is
+                        # killed.
+                        self._drop_state()
                         self._write([row])
                     yield job, record
             is_done = True
-        except ModelError:  # a later trial showed a slip, so the earlier ones are void
+        # A check has found a mistake in the model, so the rows that passed the earlier
+        # checks cannot be trusted either.
+        except ModelError:
             self.store.remove(checked_rows)
             raise
         finally:
             if self.is_claimed or is_done:
                 self._drop_state()
-                with suppress(sqlite3.OperationalError):  # it may be read-only
+                with suppress(sqlite3.OperationalError):  # The store may be read-only.
                     self._write([])
 
     def _is_retried(self, scenario: Scenario, record: Record) -> bool:
-        if record == CRASHED:  # it could end this process too
+        """Say whether a stored replicate is a failure that should be run again."""
+        # Running it again could crash this process too, so wait for same_model=True.
+        if record == CRASHED:
             return self.same_model
         return scenario not in self.worked or record.is_transient()
 
     def _drop_state(self) -> None:
+        """Mark as state each part of the fingerprint that the run has changed."""
         self.fingerprint = mark_state(self.fingerprint, fingerprint(self.runner.model))
 
     def _write(self, batch: list[Row]) -> None:
-        """Add a batch. Two runs may share a store, if they have one model."""
+        """Write a batch of rows. Two runs may share a store if their models agree."""
         with self.store.writing():
             found = self.store.fingerprint()
             taken = found != self.stored_fingerprint and changes(
@@ -105,14 +117,17 @@ class Checkpoint:
             if taken or any(difference(*pair, self.runner.timings) for pair in clashes):
                 raise ValueError(
                     f"Another run is writing to {self.store.path}, with another model. "
-                    "Give each model a store of its own."
+                    "Give each model its own store."
                 )
         self.stored_fingerprint, self.is_claimed = self.fingerprint, True
 
 
 @contextmanager
 def _autosave(write: Callable[[list[Row]], None]) -> Iterator[Callable[[Row], None]]:
-    """Queue rows for a thread to write, so that a slow fit cannot hold them back."""
+    """Yield a function that queues a row, which a background thread then writes.
+
+    With a thread, finished rows are saved even while a slow fit is running.
+    """
     queue: deque[Row] = deque()
     done = Event()
 
@@ -122,7 +137,8 @@ def _autosave(write: Callable[[list[Row]], None]) -> Iterator[Callable[[Row], No
                 write([queue.popleft() for _ in range(len(queue))])
 
     def save(row: Row) -> None:
-        if writer.done():  # a full disk stops the study now, not at its end
+        # If the writer has failed, as on a full disk, stop the study at once.
+        if writer.done():
             writer.result()
         queue.append(row)
 

@@ -1,8 +1,8 @@
-"""Read the columns of a tidy table of simulation results, from any program.
+"""Read the columns of a table of simulation results, whichever program made it.
 
-A *role* is an argument of `performance`, such as ``se``, that names a column. Only that
-argument gives a column its role. A column's values may raise a question, but they never
-decide how the column is read.
+A *role* is an argument of `performance` that names a column, such as ``se``. Only that
+argument decides how a column is read. If a column's values suggest another role, the
+checks here raise an error that asks the user, and never guess.
 """
 
 import re
@@ -19,19 +19,23 @@ from mcdoc.methods.proportions import z_value
 
 Column: TypeAlias = "pd.Series[Any]"
 
-# A bootstrap interval may leave out its own estimate, but in few of the replicates.
+# Two columns look like confidence limits if they enclose more than this proportion of
+# the estimates. It is below 1 because a bootstrap interval can miss its own estimate.
 MIN_PROPORTION_INSIDE = 0.9
-# For the sum of two limits' rank correlations with the estimates. Skewed data can make
-# one of the two negative, so the sum may be well under 2.
+# Limits also rise with the estimate, so the two columns' rank correlations with it must
+# add up to more than this. Skewed data can make one correlation negative, so the sum
+# may be well below 2.
 MIN_CORRELATION_SUM = 0.5
-# An unrelated column has a correlation of this many standard errors in 1 table of 700.
+# A column looks like a test's results if its correlation with the intervals' distance
+# from the null value exceeds this many standard errors. An unrelated column does so in
+# about 1 table in 700.
 CRITICAL_Z = 3
-# A short table cannot show a correlation, so these names also raise the question.
+# A short table cannot show that correlation, so these names also suggest a test.
 TEST_NAME = re.compile("(?i)^p.?val|^reject(s|ed)?$")
 
 
 def as_table(table: pd.DataFrame) -> pd.DataFrame:
-    """Check for a DataFrame, take a named index as columns, and number rows from 0."""
+    """Check a DataFrame, turn its named index into columns, and number rows from 0."""
     if not isinstance(table, pd.DataFrame):
         raise TypeError(
             f"table must be a pandas DataFrame, got {_checks.show(table)}. Read a file "
@@ -42,7 +46,10 @@ def as_table(table: pd.DataFrame) -> pd.DataFrame:
     if table.empty:
         raise ValueError("The table has no rows.")
     if table.shape[1] == 1 and {";", "\t"} & {*str(table.columns[0])}:
-        raise ValueError(f"The table has one column, {[*table]}. See read_csv's sep=.")
+        raise ValueError(
+            f"The table has only one column, {[*table]}. If it came from "
+            "pandas.read_csv, give the file's separator in sep=."
+        )
     levels = [x for x in table.index.names if x is not None and x not in table]
     table = table.reset_index(levels).reset_index(drop=True)
     # Stata saves missing text as "".
@@ -52,13 +59,13 @@ def as_table(table: pd.DataFrame) -> pd.DataFrame:
 
 
 def column(table: pd.DataFrame, role: str, name: str) -> Column:
-    """Fetch the column that an argument names."""
+    """Return the column that an argument names, or raise an error if there is none."""
     _checks.choice(role, name, list(table.columns), "the table's columns ")
     return table[name]
 
 
 def joined(table: pd.DataFrame, parts: list[str], name: str) -> pd.DataFrame:
-    """Replace the columns that together name a method by one column of tuples."""
+    """Replace the columns that together name a method with one column of tuples."""
     values = pd.DataFrame({x: column(table, "method", x) for x in parts}).astype(object)
     rows = values.where(values.notna(), None).itertuples(index=False, name=None)
     labels = pd.Series([row if len(row) > 1 else row[0] for row in rows])
@@ -66,21 +73,32 @@ def joined(table: pd.DataFrame, parts: list[str], name: str) -> pd.DataFrame:
 
 
 def present(columns: Collection[str], **names: str | None) -> dict[str, str]:
-    """Give the column of each role that has one. A default name may be absent."""
+    """Map each role to its column, skipping a default name that the table lacks."""
     absent = [role for role, x in names.items() if x == role and x not in columns]
     return {role: x for role, x in names.items() if x and role not in absent}
 
 
 def fits(table: pd.DataFrame, read: Mapping[str, str], **values: Any) -> pd.DataFrame:
-    """Gather the columns in `read`, and the numbers or columns in `values`."""
+    """Build a checked, numeric table with a column for each role.
+
+    `read` maps roles to column names. Each of `values`, such as ``truth``, is a number
+    or a column name. The column ``d`` holds the errors, estimate - truth.
+    """
     if ("low" in read) != ("high" in read):
-        raise ValueError("Give both low and high. For no limits, pass low=None.")
+        raise ValueError(
+            "Only one limit of the interval was found. Name the columns for both low "
+            "and high, or pass low=None and high=None to use no limits."
+        )
     found = pd.DataFrame({role: _numeric(table, role, x) for role, x in read.items()})
     if "reject" in found:
         if not _checks.is_binary(found["reject"].dropna().to_numpy()):
             name = read["reject"]
-            raise ValueError(f"{name!r} is not True or False: for p-values use p=.")
-        found["p"] = 1 - found.pop("reject")  # 0 rejects at any level, and 1 at none
+            raise ValueError(
+                f"The values in {name!r} are not True or False, so they cannot be read "
+                f"as reject=. If they are p-values, use p={name!r}."
+            )
+        # Treat True as a p-value of 0, which always rejects, and False as 1.
+        found["p"] = 1 - found.pop("reject")
     for role, x in values.items():
         if isinstance(x, str):
             found[role] = _numeric(table, role, x)
@@ -103,16 +121,20 @@ def fits(table: pd.DataFrame, read: Mapping[str, str], **values: Any) -> pd.Data
 
 
 def numbers(table: pd.DataFrame, without: list[Any]) -> pd.DataFrame:
-    """Give the columns of numbers or flags as floats, leaving some out."""
+    """Return the numeric and boolean columns as floats, except those in `without`."""
     kinds = ("floating", "integer", "boolean")
     names = [x for x in table.columns if infer_dtype(table[x]) in kinds]
     found = {x: _numeric(table, "", x) for x in names if x not in without}
     return pd.DataFrame(found, table.index)
 
 
-@np.errstate(invalid="ignore", divide="ignore")  # a constant has no correlation
+@np.errstate(invalid="ignore", divide="ignore")  # A constant has no correlation.
 def check_limits(unread: pd.DataFrame, fits: pd.DataFrame) -> None:
-    """Ask if the limits' default names found two factors, or missed the limits."""
+    """Raise an error if the wrong columns seem to have been read as the limits.
+
+    Columns named "low" and "high" may really be factors. If the table has no such
+    columns, two unread columns may be the limits under other names.
+    """
     if "low" in fits:
         return refuse_constant(fits, ["low", "high"])
     correlation = unread.rank().corrwith(fits["estimate"].rank())
@@ -121,17 +143,19 @@ def check_limits(unread: pd.DataFrame, fits: pd.DataFrame) -> None:
         encloses = inside > MIN_PROPORTION_INSIDE * len(unread[[low, high]].dropna())
         if encloses and correlation.filter([low, high]).sum() > MIN_CORRELATION_SUM:
             raise ValueError(
-                f"{low!r} and {high!r} enclose the estimates. Pass low={low!r} and "
-                f"high={high!r}, or low=None if they are not the interval's limits."
+                f"The columns {low!r} and {high!r} enclose the estimates, so they may "
+                f"be confidence limits. Pass low={low!r} and high={high!r} if they "
+                "are, or low=None if they are not."
             )
 
 
 @np.errstate(invalid="ignore", divide="ignore")
 def check_test(unread: pd.DataFrame, fits: pd.DataFrame, alpha: float) -> None:
-    """Before intervals stand in for a test, ask about an unread column that may be one.
+    """Raise an error if an unread column seems to hold the results of a test.
 
-    Such a column rejects where the interval is far from the null value. If it always
-    agrees with the interval, the answer is the same either way.
+    This is called before power is computed from the intervals. A test tends to reject
+    where the interval is far from the null value. A column that always agrees with the
+    intervals is ignored, because it would give the same power.
     """
     low, high = limits(fits, alpha)
     distance = np.maximum(low - fits["null"], fits["null"] - high).dropna()
@@ -146,25 +170,32 @@ def check_test(unread: pd.DataFrame, fits: pd.DataFrame, alpha: float) -> None:
         if follows or TEST_NAME.search(str(name)):
             raise ValueError(
                 f"The column {name!r} was not read, and may hold a test's results. If "
-                f"it does, pass {role}={name!r}. To test by the intervals, pass p=None."
+                f"it does, pass {role}={name!r}. To compute the power from the "
+                "confidence intervals instead, pass p=None."
             )
 
 
 def refuse_constant(fits: pd.DataFrame, roles: list[str]) -> None:
-    """Results vary from one replicate to the next. A factor of that name does not."""
+    """Raise an error if columns read as results are constant, as factors would be."""
     rows = fits.filter([*roles, "group"]).dropna()
     if len(rows) > rows["group"].nunique() == len(rows.drop_duplicates()):
         raise ValueError(
-            f"The values of {' and '.join(roles)} never vary within a scenario. For a "
-            f"factor, pass {roles[0]}=None. For a result, give it another name."
+            f"The values of {' and '.join(roles)} never vary within a scenario, so "
+            "they look like factors and not results. If they are factors, pass "
+            f"{roles[0]}=None. If they are results, rename their columns and pass the "
+            "new names."
         )
 
 
 def refuse_flags(fits: pd.DataFrame, name: str) -> None:
-    """Stop True and False from being read as p-values, which would reverse them."""
+    """Raise an error if the p-values are all 0 or 1, and so look like rejections.
+
+    Read as a p-value, True (1) would mean that the test did not reject.
+    """
     seen = fits["p"].dropna().groupby(numbered([fits["method"]])).unique()
     binary = [p for p in seen if _checks.is_binary(p)]
-    # Beside another method's p-values, a method's own may all have rounded to 0.
+    # One method's p-values may all have rounded to 0. Allow that if another method has
+    # ordinary p-values.
     if any(len(p) == 2 or len(binary) == len(seen) for p in binary):
         raise ValueError(
             f"The column {name!r} holds True and False, or 1 and 0, not p-values. "
@@ -173,18 +204,18 @@ def refuse_flags(fits: pd.DataFrame, name: str) -> None:
 
 
 def outcome(rows: pd.DataFrame) -> str:
-    """Name the column without which a fit gave nothing at all."""
+    """Name the main column: the estimate if there is one, or else the p-value."""
     return "estimate" if "estimate" in rows else "p"
 
 
 def usable(rows: pd.DataFrame) -> pd.DataFrame:
-    """Keep the rows whose fit gave everything. A limit may be infinite."""
+    """Keep the rows that have every result. Only a limit may be infinite."""
     finite = np.isfinite(rows.filter(["estimate", "se", "p"])).all(axis=1)
     return rows[finite & rows.filter(["low", "high"]).notna().all(axis=1)]
 
 
 def limits(rows: pd.DataFrame | Mapping[str, Any], alpha: float) -> tuple[Any, Any]:
-    """Take the limits that are given, or else the estimate give or take z errors."""
+    """Return the table's confidence limits, or else estimate ± z × se."""
     if "low" in rows:
         return rows["low"], rows["high"]
     half = z_value(alpha) * rows["se"]
@@ -192,7 +223,7 @@ def limits(rows: pd.DataFrame | Mapping[str, Any], alpha: float) -> tuple[Any, A
 
 
 def sortable(labels: Column) -> Column:
-    """Give an order to labels of mixed types, such as 10, "auto" and (5, 20)."""
+    """Make a column sortable even if it mixes types, such as 10, "auto" and (5, 20)."""
     if labels.dtype != object:
         return labels
     levels = sorted(labels.dropna().unique(), key=_rank)
@@ -201,7 +232,7 @@ def sortable(labels: Column) -> Column:
 
 
 def levels(labels: Column) -> list[str]:
-    """Write out a column's values as they first appear, or as its categories run."""
+    """List a column's values as text, by first appearance or by ordered category."""
     found = labels.drop_duplicates()
     if isinstance(found.dtype, pd.CategoricalDtype) and found.dtype.ordered:
         found = found.sort_values()
@@ -209,25 +240,26 @@ def levels(labels: Column) -> list[str]:
 
 
 def text(label: Any) -> str:
-    """Write a label as it was typed: 0.8, whether it is kept in 32 bits or in 64."""
+    """Write a label as it was typed, so that 0.8 is "0.8" even as a 32-bit float."""
     if pd.isna(label):
         return ""
     return f"{label:z.7g}" if isinstance(label, float | np.floating) else str(label)
 
 
 def factors_of(summary: pd.DataFrame) -> list[str]:
-    """Check for a summary, and name the columns that define its scenarios."""
+    """Check that this is a summary, and list the columns that define its scenarios."""
     if not (isinstance(summary, pd.DataFrame) and {"method", "measure"} <= {*summary}):
         raise TypeError(
-            "summary, which comes first, must be what mcdoc.performance returns; "
-            f"got {_checks.show(summary)}."
+            "The first argument, summary, must be the table that mcdoc.performance "
+            f"returns; got {_checks.show(summary)}."
         )
     before = summary.columns[: list(summary).index("method")]
-    return [c for c in before if not str(c).startswith("Unnamed:")]  # a CSV's index
+    # pandas.read_csv gives a saved index a name such as "Unnamed: 0".
+    return [c for c in before if not str(c).startswith("Unnamed:")]
 
 
 def refuse_repeats(table: pd.DataFrame, keys: Sequence[str], remedy: str) -> None:
-    """Stop scenarios or methods from being pooled because nothing tells them apart."""
+    """Raise an error if rows have the same `keys`, since they would be pooled."""
     if (repeated := table.duplicated(keys, keep=False)).any():
         place = numbered([table[key] for key in keys])
         duplicates = table[place == place[repeated].iloc[0]]
@@ -240,12 +272,12 @@ def refuse_repeats(table: pd.DataFrame, keys: Sequence[str], remedy: str) -> Non
 
 
 def numbered(keys: list[Column], sort: bool = False) -> "pd.Series[int]":
-    """Number the combinations of some columns' values, of which a gap is one."""
+    """Number the distinct combinations of some columns, counting NaN as a value."""
     return keys[0].groupby(keys, dropna=False, observed=True, sort=sort).ngroup()
 
 
 def _rank(label: object) -> tuple[int, object]:
-    """Put numbers before text, text before tuples, and None last."""
+    """Return a sort key that puts numbers first, then text, then tuples, then None."""
     if isinstance(label, tuple):
         return 2, [_rank(item) for item in label]
     return 3 if label is None else isinstance(label, str), label

@@ -1,7 +1,13 @@
-"""Digest a model's settings and its compiled code, which needs no source file.
+"""Fingerprint a model, so that a change to its code or settings can be detected.
 
-A fingerprint maps each part's path, such as ``replicate.CRITICAL``, to a digest. Only
-shared paths are compared, so a part that varies with a version has that in its path.
+A fingerprint is a dict that maps the path of each part of the model, such as
+``replicate.CRITICAL``, to a hash of that part. Code is hashed from its bytecode, so no
+source file is needed.
+
+Two fingerprints are compared only on the paths that both have. If a part depends on the
+version of Python or of a library, its path includes that version, so an upgrade does
+not look like an edit. Stores keep fingerprints, so the paths and hashes are part of the
+store's format.
 """
 
 import dis
@@ -35,23 +41,29 @@ METHODS = (types.MethodType, types.BuiltinMethodType)
 BY_NAME = (type, types.ModuleType, types.FunctionType, *METHODS)
 ATTRIBUTES = ("LOAD_ATTR", "LOAD_METHOD")
 OPERATORS = ("BINARY_", "COMPARE_OP", "CONTAINS_OP", "IS_OP", "UNARY_", "POP_JUMP_")
-# The walk of a cycle or a huge structure ends early, so a large dict is also one part.
+# These limits end the walk early in a cyclic or huge structure. A large dict may then
+# not be walked to its end, so its values are also hashed together as one part.
 MAX_PARTS, MAX_VISITS, MAX_PATH_LENGTH, LARGE_DICT = 20_000, 4, 1000, 1000
-STATE = "state"  # stands for the digest of a counter, a cache or a buffer
+# This replaces the hash of a part that changes as the model runs, such as a counter, a
+# cache or a buffer.
+STATE = "state"
 
 
 def fingerprint(model: Any) -> Fingerprint:
-    """Follow a model, breadth first, to all the code and values that it can reach."""
+    """Hash all the code and values that a model can reach, breadth first."""
     return _Walk(model).parts
 
 
 def mark_state(before: Fingerprint, after: Fingerprint) -> Fingerprint:
-    """Mark what moved while the model ran: that is its state, not its settings."""
+    """Mark the parts that changed while the model ran as state, and not settings."""
     return {path: x if after.get(path) == x else STATE for path, x in before.items()}
 
 
 def changes(old: Fingerprint, new: Fingerprint, added: Collection[Any] = ()) -> str:
-    """Name a few parts that differ, unless they only gained one of the `added` keys."""
+    """Name up to three parts that differ, or return "" if none do.
+
+    A dict or function may gain one of the `added` keys without counting as changed.
+    """
     paths = [p for p in new if p in old and STATE != old[p] != new[p] != STATE]
     for key in map(_literal, added):
         grown = [p for p in paths if _gained(old[p].split(), new[p].split(), key)]
@@ -61,18 +73,26 @@ def changes(old: Fingerprint, new: Fingerprint, added: Collection[Any] = ()) -> 
 
 
 def _gained(old: list[str], new: list[str], key: str | None) -> bool:
-    """Say whether a list from `_words` has had only insertions, the key among them."""
+    """Say whether `new` is `old` with only insertions, one of which is `key`.
+
+    Both are lists of hashes from `_words`.
+    """
     rest, word = iter(new), _digest(key)
     return new.count(word) > old.count(word) and all(kept in rest for kept in old)
 
 
 class _Walk:
+    """A breadth-first walk from a model, which collects the hashes in `parts`."""
+
     def __init__(self, model: Any) -> None:
         self.parts: Fingerprint = {}
         self.queue, self.paths = deque([("replicate", model)]), set[str]()
-        self.seen: dict[int, list[Any]] = {}  # keeps each value, and so its id
-        self.holders: dict[str, Any] = {}  # the reader's objects, classes and modules
-        self.names = {"__getitem__"}  # their attributes count if the code names them
+        # Keep a reference to each value seen, so that Python cannot reuse its id.
+        self.seen: dict[int, list[Any]] = {}
+        # The user's own objects, classes and modules, by path.
+        self.holders: dict[str, Any] = {}
+        # An attribute of those holders is followed only if the code mentions its name.
+        self.names = {"__getitem__"}
         self.package = _package(inspect.unwrap(getattr(model, "func", model)))
         while self.queue and len(self.parts) < MAX_PARTS:
             path, value = self.queue.popleft()
@@ -82,24 +102,30 @@ class _Walk:
                 self.add(path, {n: _get(holder, n) for n in sorted(self.names)})
 
     def add(self, path: str, values: dict[Any, Any], form: str = "{}.{}") -> None:
+        """Queue each of the `values` under its own path, unless that path is known."""
         for name, value in values.items():
             if value is not ... and (part := form.format(path, name)) not in self.paths:
                 self.paths.add(part)
                 self.queue.append((part, value))
 
     def visit(self, path: str, value: Any) -> object:
-        """Note a value and queue what it holds. Give what tells it from other kinds."""
+        """Hash a value, and queue the values inside it.
+
+        Return something that identifies the value's kind, or `...` to skip the value.
+        """
         if (text := _literal(value)) is not None:
             self.parts[path] = _digest(text)
             return "literal"
-        if isinstance(value, partial):  # its keywords go first, and so hide defaults
+        # Queue the keywords first, so that they override the function's defaults.
+        if isinstance(value, partial):
             self.add(path, value.keywords | {"args": value.args})
             return self.visit(path, value.func)
         if isinstance(value, METHODS) and not inspect.ismodule(value.__self__):
             self.add(path, {"self": value.__self__})
             value = getattr(value, "__func__", value)
         is_own = _package(value) == self.package or not _is_library(value)
-        inner = _get(value, "__wrapped__")  # as under functools.cache, or Numba
+        # Decorators such as functools.cache and numba.njit set this attribute.
+        inner = _get(value, "__wrapped__")
         if not is_own and inner is ... and isinstance(value, BY_NAME + NOT_SETTINGS):
             return getattr(value, "__name__", None)
         (visits := self.seen.setdefault(id(value), [])).append(value)
@@ -126,28 +152,31 @@ class _Walk:
         return self.visit_data(path, value)
 
     def visit_data(self, path: str, value: Any) -> object:
-        """Note an array or a table, or else the state that a library would pickle."""
+        """Hash an array or a table, or else the state that pickle would save."""
         if (package := _package(value)) == "pandas" and hasattr(value, "axes"):
             columns = value.items() if value.ndim == 2 else [("", value)]
             self.add(path, {i: x.to_numpy() for i, (_, x) in enumerate(columns)})
             return [axis.tolist() for axis in value.axes]
         if isinstance(value, np.ndarray) and value.dtype.kind == "f":
-            fraction, exponent = np.frexp(value.astype(float))  # to ten digits each
+            # Round to 32 bits, about ten digits, since processors may differ beyond
+            # that.
+            fraction, exponent = np.frexp(value.astype(float))
             value = np.asarray(np.ldexp(np.rint(fraction * 2**32), exponent - 32))
         if isinstance(value, np.ndarray) and not value.dtype.hasobject:
             return joblib.hash([value.shape, value.tobytes()])
         version = getattr(sys.modules.get(package), "__version__", PYTHON)
-        with suppress(Exception):  # such as a lock, or an open file
+        # Some objects, such as locks and open files, cannot be pickled.
+        with suppress(Exception):
             arguments, state = [*value.__reduce_ex__(4), None][1:3]
             state = state if isinstance(state, dict) else {"_state": state}
             for name, item in (state | {"_arguments": arguments}).items():
                 private = f" #{package} {version}" if name.startswith("_") else ""
-                if "cache" not in name:  # any earlier call may have filled it
+                if "cache" not in name:  # Any earlier call may have filled a cache.
                     self.add(path + private, {name: item})
         return getattr(value, "__name__", type(value).__name__)
 
     def visit_function(self, path: str, function: types.FunctionType) -> str:
-        """Note a function's code, and queue its defaults, globals and closure."""
+        """Hash a function's code, and queue its defaults, globals and closure."""
         tokens, groups = _tokens(steps := list(_instructions(function.__code__)))
         numbers = {repr(x.argval) for x in steps if isinstance(x.argval, float)}
         self.parts[f"{path} #code, {PYTHON}"] = _digest(tokens)
@@ -160,7 +189,7 @@ class _Walk:
         read = sorted({x.argval for x in steps if x.opname == "LOAD_GLOBAL"})
         values |= {name: function.__globals__.get(name, ...) for name in read}
         for i, cell in enumerate(function.__closure__ or ()):
-            with suppress(ValueError):  # the cell is still empty
+            with suppress(ValueError):  # The cell may still be empty.
                 values[function.__code__.co_freevars[i]] = cell.cell_contents
         self.add(path, values)
         return "function"
@@ -171,12 +200,13 @@ def _digest(value: object) -> str:
 
 
 def _words(tokens: Collection[Any]) -> str:
+    """Hash each word separately, so that `_gained` can recognise an insertion."""
     words = re.findall(r"'[^']*'|[^\s(),]+", " ".join(map(str, tokens)))
     return " ".join(map(_digest, words))
 
 
 def _is_library(value: Any) -> bool:
-    """Tell a library's code, which changes with its version, from the reader's."""
+    """Say whether a value comes from an installed library, and not the user's code."""
     file = getattr(sys.modules.get(package := _package(value)), "__file__", None) or ""
     if isinstance(value, types.FunctionType):
         file = value.__code__.co_filename
@@ -190,19 +220,22 @@ def _package(value: Any) -> str:
 
 
 def _get(holder: Any, name: str) -> Any:
-    """Look an attribute up without running the reader's code, or give `...`."""
+    """Look up an attribute without running the user's code. Return `...` if absent."""
     if inspect.ismemberdescriptor(value := inspect.getattr_static(holder, name, ...)):
-        return getattr(holder, name, ...)  # a slot
+        return getattr(holder, name, ...)  # The attribute is in __slots__.
     return value.fget if isinstance(value, property) else value
 
 
 def _literal(value: Any, depth: int = 4) -> str | None:
-    """Write out a value that is only data, to the ten digits that processors share."""
+    """Write plain data as text, or return None for any other value.
+
+    Floats get ten significant digits, since processors may differ beyond that.
+    """
     value = value.item() if isinstance(value, np.generic) else value
     if isinstance(value, float):
         return f"{value:.10g}"
     if isinstance(value, int) and value.bit_length() > 64:
-        return hex(value)  # Python refuses to write a huge number in decimal
+        return hex(value)  # Python refuses to write a huge integer in decimal.
     if value is None or isinstance(value, int | complex | str | bytes | range | Enum):
         return repr(value)
     if isinstance(value, list | tuple | set | frozenset) and depth:
@@ -219,13 +252,19 @@ def _instructions(code: types.CodeType) -> Iterator[dis.Instruction]:
         if isinstance(step.argval, types.CodeType):
             yield from _instructions(step.argval)
         elif not (after.opname == "STORE_NAME" and after.argval[:2] == "__"):
-            yield step  # but not a class's note of its own line and docstring
+            # Skip the code that stores a class's own line number and docstring.
+            yield step
 
 
 def _tokens(steps: list[dis.Instruction]) -> tuple[list[Any], list[Any]]:
-    """Give the names, constants and operators, and how jumps and calls group them."""
+    """Reduce bytecode to what decides its meaning, ignoring the names of locals.
+
+    Return the names, constants and operators in order, and a second list that records
+    how jumps and calls group them.
+    """
     tokens, groups, local = list[Any](), list[Any](), dict[str, int]()
-    jumps: dict[int, list[int]] = {}  # to each offset, from these places in tokens
+    # For each target offset, the positions in `tokens` of the jumps that lead to it.
+    jumps: dict[int, list[int]] = {}
     for step in steps:
         if step.is_jump_target:
             groups.append((len(tokens), jumps.pop(step.offset, None)))

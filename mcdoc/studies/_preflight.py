@@ -1,4 +1,7 @@
-"""Check the reader's code by running replicates again. No check reads the clock."""
+"""Check the user's function by running some replicates again.
+
+No check depends on timing, so a slow machine reaches the same verdict as a fast one.
+"""
 
 import logging
 from collections.abc import Generator
@@ -14,31 +17,36 @@ from mcdoc.studies._records import CRASHED, Record, Records, Result, difference
 from mcdoc.studies._workers import RestartingPool
 from mcdoc.studies.replicate import Runner
 
-# Flags and counts often agree by luck: 30 trials catch, 19 times in 20, a slip that
-# changes one replicate in ten, and 300 trials one in a hundred.
+# Boolean and integer outputs often agree by luck, so many replicates must be checked.
+# With probability 95%, 30 checks catch a mistake that changes one replicate in ten, and
+# 300 checks catch a mistake that changes one in a hundred.
 MIN_CHECKED, MAX_CHECKED = 30, 300
-PROPORTION_CHECKED = 0.1  # of the replicates, between those bounds
-CHECKED_LOCALLY = 10  # few, since the workers wait while the calling process runs them
+PROPORTION_CHECKED = 0.1  # Between those bounds, check this proportion of replicates.
+# This many of the workers' replicates are also run in the calling process. The number
+# is small because the workers wait meanwhile.
+CHECKED_LOCALLY = 10
 
 USE_RNG = (
     "Pass rng, or rng.integers(2**32), to every function that takes a generator or a "
-    "seed, and write rng.normal() for np.random.normal()."
+    "seed, and write rng.normal() instead of np.random.normal()."
 )
 NO_SEED = "If the model cannot be seeded, pass check=False."
 NEW_METHOD = (
     "To add a method, run it alone in a new store, with the same seed and the same "
-    "code to draw the data, and stack the tables with pandas.concat: they pair exactly."
+    "code to draw the data. It then sees the same data sets, so you can stack the two "
+    "tables with pandas.concat."
 )
 ON_WORKERS = (
-    "A worker imports your modules afresh, so it misses a value that was set after "
-    "import. Put the value in the scenario, or in functools.partial."
+    "A worker imports your modules afresh, so it does not see a value that you set "
+    "after importing them. Put the value in the scenario, or bind it to your function "
+    "with functools.partial."
 )
 
 log = logging.getLogger("mcdoc")
 
 
 def count_to_check(scenarios: int, repeats: int) -> int:
-    """Say how many replicates are run again, as the docstring of `study` does."""
+    """Return the number of replicates to run again. The notes of `study` state it."""
     proportional = int(PROPORTION_CHECKED * scenarios * repeats)
     return max(min(proportional, MAX_CHECKED), MIN_CHECKED, 2 * scenarios)
 
@@ -46,8 +54,9 @@ def count_to_check(scenarios: int, repeats: int) -> int:
 def replay_stored(
     runner: Runner, pool: RestartingPool, worked: Records, n_checked: int
 ) -> None:
-    """Run stored replicates again, and expect the outputs that the store has."""
-    # Other scenarios are replayed only if they must be: the function may not take them.
+    """Run some stored replicates again, and raise `ModelError` if an output differs."""
+    # Prefer the stored scenarios that this call also asks for, because the function may
+    # not accept the others.
     shared = [scenario for scenario in runner.grid if scenario in worked]
     runner = replace(runner, grid=shared or list(worked)[:1])
     stored: dict[int, Record] = {}
@@ -57,13 +66,14 @@ def replay_stored(
             if record != CRASHED and not record.is_transient():
                 stored[job := index * len(runner.grid) + s] = record
                 first.setdefault((not record.rows, s), job)
-    # A success and a failure from each scenario, then a sample of the whole store.
+    # Take a success and a failure from each scenario, then a sample of the whole store.
     sample = np.random.default_rng(0).permutation(list(stored))[:n_checked].tolist()
     jobs = list(dict.fromkeys([first[key] for key in sorted(first)] + sample))[
         :n_checked
     ]
 
-    # One runs here, so that the model's counters and caches are seen to move.
+    # Run one job in this process. Any counter or cache in the model then changes, and
+    # the fingerprint can mark it as state.
     here = [(jobs[0], runner.run(jobs[0]))]
     for job, record in chain(here, pool.run(runner, runner.run, jobs[1:], CRASHED)):
         if change := difference(stored[job], record, runner.timings):
@@ -79,10 +89,15 @@ def replay_stored(
 def run_with_checks(
     runner: Runner, pool: RestartingPool, jobs: list[int], same_model: bool, new: bool
 ) -> Generator[Result, None, None]:
-    """Run each job twice, and yield it once it has passed, to be saved meanwhile."""
+    """Run each job twice, and raise `ModelError` if the two runs differ.
+
+    Each result is yielded as soon as it passes, so that it can be saved. `new` says
+    that no earlier results exist, in which case some scenario must use its generator.
+    """
     local = [] if pool.is_here else jobs[:CHECKED_LOCALLY]
     watched = [] if same_model else local[:1]
-    used: dict[str, bool] = {}  # for each scenario that worked: did it draw from rng?
+    # For each scenario that worked, whether it drew from its generator.
+    used: dict[str, bool] = {}
     task = partial(_run_twice, runner, watched)
     for job, (record, on_worker) in pool.run(
         runner, task, jobs, (CRASHED, Fingerprint())
@@ -96,30 +111,37 @@ def run_with_checks(
     if new and used and not any(used.values()):
         raise ModelError(
             "replicate must take all its randomness from the rng it is given, but it "
-            f"never used it, so every replicate would be the same. {USE_RNG} {NO_SEED}"
+            "never used rng. Either every replicate would be the same, or the study "
+            f"could not be repeated. {USE_RNG} {NO_SEED}"
         )
     if unused := [name for name in used if not used[name]]:
         log.warning(
-            f"replicate never used rng in {', '.join(unused[:3])}. That is right if "
-            "nothing there is random, and wrong if it has a fixed seed of its own."
+            f"replicate never used rng in {', '.join(unused[:3])}. That is fine if "
+            "such a scenario has nothing random in it. If the function sets its own "
+            "seed there, use rng instead, or every replicate will be the same."
         )
 
 
 def _run_twice(
     runner: Runner, watched: list[int], job: int
 ) -> tuple[Record, Fingerprint]:
-    """Expect the same outputs twice. Give a watched job's fingerprint as well."""
+    """Run a job twice, and raise `ModelError` if the outputs differ.
+
+    Return its record. For a `watched` job, also return the fingerprint of the model in
+    the process that ran it.
+    """
     before = fingerprint(runner.model) if job in watched else {}
     record = runner.run(job)
     change = difference(record, runner.run(job), runner.timings)
-    if change and (name := change[0]) != "error":  # a fit may run out of time only once
-        unused = "" if record.used_rng else "it never used it, and "
-        timed = f"Only if that output is a running time, pass timings=[{name!r}]. "
+    # Errors may differ, since a fit can time out in one run and not in the other.
+    if change and (name := change[0]) != "error":
+        unused = "" if record.used_rng else "it never used rng, and "
+        timed = f"If that output is a running time, pass timings=[{name!r}]. "
         is_flag = any(isinstance(value, bool) for value in change[1:])
         raise ModelError(
             "replicate must take all its randomness from the rng it is given, but "
-            f"{unused}the same rng gave another {name!r}. {USE_RNG} "
-            f"{'' if is_flag else timed}{NO_SEED}"
+            f"{unused}two runs from the same seed gave different values of {name!r}. "
+            f"{USE_RNG} {'' if is_flag else timed}{NO_SEED}"
         )
     return record, before and mark_state(before, fingerprint(runner.model))
 
@@ -127,20 +149,24 @@ def _run_twice(
 def _compare_with_worker(
     runner: Runner, job: int, record: Record, on_worker: Fingerprint
 ) -> None:
-    """Run a worker's job here. Compare settings too, since flags agree by luck."""
+    """Run a worker's job in this process, and raise `ModelError` if anything differs.
+
+    The fingerprints are compared too, because boolean outputs often agree by luck.
+    """
     before = on_worker and fingerprint(runner.model)
     again = runner.run(job)
     if on_worker and (
         names := changes(mark_state(before, fingerprint(runner.model)), on_worker)
     ):
         raise ModelError(
-            f"The workers have another model: it differs in {names}. {ON_WORKERS} If "
-            "the difference cannot alter any result, pass same_model=True."
+            "The model on the workers is not the one in this process: it differs in "
+            f"{names}. {ON_WORKERS} If the difference cannot alter any result, pass "
+            "same_model=True."
         )
     change = difference(record, again, runner.timings)
     if change and not (record.is_transient() or again.is_transient()):
         raise ModelError(
-            f"The workers have another model: for {runner.describe(job)} a worker "
-            f"gives {change[0]} = {change[1]!r}, and here it is {change[2]!r}. "
-            + ON_WORKERS
+            "The model on the workers is not the one in this process: for "
+            f"{runner.describe(job)} a worker gives {change[0]} = {change[1]!r}, and "
+            f"this process gives {change[2]!r}. " + ON_WORKERS
         )

@@ -1,4 +1,4 @@
-"""The scenarios of a study, and the key that ties each one to its random numbers."""
+"""The scenarios of a study, and the keys that select their random numbers."""
 
 import hashlib
 import json
@@ -15,20 +15,20 @@ from mcdoc import _checks
 
 Value = int | float | str | None | tuple["Value", ...]
 
-RESERVED = ("replicate", "error")  # columns that a study adds
-MAX_REPLICATES = 10**7  # the table is held in memory
+RESERVED = ("replicate", "error")  # A study adds these columns to its table.
+MAX_REPLICATES = 10**7  # The whole table must fit in memory.
 
 
 @dataclass(frozen=True)
 class Scenario:
-    """One setting of a study's factors, and a number made from that alone."""
+    """One setting of a study's factors, with a key that is a hash of those values."""
 
     values: dict[str, Value] = field(compare=False)
     key: int
 
     @classmethod
     def of(cls, given: Any) -> "Scenario":
-        """Check a dict of values."""
+        """Check a dict of the factors' values, and make a scenario from it."""
         if not hasattr(given, "items"):
             raise TypeError(
                 "A scenario must be a dict such as {'n': 10}, "
@@ -38,21 +38,21 @@ class Scenario:
         for name in values:
             if not isinstance(name, str) or name in RESERVED:
                 raise ValueError(
-                    "A scenario's names must be strings other than 'replicate' and "
+                    "A factor's name must be a string other than 'replicate' and "
                     f"'error', got {name!r}."
                 )
-        # Stores hold these keys, so this recipe is part of their format.
+        # Stores keep these keys, so changing this hash would change their format.
         text = json.dumps({k: whole(v) for k, v in values.items()}, sort_keys=True)
         return cls(values, int.from_bytes(hashlib.sha256(text.encode()).digest()[:16]))
 
     def without(self, names: Collection[str]) -> "Scenario":
-        """Leave some factors out. Scenarios that are then equal can share streams."""
+        """Drop some factors. Scenarios that are then equal share random numbers."""
         kept = {k: v for k, v in self.values.items() if k not in names}
         return self if len(kept) == len(self.values) else Scenario.of(kept)
 
 
 def common_factors(common: Any, grid: list[Scenario]) -> frozenset[str]:
-    """Check the names of the factors that are to leave the random numbers alone."""
+    """Check the `common` argument, and return the names of the factors in it."""
     names = list(common) if _is_list(common) else [] if common is None else [common]
     factors = list(dict.fromkeys(name for s in grid for name in s.values))
     for name in names:
@@ -61,8 +61,9 @@ def common_factors(common: Any, grid: list[Scenario]) -> frozenset[str]:
 
 
 def expand(scenarios: Any, repeats: int) -> list[Scenario]:
-    """List the full grid of a dict of lists, or check a list of dicts."""
-    most = MAX_REPLICATES // repeats  # any more are not listed: they may be endless
+    """List the scenarios: every combination of a dict of lists, or each dict given."""
+    # Read only one scenario beyond this limit, since an iterator may be endless.
+    most = MAX_REPLICATES // repeats
     if hasattr(scenarios, "columns"):
         scenarios = scenarios.to_dict("records")
     if isinstance(scenarios, Mapping):
@@ -81,17 +82,22 @@ def expand(scenarios: Any, repeats: int) -> list[Scenario]:
             f"dicts; got {_checks.show(scenarios)}."
         )
     if not count:
-        raise ValueError(f"scenarios holds no scenario: got {_checks.show(scenarios)}.")
+        raise ValueError(
+            f"There is no scenario to run: got scenarios={_checks.show(scenarios)}. "
+            "Give each factor at least one value, or pass an empty dict if there are "
+            "no factors."
+        )
     if count > most:
         raise ValueError(
-            f"A study holds at most {MAX_REPLICATES:,} replicates, got {count:,} "
-            f"scenarios or more with repeats={repeats:,}. Use fewer, or split it."
+            f"A study can have at most {MAX_REPLICATES:,} replicates, got {count:,} "
+            f"scenarios or more with repeats={repeats:,}. Use fewer scenarios or "
+            "repeats, or split the scenarios among several studies."
         )
     grid = Counter(map(Scenario.of, rows))
     if twice := [scenario.values for scenario in grid if grid[scenario] > 1]:
         raise ValueError(
-            f"The scenario {twice[0]} is listed twice, and would repeat the same "
-            "draws. For more replicates, raise repeats."
+            f"The scenario {twice[0]} is listed twice, and both copies would get the "
+            "same random numbers. List it once. For more replicates, raise repeats."
         )
     return list(grid)
 
@@ -101,7 +107,7 @@ def _is_list(value: object) -> bool:
 
 
 def _plain(name: str, value: object) -> Value:
-    """Keep to values that mean the same in every process and on every day."""
+    """Check a factor's value. Only plain data hashes alike in every process and run."""
     if isinstance(value, np.generic):
         value = value.item()
     if isinstance(value, list | tuple):
@@ -112,13 +118,13 @@ def _plain(name: str, value: object) -> Value:
         return value
     raise TypeError(
         f"The scenario's {name!r} must be a number, string, boolean, None or a tuple "
-        f"of those; got {_checks.show(value)}. Give it a name, such as 'normal', and "
-        "look that up inside your function."
+        f"of these; got {_checks.show(value)}. Give it a name, such as 'normal', put "
+        "that name in the scenario, and look up the object inside your function."
     )
 
 
 def whole(value: Value) -> object:
-    """Make 10.0 the same as 10, since a table turns one into the other."""
+    """Convert 10.0 to 10, since a table may turn an integer factor into floats."""
     if isinstance(value, tuple):
         return [whole(item) for item in value]
     return int(value) if isinstance(value, float) and value.is_integer() else value

@@ -1,4 +1,7 @@
-"""Keep a study's replicates in an SQLite file, in the format the site documents."""
+"""Keep a study's replicates in an SQLite file.
+
+The format is documented in docs/reference/store.md.
+"""
 
 import json
 import os
@@ -15,7 +18,7 @@ from mcdoc.studies._records import Record, Records
 from mcdoc.studies._scenarios import Scenario
 
 APPLICATION_ID = int.from_bytes(b"mcdc")
-FORMAT = 3  # the newest that can be read
+FORMAT = 3  # The newest format that this release can read.
 
 SCHEMA = (
     f"PRAGMA application_id = {APPLICATION_ID}",
@@ -31,7 +34,8 @@ SCHEMA = (
     ) WITHOUT ROWID""",
 )
 
-# Format 1 had no fingerprint, and wrote NaN and Infinity as Python does.
+# These statements upgrade format 1, which has no fingerprint, and whose JSON holds
+# Python's non-standard NaN and Infinity.
 MIGRATION = (
     "ALTER TABLE study ADD COLUMN fingerprint TEXT",
     "UPDATE scenarios SET parameters = standard(parameters)",
@@ -40,11 +44,12 @@ MIGRATION = (
     "PRAGMA user_version = 2",
 )
 
-# A release that knows nothing of common factors would resume with other random numbers.
-# So a store that has some is in format 3, which such a release refuses.
+# A release that does not support common factors would resume with the wrong random
+# numbers. So a store with common factors is in format 3, which such a release refuses.
 WITH_COMMON = ("ALTER TABLE study ADD COLUMN common TEXT", "PRAGMA user_version = 3")
 
-# One statement for a whole batch: `executemany` would queue for the GIL after each row.
+# A whole batch is passed as one JSON array and inserted by one statement, because
+# `executemany` would wait for the global interpreter lock (GIL) after each row.
 BATCH = """WITH batch (scenario, replicate, outputs, error) AS (
     SELECT json_extract(value, '$[0]'), json_extract(value, '$[1]'),
            json_extract(value, '$[2]'), json_extract(value, '$[3]')
@@ -59,12 +64,12 @@ CLASHES = f"""{BATCH} SELECT old.outputs, new.outputs
 STRING_OR_CONSTANT = re.compile(r'"(?:[^"\\]|\\.)*"|NaN|Infinity')
 CONSTANTS = {"NaN": "null", "Infinity": "1e999"}
 
-Row = tuple[str, int, str, str | None]  # as in the table of replicates
+Row = tuple[str, int, str, str | None]  # A row of the `replicates` table.
 
 
 @dataclass(frozen=True)
 class Store:
-    """An open store, and the seed and common factors that gave its random numbers."""
+    """An open store, with the seed and common factors that its study was run with."""
 
     db: sqlite3.Connection
     path: Path
@@ -72,7 +77,7 @@ class Store:
     common: frozenset[str]
 
     def read(self) -> tuple[Records, Fingerprint]:
-        """Read all that is stored, as it stood at one moment."""
+        """Read the records and fingerprint in one transaction, so that they agree."""
         with self.db:
             self.db.execute("BEGIN")
             fingerprint = self.fingerprint()
@@ -92,7 +97,7 @@ class Store:
 
     @contextmanager
     def writing(self) -> Iterator[None]:
-        """Hold the write lock for one transaction, which first migrates the store."""
+        """Hold the write lock for one transaction, and first upgrade format 1."""
         with self.db:
             self.db.execute("BEGIN IMMEDIATE")
             if _pragma(self.db, "user_version") == 1:
@@ -102,11 +107,11 @@ class Store:
             yield
 
     def set_fingerprint(self, fingerprint: Fingerprint) -> None:
-        """Say which model the store belongs to."""
+        """Record the fingerprint of the model that the store belongs to."""
         self.db.execute("UPDATE study SET fingerprint = ?", [json.dumps(fingerprint)])
 
     def add_scenarios(self, grid: list[Scenario], clear: bool) -> None:
-        """Add those that are new. To `clear` is to forget every failure first."""
+        """Add the new scenarios. With `clear`, first delete every stored failure."""
         if clear:
             self.db.execute("DELETE FROM replicates WHERE error IS NOT NULL")
         self.db.executemany(
@@ -115,14 +120,18 @@ class Store:
         )
 
     def add(self, batch: list[Row]) -> list[tuple[Record, Record]]:
-        """Add rows from `encode`. Give any result that another run stored otherwise."""
+        """Add rows from `encode`.
+
+        Return the (stored, new) records of any replicate that another run has already
+        stored with different outputs.
+        """
         text = json.dumps(batch)
         clashes = self._all(CLASHES, text)
         self.db.execute(INSERT, [text])
         return [(Record(_loads(old)), Record(_loads(new))) for old, new in clashes]
 
     def remove(self, batch: list[Row]) -> None:
-        """Take rows out again."""
+        """Delete these rows from the store."""
         query = "DELETE FROM replicates WHERE scenario = ? AND replicate = ?"
         with self.db:
             self.db.execute("BEGIN")
@@ -133,7 +142,7 @@ class Store:
 
 
 def encode(scenario: Scenario, index: int, record: Record) -> Row:
-    """Make a row of the table of replicates."""
+    """Convert a record to a row of the `replicates` table."""
     return _name(scenario), index, _dumps(record.rows), record.error
 
 
@@ -141,13 +150,15 @@ def encode(scenario: Scenario, index: int, record: Record) -> Row:
 def open_store(
     store: str | os.PathLike[str], seed: int | None = None, common: Collection[str] = ()
 ) -> Iterator[Store]:
-    """Open a store, or start one if given a seed. Any other file is left untouched."""
+    """Open a store, or create one if a seed is given. Never alter any other file."""
     path = Path(store).expanduser().absolute()
     if path.is_dir() or not path.parent.is_dir():
         raise ValueError(f"store must name a file in a folder that exists, got {path}.")
     if seed is None and not path.exists():
         raise FileNotFoundError(f"There is no store at {path}.")
-    foreign = f"{path} is not an mcdoc store. It is unchanged; choose another name."
+    foreign = (
+        f"{path} is not an mcdoc store. The file is unchanged. Choose another name."
+    )
     try:
         db = sqlite3.connect(
             path, timeout=60, isolation_level=None, check_same_thread=False
@@ -159,8 +170,9 @@ def open_store(
                 raise ValueError(foreign)
             if (version := _pragma(db, "user_version")) > FORMAT:
                 raise ValueError(
-                    f"{path} has store format {version}, and this mcdoc reads up to "
-                    f"{FORMAT}. It is unchanged; upgrade mcdoc to open it."
+                    f"{path} has store format {version}, but this version of mcdoc "
+                    f"reads only formats up to {FORMAT}. The store is unchanged. "
+                    "Upgrade mcdoc to open it."
                 )
             query = f"SELECT seed, {'common' if version == 3 else 'NULL'} FROM study"
             [(stored, names)] = db.execute(query).fetchall()
@@ -170,8 +182,9 @@ def open_store(
             raise ValueError(foreign) from None
         if error.sqlite_errorcode == sqlite3.SQLITE_CORRUPT:
             raise OSError(
-                f"The store {path} is damaged, as by a copy that was cut short or made "
-                "during a run. Copy it again, or start a store with another name."
+                f"The store {path} is damaged. This can happen if a copy is "
+                "interrupted, or is made during a run. Copy the original again, or "
+                "start a store with another name."
             ) from error
         raise OSError(
             f"The store {path} could not be used: {error}. Check that its disk has "
@@ -180,15 +193,18 @@ def open_store(
 
 
 def _is_new(db: sqlite3.Connection, path: Path) -> bool:
-    # SQLite reads any one byte as an empty file, since it writes "S" to a new one on
-    # a Mac's FAT drive. Reading first undoes a start that was killed part-way.
+    """Say whether the file is empty, so that a store can be created in it."""
+    # SQLite treats any one-byte file as empty, because on a FAT drive under macOS it
+    # writes "S" to a new file. So check that byte, to protect a user's own file. The
+    # page count is read first, since that rolls back an interrupted creation.
     return not _pragma(db, "page_count") and path.read_bytes()[:1] in (b"", b"S")
 
 
 def _start(db: sqlite3.Connection, seed: int, common: Collection[str]) -> None:
     with db:
         db.execute("BEGIN IMMEDIATE")
-        if not _pragma(db, "application_id"):  # another run may have got here first
+        # Another run may have created the store meanwhile.
+        if not _pragma(db, "application_id"):
             for statement in SCHEMA:
                 db.execute(statement)
             db.execute("INSERT INTO study (seed) VALUES (?)", [str(seed)])
@@ -215,7 +231,7 @@ def _loads(text: str) -> Any:
 
 
 def _standard(text: str) -> str:
-    """Turn Python's JSON into the standard's, where only 1e999 can say infinity."""
+    """Convert Python's JSON to standard JSON: NaN to null, and Infinity to 1e999."""
     if "NaN" not in text and "Infinity" not in text:
         return text
     return STRING_OR_CONSTANT.sub(lambda x: CONSTANTS.get(x[0], x[0]), text)

@@ -1,4 +1,7 @@
-"""Give one method's measures in every scenario, each with its error and its limits."""
+"""Compute one method's measures in every scenario, with their MCSEs and intervals.
+
+MCSE stands for Monte Carlo standard error.
+"""
 
 from collections.abc import Iterator
 from functools import lru_cache
@@ -17,11 +20,11 @@ from mcdoc.studies import _columns, measures
 from mcdoc.studies._attempts import Attempts
 from mcdoc.studies.measures import Measure, Values, average
 
-Fits = dict[str, Values]  # by the name of the column
+Fits = dict[str, Values]  # Arrays, by column name.
 
 
 class Figures(NamedTuple):
-    """One measure, with an entry for each scenario."""
+    """One measure's value, MCSE and confidence limits, with an entry per scenario."""
 
     value: Values
     mcse: Values
@@ -29,14 +32,17 @@ class Figures(NamedTuple):
     high: Values
 
 
-# These search for a root, and many scenarios have the same counts.
+# Cache these intervals, since each needs a root search and scenarios share counts.
 _clopper_pearson = lru_cache(4096)(clopper_pearson)
 _tango = lru_cache(4096)(tango_interval)
 
 
-@np.errstate(divide="ignore", invalid="ignore")  # too few rows give NaN
+@np.errstate(divide="ignore", invalid="ignore")  # Too few rows give NaN.
 def summarise(own: Attempts, other: Attempts | None, alpha: float) -> pd.DataFrame:
-    """Give a row for each scenario and each measure that the columns allow."""
+    """Return a row for each scenario and measure, for the method `own`.
+
+    `other` is the reference method, if there is one.
+    """
     parts = []
     for scenarios, rows, used in _same_size(own):
         found = _measures(own.take(rows[:used]), used, len(rows), alpha)
@@ -44,7 +50,8 @@ def summarise(own: Attempts, other: Attempts | None, alpha: float) -> pd.DataFra
     if other is not None:
         for scenarios, rows, used in _same_size(own, other):
             found = _comparisons(own.take(rows), other.take(rows), used, alpha)
-            if own is other and used:  # a method is level with itself, whatever failed
+            # The reference differs from itself by exactly 0, whichever fits failed.
+            if own is other and used:
                 found = dict.fromkeys(found, Figures(*np.zeros((4, len(scenarios)))))
             parts += _rows(found, scenarios, used, len(rows))
     table = pd.DataFrame({k: np.concatenate([x[k] for x in parts]) for k in parts[0]})
@@ -55,10 +62,15 @@ def summarise(own: Attempts, other: Attempts | None, alpha: float) -> pd.DataFra
 
 
 def _same_size(*methods: Attempts) -> Iterator[tuple[Values, Values, int]]:
-    """Gather the scenarios with the same counts of fits, to be computed at once.
+    """Group scenarios by their numbers of fits, so that each group is one array.
 
-    Yield their numbers; a column for each, of the data sets that all `methods` were
-    tried on; and how many of those, from the top, they all worked on.
+    For each group, yield:
+
+    - the numbers of its scenarios;
+    - the indices of the data sets that all the `methods` were run on, with a column for
+      each scenario;
+    - the number of those data sets on which all the `methods` worked, which come first
+      in each column.
     """
     scenario = methods[0].scenario
     tried = np.all([x.tried for x in methods], axis=0)
@@ -77,26 +89,30 @@ def _same_size(*methods: Attempts) -> Iterator[tuple[Values, Values, int]]:
 def _rows(
     found: dict[str, Figures], scenarios: Values, used: int, tried: int
 ) -> list[Fits]:
-    """Label each measure's figures."""
+    """Label each measure's figures with its name, scenarios and counts of fits."""
     labels = {"scenario": scenarios, "used": used, "failed": tried - used}
     parts = [labels | {"measure": name} | x._asdict() for name, x in found.items()]
     return [{k: np.full(len(scenarios), x) for k, x in part.items()} for part in parts]
 
 
 def _nulls(own: Attempts) -> "pd.Series[float]":
-    """Give the null that a scenario's intervals were tested against, if just one."""
+    """Return the null value that each scenario's intervals were tested against.
+
+    It is NaN if the intervals were not tested, or if the null value varies.
+    """
     nulls = pd.Series(own.fits["null"]).groupby(own.scenario)
     by_intervals = "truth" in own.fits and "p" not in own.fits
     return nulls.min().where((nulls.min() == nulls.max()) & by_intervals)
 
 
 def _measures(fits: Fits, used: int, tried: int, alpha: float) -> dict[str, Figures]:
-    """Measure one method, from the fits that worked."""
+    """Compute the measures of one method, from the fits that worked."""
     found = {name: _hall(name, x, alpha) for name, x in _averages(fits).items()}
     if "d" in fits:
         found["empirical_se"] = _empirical_se(fits["d"], alpha)
     for name, hits in _hits(fits, alpha).items():
-        # A failed fit did not reject. Whether it would have covered is unknown.
+        # A failed fit did not reject, so it counts towards power. Whether its interval
+        # would have covered is unknown, so it is left out of the coverage.
         known = tried if name == "power" and used else used
         proportion = hits.sum(axis=0) / known
         mcse = np.sqrt(proportion * (1 - proportion) / known)
@@ -169,14 +185,14 @@ def _comparisons(own: Fits, other: Fits, used: int, alpha: float) -> dict[str, F
 
 
 def _if_binary(outcomes: Values, counted: Figures, averaged: Figures) -> Figures:
-    """Take the figures for a count in each scenario whose outcomes are all 0 or 1."""
+    """Choose `counted` in scenarios whose outcomes are all 0 or 1, else `averaged`."""
     seen = (x[np.isfinite(x)] for x in outcomes.T)
     is_binary = [x.size > 0 and _checks.is_binary(x) for x in seen]
     return Figures(*np.where(is_binary, counted, averaged))
 
 
 def _hall(name: str, measure: Measure, alpha: float) -> Figures:
-    """Move the interval for the mean of the influence values onto the measure."""
+    """Compute a measure's MCSE and Hall's interval, from its influence values."""
     value, influence = measure
     mcse, n = measures.mcse(influence), len(influence)
     each = np.vectorize(hall_limits, otypes=[float, float])
@@ -187,10 +203,11 @@ def _hall(name: str, measure: Measure, alpha: float) -> Figures:
 
 
 def _empirical_se(d: Values, alpha: float) -> Figures:
-    """Give the SD of each scenario's errors, as `Sample.sd` does."""
+    """Compute the standard deviation of each scenario's errors, as `Sample.sd` does."""
     figures = np.full((4, d.shape[1]), np.nan)
     for i, errors in enumerate(d.T if len(d) > 1 else ()):
-        scale = abs(errors).max() or 1  # a fit that diverged may be too large to square
+        # Rescale, since the error of a fit that diverged may overflow when squared.
+        scale = abs(errors).max() or 1
         sd = standard_deviation(errors / scale, Structure())
         figures[:, i] = scale * np.array([sd.estimate, sd.se, *sd._limits(alpha)])
     return Figures(*figures)
@@ -199,7 +216,10 @@ def _empirical_se(d: Values, alpha: float) -> Figures:
 def _exact(
     proportion: Values, mcse: Values, used: int, tried: int, alpha: float
 ) -> Figures:
-    """Count the failures as misses for the lower limit, and as hits for the upper."""
+    """Add Clopper-Pearson limits to a proportion, allowing for the failed fits.
+
+    The lower limit counts each failure as a 0, and the upper limit counts it as a 1.
+    """
     hits, failed = np.nan_to_num(proportion * used).round().tolist(), tried - used
     low = [_clopper_pearson(k, tried, alpha)[0] for k in hits]
     high = [_clopper_pearson(k + failed, tried, alpha)[1] for k in hits]
@@ -207,7 +227,11 @@ def _exact(
 
 
 def _paired(a: Values, b: Values, used: int, alpha: float) -> Figures:
-    """Count the failures against `a` for the lower limit, and for it for the upper."""
+    """Compute a paired difference of proportions, a - b, with Tango's interval.
+
+    A failed fit is NaN. The lower limit gives each failure the outcome that makes the
+    difference smallest, and the upper limit the outcome that makes it largest.
+    """
 
     def limits(gaps: Values) -> Values:
         each = zip((gaps > 0).sum(0).tolist(), (gaps < 0).sum(0).tolist(), strict=True)

@@ -1,4 +1,4 @@
-"""Run a study's jobs on its workers, and outlast a replicate that crashes one."""
+"""Run a study's jobs on workers, and carry on if a replicate crashes its worker."""
 
 import logging
 from collections.abc import Callable, Generator
@@ -14,7 +14,7 @@ from mcdoc.studies.replicate import Runner
 
 T = TypeVar("T")
 
-MAX_CRASHES = 10  # in a row, with no job finished between them
+MAX_CRASHES = 10  # Give up after this many crashes with no job finished between them.
 
 log = logging.getLogger("mcdoc")
 
@@ -26,12 +26,12 @@ class RestartingPool(ExitStack):
         super().__init__()
         self.workers, self.crashes = workers, 0
         self._start()
-        self.is_here = self.pool.executor is None  # jobs run in the calling thread
+        self.is_here = self.pool.executor is None  # Jobs run in the calling thread.
 
     def run(
         self, runner: Runner, task: Callable[[int], T], jobs: list[int], crashed: T
     ) -> Generator[tuple[int, T], None, None]:
-        """Yield each job's result as it ends, or `crashed` if it killed its worker."""
+        """Yield (job, result) as jobs finish. A crash has the result `crashed`."""
         left = dict.fromkeys(jobs)
         with ExitStack() as stack:
             folder, tracked = None, task
@@ -43,11 +43,13 @@ class RestartingPool(ExitStack):
                         yield job, result
                 except BrokenExecutor as error:
                     self._restart(error)
-                    if folder is None:  # files cost time, so only after a first crash
+                    # Tracking jobs with files is slow, so start only after a crash.
+                    if folder is None:
                         made = TemporaryDirectory(ignore_cleanup_errors=True)
                         folder = Path(stack.enter_context(made))
                         tracked = partial(_with_file, folder, task)
-                    # The other workers died too, so each running job is tried alone.
+                    # A crash stops every worker. To find the job that caused it, rerun
+                    # each interrupted job alone.
                     running = {int(file.name) for file in folder.iterdir()}
                     for job in sorted(running & left.keys()):
                         del left[job]
@@ -61,16 +63,17 @@ class RestartingPool(ExitStack):
     def _restart(self, error: BrokenExecutor) -> None:
         if isinstance(self.workers, Executor):
             error.add_note(
-                "If a replicate ended its worker, make the same call with workers=2, "
-                "which names it and goes on."
+                "A replicate may have crashed its worker. To find out, make the same "
+                "call with workers=2. The study then names any such replicate, and "
+                "goes on."
             )
             raise error
         self.crashes += 1
         if self.crashes == MAX_CRASHES:
             raise ChildProcessError(
-                f"The workers died {MAX_CRASHES} times in a row. The log names any "
-                "replicate that crashed one, and a store keeps it as a failure. Look "
-                "for a lack of memory, or a fault in compiled code."
+                f"The workers died {MAX_CRASHES} times in a row. Look for a lack of "
+                "memory, or a fault in compiled code. If a replicate crashed a worker, "
+                "the log names it, and a store records it as a failure."
             ) from error
         self._start()
 
@@ -80,7 +83,7 @@ class RestartingPool(ExitStack):
 
 
 def _with_file(folder: Path, task: Callable[[int], T], job: int) -> T:
-    """Keep a file while a job runs, so that a crash leaves its number behind."""
+    """Keep a file named after a job while it runs, so that a crash can be traced."""
     (file := folder / str(job)).touch()
     result = task(job)
     file.unlink()

@@ -1,16 +1,17 @@
-"""The performance measures, each with its influence values.
+"""The performance measures of a simulation study, each with its influence values.
 
-Throughout, ``d`` holds the errors, estimate less truth, and ``s`` the standard errors
-that the method reports. Each has a row for each replicate and a column for each
-scenario, and a measure has a value for each scenario.
+Throughout, ``d`` holds the errors, estimate - truth, and ``s`` holds the standard
+errors that the method reports. Both arrays have a row for each replicate and a column
+for each scenario. A measure has one value for each scenario.
 
-To first order, a measure moves as the mean of its influence values, one for each
-replicate (the delta method). So it has that mean's standard error and interval, and
-neither assumes that the estimates are normal.
+A measure has an influence value for each replicate. To first order, the error of the
+measure equals the error of the mean of these values (the delta method). So the standard
+error and confidence interval of that mean serve for the measure too, and neither
+assumes that the estimates are normal.
 
 References
 ----------
-The values are defined as in "Introduction to rsimsum", by Alessandro Gasparini:
+The measures are defined as in "Introduction to rsimsum", by Alessandro Gasparini:
 https://ellessenne.github.io/rsimsum/articles/A-introduction.html
 """
 
@@ -20,7 +21,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 Values = NDArray[Any]
-Measure = tuple[Values, Values]  # the value, and its influence values
+Measure = tuple[Values, Values]  # The measure's value, and its influence values.
 
 # Each measure's name in a summary, and its title in a table or figure.
 TITLES = {
@@ -40,54 +41,55 @@ TITLES = {
     "coverage_difference": "Coverage difference",
     "power_difference": "Power difference",
 }
-# The least that a measure can be, for those that have no limit above.
+# The smallest possible value of each measure that is bounded only from below.
 LOWER_BOUNDS = dict.fromkeys(["mse", "model_se"], 0.0)
 LOWER_BOUNDS |= dict.fromkeys(["relative_precision", "relative_se_error"], -100.0)
 
 
 def average(x: Values) -> Values:
-    """Each scenario's mean, which is NaN if no replicate worked."""
+    """Return each scenario's mean, which is NaN if no replicate worked."""
     return x.sum(axis=0) / len(x)
 
 
 def sd(x: Values) -> Values:
-    """Each scenario's standard deviation, with the divisor n - 1."""
-    x = x - x[:1]  # so that equal values give exactly 0
+    """Return each scenario's standard deviation, with the divisor n - 1."""
+    x = x - x[:1]  # After this shift, equal values give exactly 0.
     return np.sqrt(average((x - average(x)) ** 2) * len(x) / (len(x) - 1))
 
 
 def mcse(influence: Values) -> Values:
-    """A measure's Monte Carlo standard error."""
+    """Return a measure's Monte Carlo standard error, from its influence values."""
     return sd(influence) / np.sqrt(len(influence))
 
 
 def shape(influence: Values) -> tuple[Values, Values]:
-    """The skewness and kurtosis, which a measure's limits allow for."""
+    """Return the skewness and kurtosis, which Hall's confidence interval needs."""
     z = influence - average(influence)
     z /= np.sqrt(average(z**2))
-    return average(z**2 * z), average(z**2 * z**2)  # far quicker than higher powers
+    # NumPy squares and multiplies far faster than it computes z**3 and z**4.
+    return average(z**2 * z), average(z**2 * z**2)
 
 
 def mean(x: Values) -> Measure:
-    """Any average over the replicates: bias, MSE, or a paired difference."""
+    """Compute a measure that is a plain mean: bias, MSE, or a paired difference."""
     return average(x), x
 
 
 def model_se(s: Values) -> Measure:
-    """The spread that the method itself reports."""
+    """Compute the root mean square of the standard errors that the method reports."""
     g = np.sqrt(average(s**2))
     return g, g * _relative_squares(s) / 2
 
 
 def relative_se_error(d: Values, s: Values) -> Measure:
-    """By what percentage the reported spread is too large."""
+    """Compute the percentage by which the model SE exceeds the empirical SE."""
     ratio = np.sqrt(average(s**2)) / sd(d)
     terms = _relative_squares(s) - _relative_squares(d - average(d))
     return 100 * (ratio - 1), 100 * ratio * terms / 2
 
 
 def relative_precision(d: Values, other: Values) -> Measure:
-    """The percentage gain in precision over another method, on the same data sets."""
+    """Compute the percentage gain in 1 / variance over another method's paired fits."""
     ratio = (sd(other) / sd(d)) ** 2
     terms = _relative_squares(other - average(other)) - _relative_squares(
         d - average(d)
@@ -96,21 +98,26 @@ def relative_precision(d: Values, other: Values) -> Measure:
 
 
 def bias_eliminated_coverage(d: Values, low: Values, high: Values) -> Measure:
-    """The share of intervals that hold the bias, with the truth taken from each."""
+    """Compute the proportion of intervals that contain the true value plus the bias.
+
+    The true value has already been subtracted from `low` and `high`.
+    """
     bias, step = average(d), sd(d) / 4
     hits = covers(low, high, bias)
-    # The bias is itself estimated, and the coverage moves with it at this rate.
+    # The bias is itself estimated, so its error adds to the error of the coverage. The
+    # delta method needs the slope of the coverage with respect to the bias, which a
+    # central difference estimates.
     above, below = (average(covers(low, high, bias + x)) for x in (step, -step))
     slope = np.where(step > 0, (above - below) / (2 * step), 0)
     return average(hits), hits + slope * d
 
 
 def covers(low: Values, high: Values, value: Values) -> Values:
-    """Say which intervals hold the value. The ends count as inside."""
+    """Say which intervals contain the value. The limits count as inside."""
     return (low <= value) & (value <= high)
 
 
 def _relative_squares(x: Values) -> Values:
-    """Each replicate's term in the logarithm of a mean square."""
+    """Return x² / mean(x²), the influence values of log(mean(x²))."""
     mean_square = average(x**2)
     return x**2 / np.where(mean_square > 0, mean_square, 1)

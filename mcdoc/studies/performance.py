@@ -1,4 +1,4 @@
-"""Summarise a simulation study by scenario and method, counting what failed."""
+"""Compute a simulation study's performance measures, by scenario and method."""
 
 import logging
 from collections.abc import Collection, Hashable, Sequence
@@ -35,68 +35,111 @@ def performance(
     reference: Hashable = None,
     level: float = 0.95,
 ) -> pd.DataFrame:
-    """Measure how each method performed, with the Monte Carlo error of each measure.
+    """Summarise a simulation study: each method's bias, coverage, power and more.
 
-    A fit has failed if its estimate, standard error, limits or p-value are missing.
-    So has a replicate that other methods have and this method skips. Replicates after
-    a method's last row were never run, and are not failures.
+    Pass the table of results and the true value, as in ``performance(table, truth=0)``.
+    You get every measure that the table's columns allow, for each scenario and method.
+    Each measure comes with its Monte Carlo standard error (MCSE) and a confidence
+    interval. `mcdoc.report` formats the summary for a paper.
+
+    Most of the other arguments name columns. You need them only if your columns are not
+    called ``estimate``, ``se``, ``low``, ``high``, ``p``, ``method`` and ``replicate``.
+    Of these, a table needs only the estimates or the results of a test.
 
     Parameters
     ----------
     table : pandas.DataFrame
-        One row for each replicate and method: from `study`, R, Stata or anywhere.
+        One row for each *fit*: one method applied to one simulated data set. The table
+        may come from `mcdoc.study`, or from another program, such as R or Stata.
     truth : float or str, optional
-        The true value, or the column that holds it. Without it, the measures are the
-        ``mean`` of the column `estimate`, and the power of any test.
-    estimate : str
-        The column of estimates, or of any outcome to average. By default it is
-        ``estimate``, which is left unread if there is a test and no `truth`.
-    se : str
-        The column of standard errors. With none, the measures that need them are left
-        out.
-    low, high : str
-        The columns of interval limits. Without them, an interval is the estimate give
-        or take z standard errors.
-    p : str or None
-        The column of p-values: by default ``p``, unless that is absent or a factor. A
-        test rejects when its p-value is at most ``1 - level``. None says that the
-        table holds no test.
+        The true value of the quantity being estimated, or the name of a column that
+        holds it. Without `truth`, the only measures are the mean of the `estimate`
+        column and the power of a test.
+    estimate : str, optional
+        The column of estimates, or of any other outcome that you want to average. The
+        default is ``"estimate"``. If the table holds a test and you give no `truth`,
+        the estimates are averaged only if you name their column here.
+    se : str or None
+        The column of standard errors that the method reports. If there is no such
+        column, the measures that need it are left out.
+    low, high : str or None
+        The columns that hold the limits of the method's confidence interval. If there
+        are no such columns, or you pass None, the interval is estimate ± z × se, where
+        z is the normal quantile for `level`.
+    p : str or None, optional
+        The column of p-values. A test rejects when its p-value is at most
+        ``1 - level``. The default is ``"p"``, if the table has such a column and it is
+        not a factor. Pass None if the table has no p-values.
     reject : str, optional
-        In place of `p`, a column that is True where the test rejects.
+        A column that is True where the test rejects. Give it instead of `p`.
     null : float or str
-        With neither, a test rejects when its interval leaves out this value, or the
-        one in this column. Use 1 for a ratio.
+        The value under the null hypothesis, or a column that holds it. It is used only
+        if there is no `p` or `reject` column. A test then rejects when the method's
+        interval does not contain this value. For a ratio, pass 1.
     method : str or sequence of str
-        The column that names the method, which may be absent under its default name.
-        To compare the levels of a factor, name that factor. With several columns, a
-        method is a tuple of their values, such as ``reference=(3, 1.0)``.
-    replicate : str
-        The column that numbers the data sets. It too may be absent.
+        The column that names the method. A table with no ``method`` column has one
+        method, called ``"all"``. To compare the levels of a factor, name that factor
+        here. If you name several columns, each method is a tuple of their values, such
+        as ``(3, 1.0)``.
+    replicate : str or None
+        The column that numbers the simulated data sets. It is needed to pair the
+        methods for `reference`, and to notice a missing row.
     by : str or sequence of str, optional
-        The columns that define a scenario. By default, the factors that vary in a
-        table from `study`, less any that `method` fixes. A file does not record those,
-        so name them for its table.
+        The columns that define a scenario. For a table from `mcdoc.study`, the default
+        is every factor that varies, except a factor whose value is fixed by the method.
+        A table read from a file does not record its factors, so list them here.
     reference : optional
-        The method that the others are compared with, on the same data sets. It adds
-        ``relative_precision``, and the differences in mean, MSE, coverage and power.
+        The name of a method with which to compare the others, on the same data sets.
+        This adds the paired comparisons that are listed in the notes below.
     level : float
-        The level for z, for tests, and for the Monte Carlo intervals.
+        The confidence level. It applies to the intervals for the measures, to z, and to
+        tests, whose significance level is ``1 - level``.
 
     Returns
     -------
     pandas.DataFrame
-        The `by` columns, then ``method``, ``measure``, ``value``, ``mcse``, ``low``,
-        ``high``, ``used``, ``failed`` and ``null``, which is blank if a column
-        decides. ``used`` counts the fits that worked.
+        One row for each scenario, method and measure. After the `by` columns come:
 
-        Power counts a failed fit as not rejecting, as `sample_size` does. The other
-        measures are of the fits that worked. For coverage and a mean of 0s and 1s,
-        ``low`` counts the failures as misses and ``high`` counts them as hits. The
-        remaining limits allow for skewness, and are unbounded where the replicates
-        cannot set them.
+        - ``method`` and ``measure``: their names.
+        - ``value`` and ``mcse``: the measure, and its Monte Carlo standard error.
+        - ``low`` and ``high``: the confidence interval for the measure. A limit is
+          unbounded (infinite) if the replicates are not enough to set it.
+        - ``used`` and ``failed``: the numbers of fits that worked and that failed.
+        - ``null``: the value that the method's intervals were tested against. It is NaN
+          if they were not tested against one value, as when there are p-values.
 
-        ``attrs["read"]`` says which column was read in which role, and
-        ``attrs["unread"]`` lists the columns that were not read.
+        To see how the table was read, look at the summary's ``attrs["read"]``, which
+        maps each argument to its column, and ``attrs["unread"]``, which lists the
+        columns that were not used.
+
+    Notes
+    -----
+    **The measures** depend on what you supply:
+
+    - Estimates and `truth` give ``bias``, ``relative_bias``, ``mse`` (mean squared
+      error) and ``empirical_se`` (the standard deviation of estimate − truth).
+    - Standard errors as well give ``model_se`` (their root mean square) and
+      ``relative_se_error`` (the percentage by which it exceeds ``empirical_se``).
+    - Intervals, or standard errors, also give ``coverage`` (the proportion of intervals
+      that contain the true value) and ``bias_eliminated_coverage`` (the proportion that
+      contain the true value plus the bias).
+    - A test gives ``power``, the proportion of replicates that reject. Where the null
+      hypothesis is true, this is the type I error rate.
+    - Estimates without `truth` give ``mean``.
+    - `reference` adds ``relative_precision`` (the percentage gain in 1 / variance),
+      ``mean_difference``, ``mse_difference``, ``coverage_difference`` and
+      ``power_difference``. Each difference is this method minus the reference.
+
+    **A fit has failed** if it lacks an estimate, standard error, limit or p-value that
+    the method reports elsewhere. A method has also failed on a replicate if other
+    methods have a row for that replicate and this method has none. Replicates after the
+    method's last row are the exception: they count as never run.
+
+    Power counts a failed fit as not rejecting. The other measures use only the fits
+    that worked. For coverage, and for the mean of an outcome that is 0 or 1, the
+    confidence interval allows for the failures: ``low`` counts each as a 0, and
+    ``high`` counts each as a 1. The intervals for other means, such as the bias, allow
+    for skewness.
 
     References
     ----------
@@ -112,41 +155,45 @@ def performance(
     {'measure': 'bias', 'value': 0.25, 'used': 4, 'failed': 1}
     """
     table = _columns.as_table(table)
-    alpha = float(f"{1 - _checks.proportion('level', level):.12g}")  # not 0.0999...
+    # Round alpha, because 1 - 0.9 is 0.0999... in floating point.
+    alpha = float(f"{1 - _checks.proportion('level', level):.12g}")
     factors = [name for name in table.attrs.get("factors", ()) if name in table]
     if not isinstance(method, str | None):
         parts = np.ravel(method).tolist()
         method = ", ".join(map(str, parts))
         table = _columns.joined(table, parts, method)
         factors = [method if name in parts else name for name in factors]
-    # A file forgets which the factors were, but they still come first.
+    # A table read from a file does not record its factors, but they are usually the
+    # columns to the left of the replicate's number.
     first = list(takewhile(lambda name: name != replicate, table.columns))
     by = _scenario_columns(table, by, factors, method)
-    # A factor may be named like a limit or a p-value, and is never one.
+    # A factor that happens to be named "low", "high" or "p" is not a result.
     columns = {*table} - ({*by, *factors} & {"low", "high", "p"})
     read = _main_columns(columns, truth, estimate, p, reject)
     outcome = next(iter(read.values()))
     if outcome not in [*table] and "error" in table and table["error"].notna().all():
-        # No replicate returned anything, so the table never got its outputs.
+        # Every replicate raised, so the table has no output columns. Add empty ones.
         blank = [x for x in [*read.values(), se, method] if x and x not in table]
         table, columns = table.assign(**dict.fromkeys(blank)), {*columns, *blank}
     if truth is None:
         se = None
     if truth is None or (low, high) in [(None, "high"), ("low", None)]:
-        low = high = None  # None for either drops both
+        low = high = None  # Passing None for either limit drops both.
     read |= _columns.present(columns, se=se, low=low, high=high)
 
     table = _attempts.spread_failures(table, by, factors or first, outcome)
     labels = _columns.present(columns, method=method, replicate=replicate)
-    if by or labels:  # a failed fit would have kept its labels
-        table = table.dropna(how="all")  # so these are a spreadsheet's empty lines
+    # A failed fit would still have its labels, so a wholly empty row is only a blank
+    # line from a spreadsheet.
+    if by or labels:
+        table = table.dropna(how="all")
     fits = _columns.fits(table, read, truth=truth, null=null)
     fits = _attempts.labelled(fits, table, by, factors, labels)
     values = {"truth": truth, "null": null}
     read |= labels | {role: x for role, x in values.items() if isinstance(x, str)}
     unread = [name for name in table if name not in [*by, *read.values(), "error"]]
 
-    # Ask wherever the table suggests another way to read it.
+    # If the table could be read in another way, ask the user instead of guessing.
     spare = _columns.numbers(table[unread], without=factors)
     if p is ... and "p" not in fits and ("se" in read or "low" in read):
         _columns.check_test(spare, fits, alpha)
@@ -164,19 +211,21 @@ def performance(
     positive = [name for name, x in spare.items() if x.min() >= 0 and (x % 1).any()]
     if se and "se" not in read and positive:
         log.warning(
-            f"There is no column 'se', and {positive} went unread. If one of those is "
-            "the standard error, name it in se=. Otherwise pass se=None."
+            f"There is no column 'se', and the columns {positive} were not used. If "
+            "one of them holds the standard errors, name it in se=. Otherwise pass "
+            "se=None."
         )
     if reference is not None and table[outcome].notna().any():
         if missing := [role for role in ("method", "replicate") if role not in read]:
             raise ValueError(
-                "reference compares methods on the same replicates, so it needs a "
-                f"column for both. Name the {missing[0]}'s column in {missing[0]}=."
+                "reference compares methods on the same replicates, so the table needs "
+                "a column of methods and a column of replicate numbers. Name the "
+                f"{missing[0]}'s column in {missing[0]}=."
             )
         _checks.choice("reference", reference, _attempts.methods(fits), "the methods ")
 
     summary = _summary(table, fits, by, reference, alpha)
-    # The rows are sorted, so `report` is told the order that the table had.
+    # The summary's rows are sorted, so record the original order for `report`.
     keys = {name: table[name] for name in by} | {"method": fits["method"]}
     order = {name: _columns.levels(x) for name, x in keys.items()}
     summary.attrs.update(order=order, read=read, unread=unread)
@@ -190,7 +239,7 @@ def _summary(
     reference: Hashable,
     alpha: float,
 ) -> pd.DataFrame:
-    """Put the methods' measures in order, under the values of their scenarios."""
+    """Compute every method's measures, and sort them by scenario and method."""
     methods = _attempts.by_method(fits)
     _, firsts = np.unique(fits["scenario"], return_index=True)
     scenarios = _labels(table[by].iloc[firsts])
@@ -209,7 +258,7 @@ def _summary(
 
 
 def _labels(scenarios: pd.DataFrame) -> pd.DataFrame:
-    """Give factors plain types, whichever program saved them."""
+    """Convert the factors to plain dtypes, whichever program saved the table."""
     plain = scenarios.astype(object).where(scenarios.notna(), np.nan)
     return plain.infer_objects().reset_index(drop=True)
 
@@ -220,8 +269,11 @@ def _scenario_columns(
     factors: list[str],
     method: str | None,
 ) -> list[str]:
+    """Return the columns that define a scenario: `by`, or else the varying factors."""
     if by is None:
-        # A plan's own settings vary only between plans, which must stay together.
+        # A factor whose value is fixed by the method is a setting of that method.
+        # Grouping by it would put the methods in separate scenarios, where they could
+        # not be compared.
         plan = [method] if method in factors else []
         levels = len(table[plan].drop_duplicates()) if plan else 1
         others = [name for name in factors if name not in plan]
@@ -230,7 +282,10 @@ def _scenario_columns(
     for name in by:
         _columns.column(table, "by", name)
         if name in COLUMNS:
-            raise ValueError(f"Rename the factor {name!r}: a summary has that column.")
+            raise ValueError(
+                f"Rename the factor {name!r}, because the summary has a column of its "
+                "own with that name."
+            )
     return by
 
 
@@ -241,7 +296,10 @@ def _main_columns(
     p: str | EllipsisType | None,
     reject: str | None,
 ) -> dict[str, str]:
-    """Give the columns of the estimate and the test, by role. The outcome is first."""
+    """Map the roles "estimate", "p" and "reject" to their columns, where they apply.
+
+    The first entry is the main outcome: the estimate if it is read, or else the test.
+    """
     if reject is not None and isinstance(p, str):
         raise ValueError(f"Give p or reject, not both; got {p!r} and {reject!r}.")
     if p is ...:
@@ -251,14 +309,16 @@ def _main_columns(
         return test
     if estimate is ... and truth is None and "estimate" not in columns:
         raise TypeError(
-            "Name the column to average in estimate=, with truth= if it has one. Or, "
-            "for a test alone, name a column of p-values in p=, or of True and False "
-            "in reject=."
+            "There is no 'estimate' column and no test to summarise. Name the column "
+            "to average in estimate=, and pass truth= if you know the true value. For "
+            "a test alone, name a column of p-values in p=, or a column of True and "
+            "False in reject=."
         )
     return {"estimate": "estimate" if estimate is ... else estimate} | test
 
 
 def _name_failure(rows: pd.DataFrame, where: dict[str, Hashable]) -> None:
+    """Warn that a method failed on every replicate of a scenario, and say why."""
     errors = rows.filter(["error"]).dropna().mode()
     cause = "its rows or values are missing" if errors.empty else str(errors.iloc[0, 0])
     place = ", ".join(f"{name} = {value}" for name, value in where.items())

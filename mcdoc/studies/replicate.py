@@ -1,4 +1,7 @@
-"""Run one replicate of a study. A job is a replicate's number among all of them."""
+"""Run one replicate of a study.
+
+A *job* is an integer that identifies one replicate of one scenario.
+"""
 
 import inspect
 from collections.abc import Callable, Iterable, Mapping
@@ -16,7 +19,7 @@ EXAMPLE = "lambda rng, n: {'estimate': rng.normal(size=n).mean()}"
 
 @dataclass(frozen=True)
 class Runner:
-    """All that a worker needs to run any job."""
+    """Everything that a worker needs to run any job of a study."""
 
     model: Model
     grid: list[Scenario]
@@ -25,17 +28,26 @@ class Runner:
     common: frozenset[str] = frozenset()
 
     def locate(self, job: int) -> tuple[Scenario, int]:
-        """Give a job's scenario and index. Taking turns keeps the time left honest."""
+        """Return a job's scenario, and the index of its replicate in that scenario.
+
+        Consecutive jobs cycle through the scenarios. Fast and slow scenarios are then
+        mixed, so the progress bar can estimate the time left.
+        """
         index, s = divmod(job, len(self.grid))
         return self.grid[s], index
 
     def describe(self, job: int) -> str:
-        """Name a job as its row in the table does."""
+        """Describe a job for a message, by its replicate's index and its scenario."""
         scenario, index = self.locate(job)
         return f"replicate {index} of {scenario.values}"
 
     def run(self, job: int) -> Record:
-        """Call the model. At the start, a bad return is a slip; later, a failed fit."""
+        """Call the model for one job, and record its outputs or its exception.
+
+        An invalid return value from a scenario's first replicate is probably a mistake
+        in the code, so it stops the study. From a later replicate, it counts as a
+        failed fit.
+        """
         scenario, index = self.locate(job)
         rng = stream(self.seed, scenario.without(self.common).key, index)
         try:
@@ -58,20 +70,24 @@ def replay(
     rng: Rng,
     common: str | Iterable[str] = (),
 ) -> Any:
-    """Run one replicate of a study again, and let its exception through.
+    """Run one replicate of a study again, with the same random numbers.
+
+    Use this to debug a replicate that failed or gave an odd result. `mcdoc.study`
+    records an exception in its table, but `replay` raises it, with its traceback.
 
     Parameters
     ----------
     replicate : callable
-        The function that was given to `study`.
+        The function that you gave to `mcdoc.study`.
     scenario : dict
-        The values of one scenario, as a dict.
+        The replicate's scenario, with one value for each factor, such as ``{"n": 5}``.
     index : int
-        The number in the table's ``replicate`` column.
+        The replicate's number, from the table's ``replicate`` column.
     rng : int
-        The study's seed, which is also in the table's ``attrs["seed"]``.
+        The study's seed. The table keeps it in ``attrs["seed"]``.
     common : str or sequence of str
-        What was given to `study`, if anything. Without it, the numbers are others.
+        The `common` factors that you gave to `mcdoc.study`, if any. If you leave them
+        out, the replicate gets different random numbers from those in the study.
 
     Returns
     -------
@@ -92,7 +108,8 @@ def replay(
     if rng is None:
         raise ValueError("rng must be the study's seed, table.attrs['seed']; got None.")
     checked = Scenario.of(scenario)
-    if not isinstance(scenario, Mapping):  # a table's row of numbers turns 5 into 5.0
+    # pandas turns 5 into 5.0 in a row that also holds floats, so undo that.
+    if not isinstance(scenario, Mapping):
         checked = Scenario.of({k: whole(v) for k, v in checked.values.items()})
     elif scenario and all(isinstance(value, list) for value in scenario.values()):
         raise ValueError(
@@ -101,14 +118,17 @@ def replay(
         )
     check_signature(replicate, checked)
     index = _checks.count("index", index, least=0)
-    # A row taken from the study's table knows which of its factors were common.
+    # A row taken from the study's table lists the common factors in its attrs.
     known = getattr(scenario, "attrs", {}).get("common", ())
     key = checked.without(common_factors(common, [checked]) or known).key
     return replicate(stream(seed_from(rng), key, index), **checked.values)
 
 
 def check_signature(model: Model, scenario: Scenario) -> None:
-    """Catch a misspelt factor now, or it would be every replicate's error."""
+    """Check that the model accepts the scenario's factors as arguments.
+
+    Otherwise a misspelt factor would be recorded as an error in every replicate.
+    """
     try:
         inspect.signature(model).bind(None, **scenario.values)
     except TypeError as error:

@@ -1,4 +1,4 @@
-"""Lay a study's summary out as the table that a paper prints."""
+"""Format a study's summary as a table for a paper."""
 
 import math
 from typing import Any
@@ -11,32 +11,40 @@ from mcdoc.studies import _columns
 from mcdoc.studies.measures import TITLES
 
 UNBOUNDED_MARK = "†"
-ROUNDING = 1e-12  # an error below this share of the values is only rounding
+# A standard error below this fraction of the values is only floating-point rounding.
+ROUNDING = 1e-12
 
 
 def report(summary: pd.DataFrame, across: str | None = None) -> pd.DataFrame:
-    """Write each measure as "value (MCSE)", in a row for each scenario and method.
+    """Format a study's performance measures as a table for a paper.
 
-    The Monte Carlo standard error gets two digits, and the value stops at the same
-    place. A dagger (†) marks a measure whose interval is open, so that its MCSE may
-    be far too small. Print the table with ``to_latex(index=False, escape=True)``,
-    which needs Jinja2, or ``to_markdown(index=False)``, which needs tabulate.
+    Each cell reads "value (MCSE)", where MCSE is the Monte Carlo standard error. The
+    MCSE is rounded to two significant digits, and the value to the same decimal place.
+    A dagger (†) marks a measure whose confidence interval has an unbounded (infinite)
+    limit. The MCSE of such a measure may be far too small.
+
+    To export the table, call its ``to_latex(index=False, escape=True)``, which needs
+    the package Jinja2, or ``to_markdown(index=False)``, which needs tabulate.
 
     Parameters
     ----------
     summary : pandas.DataFrame
-        What `performance` returned, or the rows of it that you want.
+        The table that `mcdoc.performance` returned, or a selection of its rows.
     across : str, optional
-        ``"method"`` or a factor, whose values go across the top, in the order of the
-        table that was summarised. Each measure then has a block of rows, with the
-        decimals that its smallest MCSE needs.
+        ``"method"``, or the name of a factor, to give each of its values a column. The
+        columns follow the order of the values in the study's table. Each measure then
+        has a block of rows, all rounded to suit the block's smallest MCSE. By default,
+        each measure has a column.
 
     Returns
     -------
     pandas.DataFrame
-        The scenario's columns, ``method``, and a column of text for each measure.
-        If any fit failed, ``Failed`` has the most that a measure in its row left out.
-        With `across`: ``Measure``, the other labels, and a column for each value.
+        By default, a row for each scenario and method. The columns are the factors,
+        ``method``, and a column of text for each measure. With `across`, the columns
+        are ``Measure``, the remaining labels, and one for each value of `across`.
+
+        If any fit failed, ``Failed`` gives the number of failed fits for each scenario
+        and method. Where that number differs between measures, it is the largest.
 
     Examples
     --------
@@ -56,18 +64,21 @@ def report(summary: pd.DataFrame, across: str | None = None) -> pd.DataFrame:
     """
     keys = [*_columns.factors_of(summary), "method"]
     _columns.refuse_repeats(
-        summary, [*keys, "measure"], "Put what tells them apart before 'method'."
+        summary,
+        [*keys, "measure"],
+        "Move the columns that tell these rows apart to the left of 'method'.",
     )
     if across is None:
         return _by_row(summary, keys)
-    if across == summary.attrs.get("read", {}).get("method"):  # its name in the table
+    # Accept the name that the method's column had before it was summarised.
+    if across == summary.attrs.get("read", {}).get("method"):
         across = "method"
     _checks.choice("across", across, keys)
     return _in_blocks(summary, [key for key in keys if key != across], across)
 
 
 def _by_row(summary: pd.DataFrame, keys: list[str]) -> pd.DataFrame:
-    """Put the measures across the top."""
+    """Give each measure a column, and each scenario and method a row."""
     names = summary["measure"].unique()
     rows = []
     for values, group in summary.groupby(keys, dropna=False, observed=True, sort=False):
@@ -81,9 +92,9 @@ def _by_row(summary: pd.DataFrame, keys: list[str]) -> pd.DataFrame:
 
 
 def _in_blocks(summary: pd.DataFrame, keys: list[str], across: str) -> pd.DataFrame:
-    """Put a column's values across the top, over a block of rows for each measure.
+    """Give each value of `across` a column, and each measure a block of rows.
 
-    One row of headings prints well everywhere; Markdown has no way to write two.
+    The table has a single row of headings, because Markdown cannot show two.
     """
     order = summary.attrs.get("order", {}).get(across, [])
     summary = summary.reset_index(drop=True)
@@ -106,7 +117,8 @@ def _in_blocks(summary: pd.DataFrame, keys: list[str], across: str) -> pd.DataFr
 
     texts = [_columns.text(x) for x in values]
     columns = list(range(len(values)))
-    if {*texts} <= {*order}:  # else they were renamed, and keep the summary's order
+    # If the user has renamed the values, they stay in the order of the summary.
+    if {*texts} <= {*order}:
         columns.sort(key=lambda i: order.index(texts[i]))
     rows = []
     for title, block in blocks.items():
@@ -121,22 +133,26 @@ def _in_blocks(summary: pd.DataFrame, keys: list[str], across: str) -> pd.DataFr
 
 
 def _heading(name: str, value: object) -> str:
-    """Let a name stand alone, and say what a number is of."""
+    """Write a column's heading: text as it is, and a number as in "n = 50"."""
     text = _columns.text(value) or "None"
     return text if name == "method" or isinstance(value, str) else f"{name} = {text}"
 
 
 def _label(value: object) -> object:
-    """Write a factor of 0.8 as text, or `to_latex` would print 0.800000."""
+    """Convert a float to text, so that `to_latex` prints 0.8 and not 0.800000."""
     return _columns.text(value) if isinstance(value, float | np.floating) else value
 
 
 def _last_place(rows: list[Any]) -> int | None:
-    """Give the place of the smallest error's second digit: -2 for hundredths."""
+    """Return the power of ten to round to, such as -2 for hundredths.
+
+    It is the place of the second significant digit of the smallest MCSE.
+    """
     sizes = [abs(x.value) for x in rows if math.isfinite(x.value)]
     negligible = ROUNDING * max(sizes, default=0)
     errors = [x.mcse for x in rows if negligible < x.mcse < math.inf]
-    # A share of 0 or 1 has an error of 0, but its interval shows what is known.
+    # A proportion of 0 or 1 has an MCSE of 0. Use a quarter of its interval's length
+    # instead, since a 95% interval is about four standard errors long.
     widths = [(x.high - x.low) / 4 for x in rows if x.mcse == 0]
     scales = errors or [x for x in widths if negligible < x < math.inf]
     return int(f"{min(scales):.1e}".partition("e")[2]) - 1 if scales else None
@@ -156,6 +172,7 @@ def _cell(row: Any, last: int | None) -> str:
 def _number(x: float, last: int | None) -> str:
     if last is None or math.isinf(x):
         return f"{x:zg}"
-    if not -8 <= last <= 4:  # spare the reader a string of zeros
+    # Use scientific notation in place of a long string of zeros.
+    if not -8 <= last <= 4:
         return f"{x / 10 ** (last + 1):z.1f}e{last + 1}"
     return f"{round(x, -last):z.{max(-last, 0)}f}"

@@ -1,4 +1,4 @@
-"""Run a simulation study: every scenario, many times over, into one tidy table."""
+"""Run a simulation study: repeat every scenario, and collect the results in a table."""
 
 import logging
 import os
@@ -38,50 +38,82 @@ def study(
     workers: Workers = 1,
     progress: bool = True,
 ) -> pd.DataFrame:
-    """Run a function many times in each scenario, and collect what it returns.
+    """Run a simulation study, and return a table of every replicate's results.
 
-    A replicate's random numbers depend only on the seed, its scenario's values and
-    its index. So more scenarios, repeats or workers leave earlier rows as they were.
+    A *scenario* is one setting of the study's *factors*, such as ``n=50``. A
+    *replicate* simulates one data set in that scenario and analyses it. Write one
+    replicate as a function, and `study` calls it `repeats` times in each scenario. Then
+    summarise the table with `mcdoc.performance`.
+
+    A replicate's random numbers depend only on the seed, the values in its scenario and
+    its index. So if you add scenarios, repeats or workers, the rows that you already
+    had do not change.
 
     Parameters
     ----------
     replicate : callable
-        ``replicate(rng, **scenario)`` simulates one data set and analyses it. It
-        returns a dict of numbers, strings or booleans, or a list with one dict for
-        each method. If it raises, each method gets a row with the ``error``.
+        A function ``replicate(rng, **scenario)``, which must take all its random
+        numbers from the NumPy generator `rng`. It returns a dict of outputs, such as
+        ``{"estimate": 0.4, "se": 0.1}``, each a number, string, boolean or None. To
+        compare methods, return a list with one dict for each method, and give the
+        method's name under the key ``"method"``. If the function raises an exception,
+        the study goes on, and the table records the error.
     scenarios : dict of lists, or list of dicts
-        A dict of lists, for every combination; or a list of dicts, for just those
-        scenarios. Values are numbers, strings, booleans, None or tuples of those.
+        A dict of lists, such as ``{"n": [10, 50], "sd": [1, 2]}``, runs every
+        combination of the values. A list of dicts runs only the scenarios listed. Each
+        value must be a number, string, boolean, None or a tuple of these. If the study
+        has no factors, pass ``{}``.
     repeats : int
-        The number of replicates in each scenario; at most 10⁷ in all.
+        The number of replicates in each scenario. A study can have at most 10⁷
+        replicates in all.
     rng : int, numpy.random.Generator or None
-        The seed. None takes the store's seed, or else a new one.
+        The seed. With None, the study uses the seed in `store` if there is one, and
+        otherwise a new seed.
     common : str or sequence of str
-        Factors that leave the random numbers alone, such as the plan. Scenarios that
-        differ only in these get the same ones, so their differences are paired.
+        The factors whose levels you want to compare with common random numbers.
+        Scenarios that differ only in these factors get the same random numbers, so
+        their results are paired. By default, scenarios are independent.
     store : path, optional
-        An SQLite file that keeps results as they come. The same call resumes or
-        extends it, and refuses it if the seed, `common` or the model has changed.
+        An SQLite file in which to save the results as they arrive. Repeat the call to
+        resume an interrupted study, or to add scenarios or repeats. The call raises an
+        error if the seed, `common` or the function has changed since the file was
+        written.
     timings : str or sequence of str
-        Outputs that may differ between two runs of one replicate, such as its time.
+        The names of outputs that may differ between two runs of the same replicate,
+        such as a running time. The checks do not compare these outputs.
     same_model : bool
-        Go on although the function's code or settings differ from the store's, or
-        from a worker's. Stored replicates are still replayed, and must agree.
+        Pass True after an edit that cannot change any result, such as an added
+        ``print``. The study then goes on although the function's code or settings
+        differ from those in the store, or on a worker. The checks still rerun some
+        stored replicates, whose outputs must not have changed.
     check : bool
-        Run T replicates twice, and raise `ModelError` if they differ. T is a tenth of
-        all the replicates, from 30 to 300, or two for each scenario if that is more.
-        That is T extra calls, 10 more with workers, and T more to replay a store; each
-        is fewer only if there are fewer replicates to try. False makes none, and
-        allows a model with no seed. A store still compares its seed and fingerprint.
-    workers, progress
-        As for `probability`, but a count gives processes. The bar shows the time left.
+        Run some replicates twice, and raise `mcdoc.ModelError` if their outputs differ,
+        as they do when the function takes random numbers from anywhere but `rng`. Pass
+        False if the model cannot be seeded, or is too slow for the extra calls. A
+        store's seed and its record of your code are compared even then.
+    workers : int or concurrent.futures.Executor
+        The number of processes to use, with -1 for all cores, or an executor such as
+        Dask's. The results do not depend on it.
+    progress : bool
+        Show a progress bar with the time left, on a terminal or in a notebook.
 
     Returns
     -------
     pandas.DataFrame
-        The scenario's columns, ``replicate`` (from 0), the outputs and ``error``.
-        Its ``attrs`` hold the ``seed``, the ``factors``, how many ``failed``, and
-        any ``common`` factors.
+        One row for each scenario, replicate and method. The columns are the factors,
+        ``replicate`` (an index from 0), the outputs, and ``error``. If a replicate
+        raised an exception, each method has a row with the message in ``error``.
+
+        The table's ``attrs`` dict holds the ``"seed"``, the names of the ``"factors"``,
+        the number of replicates that ``"failed"``, and the ``"common"`` factors if
+        there are any.
+
+    Notes
+    -----
+    The checks make T extra calls of your function. T is a tenth of all the replicates,
+    but at least 30 and at most 300. With many scenarios, T rises to two for each
+    scenario. Using workers adds 10 calls, and resuming a store adds another T. None of
+    these three counts exceeds the number of replicates available to check.
 
     Examples
     --------
@@ -119,14 +151,16 @@ def study(
                 replay_stored(runner, pool, saved.worked, n_checked)
             saved.check_fingerprint()
         records = {scenario: saved.kept(scenario) if saved else {} for scenario in grid}
-        due = product(range(repeats), records.values())  # in the order of `locate`
+        # Jobs are numbered in the order that `Runner.locate` expects.
+        due = product(range(repeats), records.values())
         jobs = [job for job, (index, done) in enumerate(due) if index not in done]
 
         is_new = not (saved and saved.worked)
         first = run_with_checks(runner, pool, jobs[:n_checked], same_model, is_new)
         rest = pool.run(runner, runner.run, jobs[n_checked:], CRASHED)
         results: Iterator[Result] = chain(first, rest)
-        for running in (first, rest):  # so that an error cancels the jobs in flight
+        # Closing the generators cancels the unfinished jobs if there is an error.
+        for running in (first, rest):
             stack.callback(running.close)
         if saved:
             results = stack.enter_context(closing(saved.saving(results, n_checked)))
@@ -140,8 +174,8 @@ def study(
     table = tidy(asked, runner.seed, common)
     if failed := table.attrs["failed"]:
         log.warning(
-            f"{failed:,} of {repeats * len(grid):,} replicates failed; see the "
-            f"error column. The commonest: {table['error'].mode()[0]}"
+            f"{failed:,} of {repeats * len(grid):,} replicates failed. See the table's "
+            f"'error' column. The most common error was: {table['error'].mode()[0]}"
         )
     return table
 
@@ -149,26 +183,33 @@ def study(
 def _check_streams(
     file: Store, seed: int, common: frozenset[str], grid: list[Scenario]
 ) -> None:
-    """Refuse a call that would give a store's scenarios other random numbers."""
+    """Raise an error if this call would give stored scenarios other random numbers."""
     if seed != file.seed:
         raise ValueError(
-            f"{file.path} was started with the seed {file.seed}, got {seed}. It is "
-            f"unchanged. Use rng={file.seed}, or a store with another name."
+            f"{file.path} was started with the seed {file.seed}, got {seed}. The store "
+            f"is unchanged. Pass rng={file.seed} to resume it, or start a store with "
+            "another name."
         )
     stored = file.common & {name for s in grid for name in s.values}
     if common != stored:
         raise ValueError(
             f"{file.path} was started with common={sorted(file.common)}, got "
-            f"{sorted(common)}, which gives other random numbers. It is unchanged. "
-            f"Use common={sorted(stored)}, or a store with another name."
+            f"{sorted(common)}, which would give different random numbers. The store "
+            f"is unchanged. Use common={sorted(stored)} to resume it, or start a store "
+            "with another name."
         )
 
 
 def _warn_if_unpaired(grid: list[Scenario], common: frozenset[str]) -> None:
-    """Plans that each have settings of their own share nothing until all are named."""
+    """Warn if `common` pairs no scenarios.
+
+    This happens when the alternatives being compared also differ in a setting that is
+    not listed in `common`.
+    """
     plans = {tuple(s.values.get(name) for name in common) for s in grid}
     if len(plans) > 1 and len({s.without(common) for s in grid}) == len(grid):
         log.warning(
             f"No two scenarios differ only in {sorted(common)}, so none share random "
-            "numbers. List in common= every factor that is part of the plan."
+            "numbers. In common=, list every factor that differs between the "
+            "alternatives that you are comparing."
         )

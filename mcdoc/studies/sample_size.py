@@ -1,4 +1,4 @@
-"""Search for a trial's sample size, by running a small study in each round."""
+"""Search for a trial's sample size, by simulating a batch of trials in each round."""
 
 import logging
 from collections import Counter
@@ -27,12 +27,14 @@ from mcdoc.studies.replicate import Runner
 Replicate = Callable[[np.random.Generator, int], Any]
 
 EXAMPLE = "lambda rng, n: stats.ttest_1samp(rng.normal(0.5, 1, n), 0).pvalue <= 0.05"
-# One call in so many is kept for the checks, which adds about 1% to the error.
+# One call in 40 is reserved for checking the user's function. Losing those calls makes
+# the standard error of the answer about 1% larger.
 CALLS_PER_CHECK = 40
-# The level at which a size's failures are held to be no accident. It is small, since a
-# search tests some dozens of sizes after each of its rounds.
+# The significance level of the test in `_fails_systematically`. It is small because a
+# search tests dozens of sizes after every round.
 FAILURE_TEST_LEVEL = 1e-5
-# An exact test's power drops between nearby sizes, but by less than this.
+# The power of an exact test can drop from one size to a slightly larger size, because
+# its statistic is discrete. A drop larger than this needs another explanation.
 MAX_POWER_DROP = 0.2
 
 log = logging.getLogger("mcdoc")
@@ -51,43 +53,67 @@ def sample_size(
     workers: Workers = 1,
     progress: bool = True,
 ) -> SampleSize:
-    """Find the least size at which a simulated trial rejects as often as `power` says.
+    """Find by simulation the smallest sample size that gives a test the power you need.
 
-    The search spends most of its trials near the answer, so the range may be wide. The
-    power must rise with n. An exact test's rises in a saw-tooth, and the n that is
-    meant is then where the trend through the teeth crosses the target.
+    Write a function that simulates one trial of size n and says whether its test
+    rejects. The search spends most of its simulations near the answer, so you can give
+    it a wide range of sizes.
+
+    The power must rise with n. The power of an exact test, such as Fisher's, rises
+    overall but drops a little at some sizes. For such a test, the answer is the n at
+    which the smooth trend of the power reaches the target.
 
     Parameters
     ----------
     replicate : callable
-        ``replicate(rng, n)`` simulates one trial of size n, and returns True if its
-        test rejects. If it raises, or returns None or NaN, the fit has failed. That
-        counts as not rejecting, and is reported. So return None if a p-value is NaN,
-        since ``nan <= 0.05`` is False. The call is refused if some size always fails
-        where smaller sizes work.
+        A function ``replicate(rng, n)`` that simulates one trial of size n with the
+        NumPy generator `rng`, and returns True if the test rejects. If it raises an
+        exception, or returns None or NaN, the trial has failed. A failed trial counts
+        as not rejecting, and the result reports how many failed. Return None when a
+        p-value is NaN, because ``nan <= 0.05`` is False and would hide the failure.
     n : pair of int
-        The smallest and largest sizes to try. They may count people, pairs or clusters.
+        The smallest and largest sizes to try. Your function decides what a size counts,
+        such as people, pairs or clusters.
     step : int
-        Only multiples of this number are tried. Use 2 if n is split into equal arms.
+        Try only sizes that are multiples of this number. Use 2 if n is split into two
+        equal arms.
     power : float
-        The chance of rejecting that you need.
+        The target power: the probability that the test rejects.
     repeats : int
-        The most calls of `replicate` in all, checks included. At least 100.
+        The largest number of calls of `replicate` in the whole search, including those
+        for `check`. It must be at least 100. Four times as many repeats roughly halve
+        the length of the confidence interval for n.
     rng : int, numpy.random.Generator or None
-        The seed.
+        The seed. With None, a new seed is used, and is kept in the result's ``seed``.
+    same_model : bool
+        Pass True to go on although the function's code or settings on a worker differ
+        from those in your own process. Do so only if that cannot change any result.
     check : bool
-        Run the first replicates twice, and raise `ModelError` if they differ. A
-        fortieth of `repeats`, from 10 to 300, and 10 more are kept for this even if it
-        is False, so that the answer is the same.
-    same_model, workers, progress
-        As for `study`.
+        Run the first trials twice, and raise `mcdoc.ModelError` if their outcomes
+        differ, as they do when the function takes random numbers from anywhere but
+        `rng`. Of the default 4,000 repeats, 110 are reserved for this. They are
+        reserved even with ``check=False``, so that the answer is the same.
+    workers : int or concurrent.futures.Executor
+        The number of processes to use, with -1 for all cores, or an executor such as
+        Dask's. The answer does not depend on it.
+    progress : bool
+        Show a progress bar with the time left, on a terminal or in a notebook.
 
     Returns
     -------
     SampleSize
-        If the answer is outside the range, its print says so, with the power at each
-        end. The call is refused if the power falls short and was not seen to rise, or
-        if it rises and then falls so as to hide the answer.
+        Its ``estimate`` is the sample size, and its ``interval()`` is a confidence
+        interval for that size. If the answer lies outside the range `n`, the printed
+        result says so.
+
+    Raises
+    ------
+    ValueError
+        If the simulations show that the search cannot be trusted:
+
+        - The power falls as n grows, or is below the target and was not seen to rise.
+        - The power reaches the target, but falls below it again at larger sizes.
+        - Every trial fails, or every trial of some size fails while smaller sizes work.
 
     Examples
     --------
@@ -108,26 +134,30 @@ def sample_size(
             f"{_checks.show(n)}. For the power at sizes you choose, use mcdoc.study."
         )
     step = _checks.count("step", step)
-    low, high = ceil(ends[0] / step), floor(ends[1] / step)  # in steps
+    # The search counts sizes in steps.
+    low, high = ceil(ends[0] / step), floor(ends[1] / step)
     if low >= high:
         raise ValueError(
-            f"n={n} holds fewer than two multiples of step={step}. Widen n."
+            f"The range n={n} contains fewer than two multiples of step={step}. Widen "
+            "the range."
         )
     power = _checks.proportion("power", power)
     repeats = _checks.count("repeats", repeats, least=100, most=MAX_REPLICATES)
     checks = min(max(repeats // CALLS_PER_CHECK, CHECKED_LOCALLY), MAX_CHECKED)
     repeats -= checks + CHECKED_LOCALLY
     seed, model = seed_from(rng), partial(_as_study, replicate)
-    made: Counter[int] = Counter()  # at each size, so that no stream is used twice
-    failed: Counter[int] = Counter()  # at each size
-    failures: Counter[str] = Counter()  # of each cause
+    # Count the trials made at each size, so that no random stream is used twice.
+    made: Counter[int] = Counter()
+    failed: Counter[int] = Counter()  # by size
+    failures: Counter[str] = Counter()  # by cause
 
     def rejections(steps: Counts, trials: Counts) -> Counts:
+        """Simulate `trials` more trials at each size, and count those that reject."""
         sizes = steps * step
         grid = [Scenario.of({"n": size}) for size in sizes]
         runner = Runner(model, grid, seed, frozenset())
         jobs = sorted(
-            (made[size] + i) * len(grid) + s  # as `Runner.locate` reads it
+            (made[size] + i) * len(grid) + s  # The numbering of `Runner.locate`.
             for s, size in enumerate(sizes)
             for i in range(trials[s])
         )
@@ -135,7 +165,8 @@ def sample_size(
         first = run_with_checks(runner, pool, jobs[:twice], same_model, True)
         rest = pool.run(runner, runner.run, jobs[twice:], CRASHED)
         hits = np.zeros_like(trials)
-        with closing(first), closing(rest):  # so that an error cancels jobs in flight
+        # Closing the generators cancels the unfinished jobs if there is an error.
+        with closing(first), closing(rest):
             for job, record in chain(first, rest):
                 if (rejected := _rejected(record)) is None:
                     failures[record.error or "it returned None or NaN"] += 1
@@ -147,8 +178,9 @@ def sample_size(
             never = [int(size) for size in sorted(made) if failed[size] == made[size]]
             raise ValueError(
                 f"Every replicate failed at n = {never}. If n must be a multiple of "
-                "some number, pass that number as step=. Otherwise fix replicate, or "
-                f"leave those sizes out of n. {_commonest(failures)}"
+                "some number, pass that number as step=. Otherwise fix the replicate "
+                "function, or narrow the range n to leave those sizes out. "
+                f"{_commonest(failures)}"
             )
         return hits
 
@@ -168,7 +200,11 @@ def sample_size(
 
 
 def _as_study(replicate: Replicate, rng: np.random.Generator, n: int) -> dict[str, Any]:
-    """Give the outcome as a study's row. To raise here would count as a failed fit."""
+    """Call the user's function, and return its outcome as a study's row.
+
+    An invalid outcome is passed on as text for `_rejected` to report. An exception
+    raised here would only be recorded as a failed trial.
+    """
     returned = replicate(rng, n)
     try:
         outcome = as_rows({"rejected": returned}, Scenario({}, 0))[0]["rejected"]
@@ -178,7 +214,7 @@ def _as_study(replicate: Replicate, rng: np.random.Generator, n: int) -> dict[st
 
 
 def _rejected(record: Record) -> bool | None:
-    """Read a replicate's outcome, which is None if its fit failed."""
+    """Say whether a trial's test rejected. Return None if the trial failed."""
     outcome = record.rows[0]["rejected"] if record.rows else None
     if outcome is None or isinstance(outcome, bool):
         return outcome
@@ -189,23 +225,25 @@ def _rejected(record: Record) -> bool | None:
 
 
 def _commonest(failures: Counter[str]) -> str:
-    # Sorted, since workers finish in any order and the first of a tie wins.
-    return f"The commonest cause: {max(sorted(failures), key=failures.__getitem__)}"
+    # Sort first, so that a tie does not depend on which worker finished first.
+    cause = max(sorted(failures), key=failures.__getitem__)
+    return f"The most common cause was: {cause}"
 
 
 def _fails_systematically(made: Counter[int], failed: Counter[int]) -> bool:
-    """Say whether some size always fails, although smaller sizes seldom do.
+    """Say whether every trial of some size fails, although smaller trials seldom do.
 
-    Small trials often fail by chance, and the search copes with that. So each size that
-    never worked is set against the smaller sizes that did, by Fisher's exact test.
+    Small trials often fail by chance, and the search copes with that. So Fisher's exact
+    test compares each size that never worked with the smaller sizes that did.
     """
     trials = failures = suspect = 0
     for size in sorted(made):
         if made[size] > failed[size]:
             trials, failures = trials + made[size], failures + failed[size]
         elif trials:
-            # A short search has few trials at each size. Those sizes can be pooled as
-            # long as nothing has been seen to fail by chance.
+            # A short search has too few trials at any one size for the test. So pool
+            # the sizes that never worked, provided that no trial has failed at the
+            # smaller sizes that did.
             suspect = made[size] + (0 if failures else suspect)
             p_value = comb(failures + suspect, suspect) / comb(
                 trials + suspect, suspect
@@ -216,7 +254,10 @@ def _fails_systematically(made: Counter[int], failed: Counter[int]) -> bool:
 
 
 def _refuse_if_it_falls(result: SampleSize) -> None:
-    """Refuse a power that reaches the target before the answer, then clearly falls."""
+    """Raise an error if the power reaches the target, and clearly falls below it later.
+
+    Only a peak at a size below the estimate matters, since the search has missed it.
+    """
     sizes, hits, trials = result.tally.T
     low, high = np.transpose([clopper_pearson(k, m, 0.01) for _, k, m in result.tally])
     is_passed_over = (hits / trials >= result.power) & ~(sizes >= result.estimate)
@@ -226,7 +267,7 @@ def _refuse_if_it_falls(result: SampleSize) -> None:
     fall = low[:, None] - high - allowed
     fall[~is_passed_over] = fall[:, high >= result.power] = 0
     peak, trough = np.unravel_index(fall.argmax(), fall.shape)
-    # A power that falls from the first size gets the next function's message.
+    # `_refuse_unless_it_rises` reports a power that falls from the very first size.
     if peak > 0 and fall[peak, trough] > 0:
         before, after = (
             f"{hits[i]:,} of {trials[i]:,} trials rejected at n = {sizes[i]:,}"
@@ -234,13 +275,14 @@ def _refuse_if_it_falls(result: SampleSize) -> None:
         )
         raise ValueError(
             f"The search needs a power that rises with n, but {before}, and only "
-            f"{after}. Check replicate at that size. If it is right, lower the top of "
-            f"n to {sizes[peak]}, or pass step= if n must be a multiple of some number."
+            f"{after}. Check your function at the larger size. If the function is "
+            f"right, lower the top of the range n to {sizes[peak]}, or pass step= if n "
+            "must be a multiple of some number."
         )
 
 
 def _refuse_unless_it_rises(result: SampleSize) -> None:
-    """Refuse a power that falls, or falls short with no sign that more would help."""
+    """Raise an error if the power falls, or is too low and shows no sign of rising."""
     first, last = (
         (hits / trials, *clopper_pearson(hits, trials, 0.01))
         for _, hits, trials in result.tally[[0, -1]]
@@ -251,5 +293,6 @@ def _refuse_unless_it_rises(result: SampleSize) -> None:
         raise ValueError(
             f"The power was not seen to rise with n. {result._at_the_ends()} Check "
             "that replicate uses n, simulates an effect, and returns True if the test "
-            "rejects. If it does, raise the top of n, or repeats."
+            "rejects. If it does all three, raise the top of the range n, or raise "
+            "repeats."
         )

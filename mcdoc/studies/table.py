@@ -1,4 +1,4 @@
-"""Lay a study's records out as one table, with a row for each replicate and method."""
+"""Turn a study's records into a table, with a row for each replicate and method."""
 
 import os
 from collections.abc import Collection
@@ -11,20 +11,22 @@ from mcdoc.studies._store import open_store
 
 
 def read_study(store: str | os.PathLike[str]) -> pd.DataFrame:
-    """Give the table of all that a store holds, even while a run is writing to it.
+    """Read the results that a study has saved in its store.
 
-    It runs no replicate, and adds nothing to the file, which may be read-only.
+    You do not need the study's function, and you can read a store while the study is
+    still running. The file is not changed, so it may be read-only.
 
     Parameters
     ----------
     store : path
-        The file that was given to `study`.
+        The file that you gave to `mcdoc.study` as `store`.
 
     Returns
     -------
     pandas.DataFrame
-        As from `study`. An unfinished run may have gaps among its replicates, and
-        its slowest fits are the likeliest to be missing.
+        A table like the one that `mcdoc.study` returns, with a row for each saved
+        replicate and method. If the study is unfinished, some replicates may be
+        missing, and the slowest fits are the most likely to be among them.
 
     Examples
     --------
@@ -43,7 +45,7 @@ def read_study(store: str | os.PathLike[str]) -> pd.DataFrame:
 
 
 def tidy(records: Records, seed: int, common: Collection[str] = ()) -> pd.DataFrame:
-    """Make the table. A replicate that raised gets a row for each method."""
+    """Build the table. A replicate that raised gets a row for each method."""
     worked = [[r.rows for r in done.values() if r.rows] for done in records.values()]
     everywhere = [rows for some in worked for rows in some]
     rows, failed = [], 0
@@ -67,10 +69,12 @@ def tidy(records: Records, seed: int, common: Collection[str] = ()) -> pd.DataFr
 
 
 def _labels(worked: list[Rows]) -> Rows:
-    """Give a full replicate's rows, with only the outputs that name them.
+    """Return the rows to use for a failed replicate, which hold only their labels.
 
-    Those are ``method``, and any that differs between the rows but never between
-    replicates. A number counts only if no text tells the rows apart.
+    The labels are copied from a replicate that worked. An output is a label if it is
+    named ``method``, or if it differs between a replicate's rows but takes the same
+    values in every replicate. A numeric output is a label only if the text labels do
+    not tell the rows apart.
     """
     first: Rows = max(worked, key=len, default=[{}])
     full = [rows for rows in worked if len(rows) == len(first)]
@@ -96,13 +100,14 @@ def _distinct(rows: Rows, names: list[str]) -> Rows:
 
 
 def _column(values: list[Any]) -> "pd.Series[Any]":
-    """Choose a type that the gaps left by failed replicates cannot spoil."""
+    """Build a column, with a dtype that keeps its values exact if some are missing."""
     kind = pd.api.types.infer_dtype(values)
     if kind == "empty":
         return pd.Series(values, dtype=float)
     gaps = None in values
-    if gaps and kind == "boolean":  # as objects, ~True would be -2
+    if gaps and kind == "boolean":  # With the object dtype, ~True would be -2.
         return pd.Series(values, dtype="boolean")
     if gaps and kind == "integer" and max(abs(x or 0) for x in values) > 2**53:
-        return pd.Series(values, dtype=object)  # as floats, they would be rounded
+        # Floats would round integers this large.
+        return pd.Series(values, dtype=object)
     return pd.Series(values)

@@ -109,7 +109,7 @@ def test_with_no_standard_error_an_unread_column_is_named(fits, scale, caplog):
     mcdoc.performance(fits.assign(Fehler=3, loglik=-1.5), truth=3)
     assert not caplog.text
     assert "coverage" not in {*mcdoc.performance(fits, truth=3)["measure"]}
-    assert "['Fehler'] went unread" in caplog.text
+    assert "['Fehler'] were not used" in caplog.text
 
 
 def test_the_summary_says_which_column_had_which_role(fits):

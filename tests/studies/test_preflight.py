@@ -76,7 +76,9 @@ def test_a_library_that_draws_for_itself_is_told_to_take_rng():
         a, b, c, control = rng.normal(size=(4, 10))
         return {"p": stats.dunnett(a, b, c, control=control).pvalue[0]}
 
-    with pytest.raises(mcdoc.ModelError, match=r"another 'p'\. Pass rng.*timings"):
+    with pytest.raises(
+        mcdoc.ModelError, match=r"different values of 'p'\. Pass rng.*timings"
+    ):
         mcdoc.study(fit, {}, repeats=9, rng=1)
 
 
@@ -86,7 +88,7 @@ def test_a_slip_that_shows_late_leaves_no_result_in_the_store(tmp_path):
     def slip(rng):
         return {"x": rng.random(), "flag": next(calls) == 41}
 
-    with pytest.raises(mcdoc.ModelError, match="another 'flag'"):
+    with pytest.raises(mcdoc.ModelError, match="different values of 'flag'"):
         mcdoc.study(slip, {}, repeats=99, rng=1, store=tmp_path / "s")
     assert mcdoc.read_study(tmp_path / "s").empty
     mended = lambda rng: {"x": rng.normal()}  # noqa: E731

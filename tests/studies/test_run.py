@@ -112,7 +112,11 @@ def test_a_timing_may_be_an_output(tmp_path):
         (lambda rng: {"x": rng.random(2)}, {}, "'x' must be one number"),
         (lambda rng: {"error": rng.random()}, {}, "output named 'error'"),
         (lambda rng: {"x": stats.norm.rvs()}, {}, "all its randomness"),
-        (lambda rng: {"x": rng.random(), "y": STRAY.random()}, {}, "another 'y'"),
+        (
+            lambda rng: {"x": rng.random(), "y": STRAY.random()},
+            {},
+            "different values of 'y'",
+        ),
         (
             lambda rng: {"x": rng.random() + stats.norm.rvs()},
             {},
@@ -121,11 +125,11 @@ def test_a_timing_may_be_an_output(tmp_path):
         (lambda rng: {"x": np.random.default_rng().random()}, {}, "all its randomness"),
         (lambda rng: {"hit": np.random.default_rng(4).random() < 0.05}, {}, "never"),
         (lambda rng: {"hit": stats.norm.rvs() > 1.645}, {}, "never used"),
-        (lambda rng: {"hit": rng.normal() + STRAY.normal() > 2}, {}, "another 'hit'"),
+        (lambda rng: {"hit": rng.normal() + STRAY.normal() > 2}, {}, "different values of 'hit'"),
         (
             lambda rng: {"x": rng.random(), "hit": int(STRAY.random() < 0.05)},
             {},
-            "another 'hit'",
+            "different values of 'hit'",
         ),
         (model, dict.fromkeys("abcd", range(100)), "at most 10,000,000"),
         (model, {"n": range(10**8)}, "at most 10,000,000"),
