@@ -1,4 +1,4 @@
-"""A confidence interval for a proportion, and how often a method's intervals cover."""
+"""Confidence intervals for a proportion, and their exact coverage."""
 
 import math
 from collections.abc import Callable
@@ -12,26 +12,35 @@ from numpy.typing import ArrayLike
 from mcdoc import _checks
 from mcdoc.methods.proportions import METHODS, Limits
 
-# The sum in `coverage` takes one interval for each likely count.
+# `coverage` computes an interval for every likely count. Their number grows with the
+# binomial standard deviation, so this limit on the variance bounds the running time.
 MAX_COVERAGE_VARIANCE = 10**7
 
 
 class Interval(NamedTuple):
-    """The limits of an interval: floats, or arrays if the arguments were.
+    """A confidence interval, as the named tuple ``(low, high)``.
 
-    Multiplying by a number scales both.
+    Unpack it with ``low, high = result.interval()``. Multiplying it by a number scales
+    both limits, which is useful for a change of units.
 
     Attributes
     ----------
     low, high : float or ndarray
-        The lower and the upper limit.
+        The lower and upper limits. They are arrays if the call was given arrays.
+
+    Examples
+    --------
+    >>> import mcdoc
+    >>> low, high = 100 * mcdoc.interval(23, 1000)
+    >>> print(f"{low:.1f}% to {high:.1f}%")
+    1.5% to 3.4%
     """
 
     low: Any
     high: Any
 
     def __mul__(self, factor: Any) -> "Interval":
-        """Scale the limits, where a plain tuple would repeat them."""
+        """Scale the limits. A plain tuple would repeat them instead."""
         ends = np.multiply.outer(
             [self.low, self.high], _checks.number("factor", factor)
         )
@@ -41,11 +50,12 @@ class Interval(NamedTuple):
         return self * factor
 
     def __add__(self, other: Any) -> Any:
-        """Refuse to join two intervals into a tuple of four."""
+        """Refuse to add two intervals, which as tuples would be concatenated."""
         if isinstance(other, Interval):
             raise TypeError(
-                "Intervals do not add. For the error of a sum, estimate the sum "
-                "itself; for a difference, see mcdoc.compare."
+                "Intervals do not add: the sum of their limits is not the confidence "
+                "interval for a sum. Estimate the sum itself, or use mcdoc.compare for "
+                "a difference."
             )
         return tuple(self) + other
 
@@ -58,29 +68,37 @@ def interval(
     method: str = "clopper-pearson",
     alternative: str = "two-sided",
 ) -> Interval:
-    """Find a confidence interval for a probability from its hits and draws.
+    """Compute a confidence interval for a probability, from a count of hits.
+
+    A *draw* is one independent repetition of an experiment, and a *hit* is a draw in
+    which the event happened. The estimate of the probability is ``hits / draws``.
 
     Parameters
     ----------
-    hits, draws : int or array_like
-        How often the event happened, and in how many independent draws, up to
-        10¹⁵. Arrays are broadcast.
+    hits : int or array_like
+        The number of draws in which the event happened.
+    draws : int or array_like
+        The total number of draws, up to 10¹⁵. Arrays are broadcast against `hits`.
     level : float
-        The share of such intervals that should hold the true probability.
+        The confidence level: the proportion of such intervals that should contain the
+        true probability.
     method : str
-        ``"clopper-pearson"`` and ``"blaker"`` cover at least `level` for every
-        probability and number of draws. The others are approximate: ``"mid-p"``,
-        ``"jeffreys"``, ``"wilson"``, ``"wilson-cc"``, ``"agresti-coull"``,
-        ``"likelihood-ratio"``, ``"logit"``, ``"arcsine"`` and ``"wald"``.
+        The default, ``"clopper-pearson"``, and ``"blaker"`` are exact: their coverage
+        is at least `level` for every probability and number of draws. The other methods
+        are approximate: ``"mid-p"``, ``"jeffreys"``, ``"wilson"``, ``"wilson-cc"``
+        (with a continuity correction), ``"agresti-coull"``, ``"likelihood-ratio"``,
+        ``"logit"``, ``"arcsine"`` and ``"wald"``.
     alternative : str
-        ``"less"`` gives only an upper bound and ``"greater"`` only a lower one, as in
-        SciPy. The other limit is then 0 or 1.
+        ``"two-sided"`` gives both limits. As in SciPy, ``"less"`` gives an upper bound,
+        with a lower limit of 0, and ``"greater"`` gives a lower bound, with an upper
+        limit of 1.
 
     Returns
     -------
     Interval
-        The named tuple ``(low, high)``. Wald's limits are left as the formula gives
-        them. The others lie in [0, 1], and reach 0 at no hits and 1 at all hits.
+        The named tuple ``(low, high)``. Wald's limits are not clipped, so they can fall
+        outside [0, 1]. Every other method stays within [0, 1], with a lower limit of 0
+        if there are no hits, and an upper limit of 1 if every draw is a hit.
 
     Examples
     --------
@@ -105,25 +123,30 @@ def coverage(
     level: float = 0.95,
     method: str = "clopper-pearson",
 ) -> Any:
-    """Compute the chance that a method's interval holds the true probability.
+    """Compute the exact coverage of a confidence interval for a probability.
 
-    Nothing is simulated: this adds the binomial probabilities of all the counts
-    whose interval holds `p`.
+    The coverage is the chance that the interval contains the true probability `p`. Use
+    it to see whether a method reaches its confidence level. Nothing is simulated: the
+    function adds up the binomial probabilities of all the counts whose interval
+    contains `p`.
 
     Parameters
     ----------
-    p, draws : float or array_like
-        The true probability and the number of draws. Arrays are broadcast.
-        ``draws * p * (1 - p)`` may be at most 10⁷.
+    p : float or array_like
+        The true probability.
+    draws : int or array_like
+        The number of independent draws. Arrays are broadcast against `p`. The variance
+        of the count, ``draws * p * (1 - p)``, must be at most 10⁷.
     level : float
-        The coverage that the method aims for.
+        The confidence level, which is the coverage that the method aims for.
     method : str
-        Any method of `interval`.
+        The kind of interval, such as ``"wilson"`` or ``"wald"``. `mcdoc.interval` lists
+        the methods.
 
     Returns
     -------
     float or ndarray
-        The true coverage.
+        The true coverage, from 0 to 1.
 
     Examples
     --------
@@ -136,12 +159,14 @@ def coverage(
     if (variance := np.max(ns * ps * (1 - ps), initial=0)) > MAX_COVERAGE_VARIANCE:
         raise ValueError(
             f"draws * p * (1 - p) must be at most {MAX_COVERAGE_VARIANCE:,}, got "
-            f"{variance:,.0f}. With so many hits, every method covers at its level."
+            f"{variance:,.0f}. With a variance this large, every method's coverage is "
+            "very close to its confidence level."
         )
-    limits_once = cache(limits)  # neighbouring values of p share most of their counts
+    limits_once = cache(limits)  # Nearby values of p need mostly the same intervals.
 
     def total(p: float, n: float) -> float:
-        reach = 8 * np.sqrt(n * p * (1 - p)) + 20  # under 1e-14 lies further out
+        # Counts further than this from the mean have a total probability below 1e-14.
+        reach = 8 * np.sqrt(n * p * (1 - p)) + 20
         k = np.arange(max(np.floor(n * p - reach), 0), min(n * p + reach, n) + 0.5)
         low, high = np.array([limits_once(j, n, alpha, method) for j in k.tolist()]).T
         return min(scipy.stats.binom.pmf(k, n, p)[(low <= p) & (p <= high)].sum(), 1)
@@ -150,7 +175,7 @@ def coverage(
 
 
 def method_for(method: str, alternative: str) -> str:
-    """Check a method. On one side alone, Blaker's interval is Clopper-Pearson's."""
+    """Check a method's name. A one-sided Blaker interval is Clopper-Pearson's."""
     _checks.choice("method", method, METHODS)
     one_sided_blaker = method == "blaker" and alternative != "two-sided"
     return "clopper-pearson" if one_sided_blaker else method
@@ -162,10 +187,11 @@ def sided(
     alternative: str,
     ends: Limits = (-math.inf, math.inf),
 ) -> Interval:
-    """Make an interval from ``two_sided(alpha)``, whose tails are equal.
+    """Make a one- or two-sided interval from the equal-tailed ``two_sided(alpha)``.
 
-    A one-sided bound spends all of alpha on its own side, and runs to one of the
-    `ends`.
+    A one-sided bound puts all of alpha in one tail, so it is a limit of the two-sided
+    interval for 2 × alpha. The other limit comes from `ends`, the range of possible
+    values.
     """
     _checks.choice("alternative", alternative, ("two-sided", "less", "greater"))
     alpha = 1 - _checks.proportion("level", level)
@@ -186,19 +212,22 @@ def alpha_for(level: float, method: str) -> float:
 
 
 def limits(k: float, n: float, alpha: float, method: str) -> Limits:
-    """One interval, unchecked. The count `k` may be an expected one, not whole."""
+    """Compute one interval for `k` hits in `n` draws, without checking the arguments.
+
+    `k` may be an expected count, which need not be a whole number.
+    """
     low, high = map(float, METHODS[method](k, n, alpha))
     return low, high
 
 
 def broadcast_limits(k: ArrayLike, n: ArrayLike, alpha: float, method: str) -> Interval:
-    """`limits` for arrays of counts."""
+    """Compute `limits` for arrays of counts."""
     each = np.vectorize(limits, otypes=[float, float], excluded={2, 3})
-    with np.errstate(all="ignore"):  # the root finder may try a limit of 0 or 1
+    with np.errstate(all="ignore"):  # The root finder may try a limit of 0 or 1.
         low, high = each(k, n, alpha, method)
     return Interval(plain(low), plain(high))
 
 
 def plain(array: _checks.Floats) -> Any:
-    """Give a Python float for a single number, so that it prints as one."""
+    """Convert a scalar to a Python float, which prints plainly. Leave arrays alone."""
     return array if np.ndim(array) else float(array)

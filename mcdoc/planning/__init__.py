@@ -1,1 +1,1 @@
-"""How many draws are enough: one file for each question."""
+"""Plan how many draws a simulation needs."""

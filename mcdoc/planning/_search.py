@@ -1,4 +1,4 @@
-"""Search for the least number of draws that will do."""
+"""Search for the smallest number of draws that meets a target."""
 
 from bisect import bisect_left
 from collections.abc import Callable
@@ -7,13 +7,14 @@ from mcdoc import _checks
 
 
 def least(enough: Callable[[int], bool]) -> int:
-    """Find the first whole number that is `enough`, by doubling and then halving."""
+    """Find the smallest n with ``enough(n)`` true, by doubling and then bisection."""
     high = 1
     while not enough(high):
         if high == _checks.MAX_DRAWS:
             raise ValueError(
                 f"That target needs over {_checks.MAX_DRAWS:,} draws, which is the "
-                "limit. Loosen it, or for a rare event see mcdoc.rare_probability."
+                "limit. Ask for less precision, or for a rare event use "
+                "mcdoc.rare_probability."
             )
         high = min(2 * high, _checks.MAX_DRAWS)
     return bisect_left(range(high), True, lo=high // 2 + 1, key=enough)

@@ -1,4 +1,4 @@
-"""How many draws tell two rates or means apart, or a rate from its nominal value."""
+"""Plan the draws needed to detect a difference, with a given power."""
 
 import math
 
@@ -21,31 +21,42 @@ def draws_to_compare(
     power: float = 0.9,
     level: float = 0.95,
 ) -> int:
-    """Find how many draws of each of two methods show which is the higher.
+    """Find how many draws are needed to detect a difference between two methods.
 
-    They are told apart when an interval for their difference leaves out 0. For rates,
-    the answer is from the normal approximation to the test of `mcdoc.compare`. For
-    means, it is from Student's t test on separate draws, or Welch's if the SDs differ.
+    Give the two rates that you expect, such as accuracies of 0.71 and 0.73. To compare
+    two means, give `sd` as well. A *draw* is one test case or simulated replicate. The
+    difference counts as detected when its confidence interval does not contain 0.
 
     Parameters
     ----------
     a, b : float
-        The two rates, such as accuracies, powers or coverages; or with `sd`, the two
-        means. Their difference is the smallest that you do not want to miss.
+        The two rates, such as accuracies, powers or coverages. If you give `sd`, they
+        are the two means. Choose them to differ by the smallest amount that you want to
+        detect.
     sd : float or pair of float, optional
-        For means, the standard deviation of one draw, or one for each method.
+        For means only: the standard deviation of one draw, or a pair with one value for
+        each method. The two methods' draws are taken to be independent.
     disagree : float, optional
-        If both methods see the same cases, the share of those on which just one is a
-        hit. It is at least the difference. Leave it out if they see separate cases.
+        For rates only, when both methods are run on the same cases: the proportion of
+        cases on which one method succeeds and the other does not. It is at least
+        ``abs(a - b)``. Leave it out if each method has its own cases.
     power : float
-        The chance of telling them apart.
+        The probability of detecting the difference.
     level : float
-        The level of the interval.
+        The confidence level of the interval. The equivalent two-sided test has the
+        significance level ``1 - level``.
 
     Returns
     -------
     int
-        The number of draws for each method, or of pairs.
+        The number of draws for each method. With `disagree`, it is the number of cases,
+        each of which is given to both methods.
+
+    Notes
+    -----
+    For rates, the answer comes from the normal approximation to the test that
+    `mcdoc.compare` makes. For means, it comes from Student's two-sample t test, or from
+    Welch's test if the standard deviations differ.
 
     Examples
     --------
@@ -64,14 +75,18 @@ def draws_to_compare(
         raise ValueError(f"a and b must differ, got {a:g} for both.")
     if sd is not None:
         if disagree is not None:
-            raise ValueError("sd is for means, and disagree for rates. Give only one.")
+            raise ValueError(
+                "sd is for comparing means, and disagree is for comparing rates. Give "
+                "only one of them."
+            )
         return _draws_for_means(gap, sd, power, alpha)
     try:
         _checks.proportions("a", a), _checks.proportions("b", b)
     except ValueError as error:
         raise ValueError(f"{error} If these are means, give their sd.") from None
 
-    # The variance of one difference, if the rates were equal and as they are.
+    # The variance of the difference between one draw of each method: under the null
+    # hypothesis of equal rates, and at the actual rates.
     if disagree is None:
         null, actual = (a + b) * (1 - (a + b) / 2), a * (1 - a) + b * (1 - b)
     else:
@@ -90,19 +105,20 @@ def draws_to_compare(
 def _draws_for_means(
     gap: float, sd: float | tuple[float, float], power: float, alpha: float
 ) -> int:
-    """Find the least n at which the t statistic, a noncentral t, has the power."""
+    """Find the smallest n at which the t test has the power, from the noncentral t."""
     if np.shape(sd) not in ((), (2,)):
         raise ValueError(f"sd must be one number or two, got {_checks.show(sd)}.")
     first, second = (_checks.positive("sd", each) for each in np.broadcast_to(sd, 2))
-    sd_of_difference = math.hypot(first, second)  # of one difference
+    sd_of_difference = math.hypot(first, second)
     shares = (first / sd_of_difference) ** 4 + (second / sd_of_difference) ** 4
 
     def powerful_enough(n: int) -> bool:
-        degrees = (n - 1) / shares  # Welch's, which is 2(n - 1) for equal SDs
+        # Welch's degrees of freedom, which are 2(n - 1) if the SDs are equal.
+        degrees = (n - 1) / shares
         critical = scipy.stats.t.isf(alpha / 2, degrees)
         noncentrality = min(
             gap / sd_of_difference * math.sqrt(n), 1e4
-        )  # SciPy gives NaN for far more
+        )  # SciPy returns NaN for a huge noncentrality, so cap it.
         return scipy.stats.nct.sf(critical, degrees, noncentrality) >= power
 
     return least(lambda n: n > 1 and powerful_enough(n))
@@ -111,29 +127,39 @@ def _draws_for_means(
 def draws_to_detect(
     nominal: float, actual: float, *, power: float = 0.9, level: float = 0.95
 ) -> int:
-    """Find how many repetitions tell a coverage of `actual` from `nominal`.
+    """Find how many replicates are needed to show that a rate is not its nominal value.
 
-    The shortfall counts as detected when the Clopper-Pearson interval for the
-    coverage leaves out `nominal`. The power of that test rises in a sawtooth, so
-    this plans for the bottom of the teeth: the answer and every larger number have
-    at least the power asked for. It is a little above the normal approximation.
+    For example, find how many simulated data sets it takes to show that a "95%"
+    confidence interval really has 93% coverage. The difference counts as detected when
+    the Clopper-Pearson interval for the rate does not contain `nominal`.
 
-    `nominal` must be a known number. This is not for two rates that are both estimated,
-    which need about twice as many draws each: see `mcdoc.draws_to_compare`.
+    `nominal` must be a known number. To compare two rates that are both estimated, use
+    `mcdoc.draws_to_compare`. That needs about twice as many draws for each rate.
 
     Parameters
     ----------
     nominal : float
-        The rate that is claimed, such as a coverage of 0.95 or a test size of 0.05.
+        The rate that is claimed, such as a coverage of 0.95 or a type I error rate of
+        0.05.
     actual : float
-        The rate that you do not want to miss, above or below `nominal`.
-    power, level : float
-        As for `draws_to_compare`.
+        The true rate that you want to be able to detect. It may be above or below
+        `nominal`.
+    power : float
+        The probability of detecting the difference, if the true rate is `actual`.
+    level : float
+        The confidence level of the Clopper-Pearson interval.
 
     Returns
     -------
     int
-        The number of repetitions.
+        The number of replicates.
+
+    Notes
+    -----
+    Counts are whole numbers, so the power of this test does not rise smoothly: one more
+    replicate can lower it slightly. The answer allows for these dips, so it and every
+    larger number have at least the power that you ask for. It is therefore a little
+    larger than the normal approximation.
 
     Examples
     --------
@@ -147,12 +173,13 @@ def draws_to_detect(
     alpha = 1 - _checks.proportion("level", level)
     if actual == nominal:
         raise ValueError(f"actual must differ from nominal, got {actual:g} for both.")
-    if actual > nominal:  # count the misses instead
+    if actual > nominal:  # By symmetry, count the misses instead of the hits.
         nominal, actual = 1 - nominal, 1 - actual
 
     def powerful_enough(n: int) -> bool:
         critical = solve(lambda k: at_most(k, n, nominal) - alpha / 2, -1, n)
-        # Rounding down to a whole count loses less than 1.
+        # The test rounds the critical value down to a whole count, which lowers it by
+        # less than 1. Subtracting 1 gives a smooth lower bound on the power.
         return at_most(critical - 1, n, actual) >= power
 
     return least(powerful_enough)

@@ -1,4 +1,4 @@
-"""How precision depends on the number of draws, and how many are enough."""
+"""Relate the precision of an estimate to its number of draws."""
 
 from fractions import Fraction
 from typing import Any
@@ -17,13 +17,16 @@ def standard_error(p: ArrayLike, draws: ArrayLike) -> Any:
 
     Parameters
     ----------
-    p, draws : float or array_like
-        The probability and the number of draws. Arrays are broadcast.
+    p : float or array_like
+        The probability of the event.
+    draws : int or array_like
+        The number of independent draws. Arrays are broadcast against `p`.
 
     Returns
     -------
     float or ndarray
-        The standard deviation of the estimate from one run to the next.
+        The standard error: the standard deviation of the estimated probability from one
+        run to the next.
 
     Examples
     --------
@@ -42,19 +45,28 @@ def interval_length(
     level: float = 0.95,
     method: str = "clopper-pearson",
 ) -> Any:
-    """Compute the length of the interval at the expected count, ``p * draws``.
+    """Compute how long a confidence interval for a probability will typically be.
+
+    Use it before a run, to see the precision that a number of draws will give. The
+    interval is computed as if the event happened the expected number of times,
+    ``p * draws``.
 
     Parameters
     ----------
-    p, draws : float or array_like
-        The probability and the number of draws. Arrays are broadcast.
-    level, method : float and str
-        As for `interval`.
+    p : float or array_like
+        The probability of the event, or a rough guess at it.
+    draws : int or array_like
+        The number of independent draws. Arrays are broadcast against `p`.
+    level : float
+        The confidence level of the interval.
+    method : str
+        The kind of interval, such as ``"wilson"`` or ``"wald"``. `mcdoc.interval` lists
+        the methods.
 
     Returns
     -------
     float or ndarray
-        The upper limit less the lower.
+        The upper limit minus the lower limit. The margin of error is half of this.
 
     Examples
     --------
@@ -79,33 +91,44 @@ def draws_needed(
     level: float = 0.95,
     method: str = "clopper-pearson",
 ) -> int:
-    """Find the least number of draws that meets one target, for a probability or mean.
+    """Find how many draws are needed to estimate a probability or a mean precisely.
+
+    For a probability, give a rough `p` if you have one. For a mean, give `sd`. Then
+    give exactly one target: `abs_error`, `rel_error`, `se` or `hits`.
 
     Parameters
     ----------
     p : float, optional
-        A rough value of the probability. Without it, plan for the worst case, 0.5.
-    sd, mean : float, optional
-        Give `sd` instead of `p` to plan for a mean: it is the standard deviation of one
-        draw. A rough `mean` is needed only for `rel_error`. If `sd` comes from a small
-        pilot, use that result's own ``draws_needed``, which allows for its error.
+        A rough value of the probability. Without it, the plan is for the worst case, p
+        = 0.5. The targets `rel_error` and `hits` need a value of `p`.
+    sd : float, optional
+        To plan for a mean, the standard deviation of one draw. If you estimated it from
+        a small pilot run, call ``draws_needed`` on that run's result instead, which
+        allows for the error in the estimated standard deviation.
+    mean : float, optional
+        A rough value of the mean. It is needed only with `sd` and `rel_error`.
     abs_error : float, optional
-        Half the length of the interval; for `p`, at the expected count ``p * draws``.
+        The largest margin of error that you accept, which is half the length of the
+        confidence interval. For a probability, the interval is computed as if the event
+        happened the expected number of times, ``p * draws``.
     rel_error : float, optional
-        The same as a share of `p` or `mean`: 0.1 means 10%.
+        The largest margin of error, as a fraction of `p` or `mean`: 0.1 means ±10%.
     se : float, optional
-        The standard error.
+        The largest standard error that you accept.
     hits : int, optional
-        The expected number of hits.
-    level, method : float and str
-        The interval that `abs_error` and `rel_error` refer to; see `interval`.
-        Blaker's length wobbles as draws are added, so for that method a slightly
-        smaller number than the answer may also meet the target.
+        For a probability, the number of times that you want the event to happen, on
+        average.
+    level : float
+        The confidence level of the interval, for `abs_error` and `rel_error`.
+    method : str
+        For a probability, the kind of interval. `mcdoc.interval` lists the methods. The
+        length of Blaker's interval does not fall steadily as draws are added, so with
+        ``"blaker"`` slightly fewer draws than the answer may also meet the target.
 
     Returns
     -------
     int
-        The number of draws.
+        The smallest number of draws that meets the target.
 
     Examples
     --------
@@ -123,8 +146,8 @@ def draws_needed(
     if sd is not None or mean is not None:
         if sd is None or p is not None or name == "hits":
             raise ValueError(
-                "For a mean give sd, with no p or hits. For a probability give p, with "
-                "no sd or mean."
+                "To plan for a mean, give sd, with no p or hits. To plan for a "
+                "probability, give p, with no sd or mean."
             )
         return _draws_for_mean(sd, mean, name, target, level)
     check = _checks.positive if name == "hits" else _checks.proportion
@@ -141,7 +164,8 @@ def draws_needed(
             "between 0 and 1, or give abs_error with the default method."
         )
 
-    # Read as the decimals that were typed, 100 / 1e-5 is 10⁷ and not a hair more.
+    # Use exact fractions of the decimals that were typed. In floating point, a ratio
+    # that should be a whole number can come out just above it, and add a draw.
     typed_p, typed_target = Fraction(str(guess)), Fraction(str(target))
     if name == "hits":
         return least(lambda n: n * typed_p >= typed_target)
@@ -158,7 +182,7 @@ def draws_needed(
 def _draws_for_mean(
     sd: float, mean: float | None, name: str, target: float, level: float
 ) -> int:
-    """Solve ``z * sd / sqrt(N) = error`` for N, for the target called `name`."""
+    """Find the smallest n with ``z * sd / sqrt(n) <= error``. For `se`, z is 1."""
     sd, alpha = _checks.positive("sd", sd), 1 - _checks.proportion("level", level)
     if name == "rel_error":
         if mean is None or not _checks.number("mean", mean):
@@ -167,7 +191,7 @@ def _draws_for_mean(
                 "mean near 0, such as a bias, give abs_error instead."
             )
         target = _checks.proportion(name, target) * abs(mean)
-    # Read as the decimals that were typed, (0.2 / 0.005)**2 is 1600, not a hair more.
+    # As in `draws_needed`, exact fractions stop a rounding error from adding a draw.
     ratio = Fraction(str(sd)) / Fraction(str(_checks.positive(name, target)))
     z = Fraction(1 if name == "se" else z_value(alpha))
     return least(lambda n: n >= 2 and n >= (z * ratio) ** 2)
