@@ -1,4 +1,4 @@
-"""Argument checks. Each error gives the argument, its value and the rule."""
+"""Check arguments. Each error names the argument, the rule and the value given."""
 
 import reprlib
 from collections.abc import Collection, Mapping
@@ -13,15 +13,29 @@ from numpy.typing import ArrayLike, NDArray
 
 Floats = NDArray[np.float64]
 
-# Formulas hold counts as floats, which are whole numbers exactly up to 9e15.
+# The formulas keep counts as floats, which represent whole numbers exactly up to 9e15.
 MAX_DRAWS = 10**15
 
 
 class ModelError(ValueError):
-    """A check of your own code found a slip that would give a wrong answer.
+    """Raised when a check finds a mistake in your code that could give a wrong answer.
 
-    The message says what was seen, and the likely cures. If you are sure of the code,
-    pass ``check=False``.
+    For example, your function may take random numbers from somewhere other than `rng`,
+    or average over all the draws because ``axis=1`` is missing. The message says what
+    the check saw, and suggests how to fix it. If you are sure that your code is right,
+    pass ``check=False`` to skip the checks.
+
+    Examples
+    --------
+    >>> import mcdoc
+    >>> from scipy import stats
+    >>> def above_average(x):  # wrong: each answer depends on the other draws
+    ...     return x > x.mean()
+    >>> try:
+    ...     mcdoc.probability(above_average, stats.norm(), draws=1000, rng=1)
+    ... except mcdoc.ModelError:
+    ...     print("The check found the mistake.")
+    The check found the mistake.
     """
 
 
@@ -47,7 +61,7 @@ def numbers(name: str, value: ArrayLike) -> Floats:
 def counts(
     name: str, value: ArrayLike, *, least: int = 1, most: int = MAX_DRAWS
 ) -> Floats:
-    """Check whole numbers, however they are typed: ``1e6`` is one."""
+    """Check an array of whole numbers. A float such as ``1e6`` is accepted."""
     array = numbers(name, value)
     good = (array == np.floor(array)) & (array >= least) & (array <= most)
     if not good.all():
@@ -60,13 +74,14 @@ def counts(
 
 def count(name: str, value: float, *, least: int = 1, most: int = MAX_DRAWS) -> int:
     """Check one whole number."""
-    if type(value) is int and least <= value <= most:  # NumPy would slow a short run
+    # Skip NumPy for a plain int, since its overhead would show in a short run.
+    if type(value) is int and least <= value <= most:
         return value
     return int(_single(name, counts(name, value, least=least, most=most)))
 
 
 def rising_counts(name: str, value: ArrayLike) -> list[int]:
-    """Check a list of whole numbers that never goes down."""
+    """Check a list of whole numbers in non-decreasing order."""
     array = counts(name, value)
     if array.ndim != 1 or not array.size or (np.diff(array) < 0).any():
         raise ValueError(
@@ -77,7 +92,7 @@ def rising_counts(name: str, value: ArrayLike) -> list[int]:
 
 
 def tally(hits: ArrayLike, draws: ArrayLike) -> tuple[Floats, Floats]:
-    """Check hits out of draws, and broadcast one against the other."""
+    """Check counts of hits and draws, and broadcast them against each other."""
     k, n = np.broadcast_arrays(counts("hits", hits, least=0), counts("draws", draws))
     if (over := k > n).any():
         raise ValueError(
@@ -113,7 +128,8 @@ def number(name: str, value: Any) -> float:
 
 def cell(name: str, value: Any) -> float:
     """Check one number that may have come from a spreadsheet."""
-    # One cell of text makes pandas read all the others in its column as text too.
+    # Accept a number written as text, because one cell of text makes pandas read its
+    # whole column as text.
     with suppress(TypeError, ValueError):
         if np.ndim(value) == 0 and np.isfinite(single := float(value)):
             return single
@@ -142,20 +158,23 @@ def sample(name: str, value: Any, *, least: int = 1) -> Floats:
         isinstance(x, date | timedelta) for x in array.flat[:1]
     ):
         raise TypeError(
-            f"{name} holds dates or durations. Subtract a start from any dates. Then "
-            'choose a unit, as in column / pd.Timedelta("1 day").'
+            f"{name} holds dates or durations, but must hold numbers. Subtract a start "
+            "date from any dates. Then divide by a unit, as in column / "
+            'pd.Timedelta("1 day").'
         )
     if array.dtype == object and not any(isinstance(x, str) for x in array.flat):
-        with suppress(TypeError, ValueError):  # such as Decimals, or numbers with gaps
-            has_own_gaps = hasattr(value, "to_numpy")  # pandas's NA is not a float
+        # Convert objects such as Decimals, or numbers mixed with missing values.
+        with suppress(TypeError, ValueError):
+            has_own_gaps = hasattr(value, "to_numpy")  # pandas.NA is not a float.
             array = value.to_numpy(float, na_value=np.nan) if has_own_gaps else array
             array = array.astype(float)
     if array.ndim > 1:
         raise TypeError(
-            f"{name} must be one column, got shape {array.shape}. If each row of x is "
-            "a cluster or a chain, pass x.ravel(), with np.indices(x.shape)[0].ravel() "
-            "as cluster= or chain=. If each column is, use [1] for [0]. Give several "
-            "outputs to mcdoc.Sample in a dict."
+            f"{name} must be one column, got shape {array.shape}. If each row of your "
+            "array x is a cluster or a chain, pass x.ravel(), with "
+            "np.indices(x.shape)[0].ravel() as cluster= or chain=. If each column is a "
+            "cluster or a chain, use np.indices(x.shape)[1].ravel() instead. If the "
+            "columns are different outputs, give them to mcdoc.Sample in a dict."
         )
     if array.ndim != 1 or array.dtype.kind not in "biuf":
         raise TypeError(
@@ -165,9 +184,9 @@ def sample(name: str, value: Any, *, least: int = 1) -> Floats:
     missing = np.isnan(array) | np.ma.getmask(value if np.ma.isMA(value) else array)
     if missing.any():
         raise ValueError(
-            f"{name} has NaN or a missing value in {missing.sum():,} of its places, "
-            f"first at {missing.argmax():,}. Find out why: dropping them can bias the "
-            "answer."
+            f"{name} has NaN or a missing value in {missing.sum():,} of its entries, "
+            f"first at position {missing.argmax():,}. Find out why they are missing, "
+            "because dropping them can bias the answer."
         )
     if len(array) < least:
         raise ValueError(f"{name} must hold at least {least} values, got {len(array)}.")
@@ -175,19 +194,20 @@ def sample(name: str, value: Any, *, least: int = 1) -> Floats:
 
 
 def aligned(**columns: Any) -> None:
-    """Refuse pandas columns that would be matched otherwise by label than by place."""
+    """Raise an error if pandas columns pair up differently by label and by position."""
     indexed = [(name, x.index) for name, x in columns.items() if hasattr(x, "iloc")]
     for (a, first), (b, other) in pairwise(indexed):
         if not first.equals(other) and first.isin(other).any():
             raise ValueError(
-                f"{a} and {b} share index labels in different places, and rows are "
-                "matched by position. Line them up first: x, y = x.align(y, "
-                'join="inner"). If the positions do match, pass x.to_numpy().'
+                f"{a} and {b} share index labels, but in different positions, and "
+                "mcdoc pairs rows by position. To pair them by label, first write x, y "
+                '= x.align(y, join="inner"). If pairing by position is right, pass '
+                "x.to_numpy()."
             )
 
 
 def is_binary(values: Floats) -> bool:
-    """Say whether a sample holds only hits and misses."""
+    """Say whether every value is 0 or 1."""
     return bool(((values == 0) | (values == 1)).all())
 
 
@@ -215,7 +235,7 @@ def one_target(**targets: float | None) -> tuple[str, float]:
 
 
 class Target(NamedTuple):
-    """The error that is allowed, and the level of the interval that must meet it."""
+    """A target margin of error, and the confidence level at which it must be met."""
 
     error: float
     relative: bool
@@ -223,18 +243,18 @@ class Target(NamedTuple):
 
     @classmethod
     def of(cls, abs_error: Any, rel_error: Any, level: float) -> "Target":
-        """Check the arguments that give one."""
+        """Check the user's arguments, and make a target from them."""
         name, error = one_target(abs_error=abs_error, rel_error=rel_error)
         error = (proportion if name == "rel_error" else positive)(name, error)
         return cls(error, name == "rel_error", proportion("level", level))
 
     def allowed(self, estimate: float) -> float:
-        """Give the largest margin that meets it."""
+        """Return the largest margin of error that meets the target at this estimate."""
         return self.error * (abs(estimate) if self.relative else 1)
 
 
 class Targets:
-    """A target for each output: the same for all, or given by name in dicts."""
+    """The outputs' targets: one target for them all, or a dict of targets by name."""
 
     def __init__(self, abs_error: Any, rel_error: Any, level: float) -> None:
         given = [x for x in (abs_error, rel_error) if x is not None]
@@ -249,7 +269,7 @@ class Targets:
         )
 
     def of(self, outputs: Collection[Any]) -> dict[Any, Target]:
-        """Match the targets to a function's outputs, of which a bare one is None."""
+        """Return the target for each output. An unnamed output has the key None."""
         if self.by_name and {*outputs} != {*self.by_name}:
             found = "one unnamed output" if None in outputs else list(outputs)
             raise ValueError(
@@ -260,7 +280,7 @@ class Targets:
 
 
 def function(name: str, value: object, example: str) -> None:
-    """Check a function that comes first in its call, where swaps are common."""
+    """Check that a call's first argument is a function, in case of swapped order."""
     if not callable(value) or hasattr(value, "rvs"):
         raise TypeError(
             f"{name} must be a function, such as `{example}`; got {show(value)}. "
@@ -269,6 +289,7 @@ def function(name: str, value: object, example: str) -> None:
 
 
 def _single(name: str, array: Floats) -> float:
+    """Convert an array with no dimensions to a float, and refuse any other array."""
     if array.ndim:
         raise TypeError(f"{name} must be a single number, got {show(array)}.")
     return float(array)

@@ -1,1 +1,1 @@
-"""Checks on the reader's own code, for slips that give a confident wrong answer."""
+"""Check the user's code for mistakes that would give a precise but wrong answer."""

@@ -1,7 +1,8 @@
-"""Compiling a function must not change what it means.
+"""Check that compiling a function with Numba does not change its results.
 
-Compiled code checks no distribution's parameters, wraps integers round at 2⁶³, and
-keeps the values that global variables had when it was compiled.
+Compiled code differs from Python in three ways that matter here. It does not validate a
+distribution's parameters, its integers overflow at 2⁶³, and it keeps the values that
+global variables had when it was compiled.
 """
 
 import itertools
@@ -16,17 +17,17 @@ from mcdoc import _checks
 from mcdoc._engine.seeds import stream
 
 MAX_DRAWS = 500
-# A draw that is quick when compiled could take minutes in Python. So the trial also
-# ends after this many lines of Python, which take about a third of a second.
+# A draw that is quick when compiled could take minutes in Python. So the check also
+# stops after this many lines of Python, which take about a third of a second.
 MAX_LINES = 2 * 10**6
 
 
 class _OutOfLines(BaseException):
-    """Not an Exception, so that the reader's code does not catch it."""
+    """Stops the check. It is not an Exception, so the user's code will not catch it."""
 
 
 def check(compiled: Callable[..., Any], draw_one: Callable[..., Any]) -> None:
-    """Make the same few draws with and without compiling, and compare them."""
+    """Make the same draws with and without compiling, and raise if they differ."""
     plain, lines = _uncompiled(draw_one, {}), itertools.count()
     ours, theirs, debugger = stream(0), stream(0), sys.gettrace()
 
@@ -45,22 +46,25 @@ def check(compiled: Callable[..., Any], draw_one: Callable[..., Any]) -> None:
             return
         except Exception as error:
             raise _checks.ModelError(
-                f"Uncompiled, draw_one raises {error!r}. jit=True would hide it."
+                f"Run as plain Python, draw_one raises {error!r}. Fix that error, "
+                "because jit=True would hide it."
             ) from error
         finally:
             sys.settrace(debugger)
         if not _same(got, expected):
             raise _checks.ModelError(
-                f"With jit=True draw_one gave {_checks.show(got)}, where Python gives "
-                f"{_checks.show(expected)}. Compiled integers overflow at 2**63, so "
-                "use floats for larger ones. A helper marked @numba.njit keeps the "
-                "globals that it first saw, so define it again or pass them as "
-                "arguments. All randomness must come from rng. Or leave out jit=True."
+                f"With jit=True, draw_one gave {_checks.show(got)}, but as plain "
+                f"Python it gives {_checks.show(expected)}. There are three usual "
+                "causes. (1) Compiled integers overflow at 2**63, so use floats for "
+                "larger numbers. (2) A helper marked @numba.njit keeps the globals "
+                "that it first saw, so define the helper again, or pass those values "
+                "as arguments. (3) Some random numbers come from elsewhere, but all "
+                "must come from rng. If none of these applies, leave out jit=True."
             )
 
 
 def _uncompiled(function: Any, done: dict[Any, Any]) -> Any:
-    """Copy a function so that the compiled helpers it names run as plain Python too."""
+    """Copy a function so that it, and the compiled helpers it calls, run as Python."""
     function = getattr(function, "py_func", function)
     if function in done:
         return done[function]

@@ -1,6 +1,9 @@
-"""A draw must not depend on the other draws in its chunk.
+"""Check that a draw does not depend on the other draws in its chunk.
 
-Each trial keeps some rows as they are, and changes the rest of the chunk.
+The user's code gets a chunk of draws at a time, with a row for each draw. A mistake
+such as ``x.mean()`` for ``x.mean(axis=1)`` mixes the rows. To detect that, each check
+keeps some rows fixed, changes the rest of the chunk, and sees whether the results for
+the fixed rows change.
 """
 
 from collections.abc import Callable
@@ -16,31 +19,45 @@ from mcdoc._engine.model import Function, Values, apply, copied, rows
 from mcdoc._engine.run import Sampler
 from mcdoc._engine.seeds import Intercepted, stream
 
-ROUNDING = 1e-5  # relative, with room for single precision
+ROUNDING = 1e-5  # A relative tolerance, loose enough for single precision.
 SOLVER_TOLERANCE = (
-    0.01  # of the answers' spread, for a solver that stops with the whole chunk
+    # An iterative solver stops when the whole chunk has converged, so a draw's output
+    # may depend slightly on the other draws. Allow this fraction of the outputs'
+    # spread.
+    0.01
 )
-MAX_CALLS = 1000  # a loop that waits for its rows to differ would never end
+# Limit a sampler's calls to the generator. Once rows have been made equal, a loop that
+# redraws until they differ would never end.
+MAX_CALLS = 1000
 
 CAUSES = (
-    "The usual causes are these. A mean, sum, std, max or sort lacks axis=1, since the "
-    "first axis counts draws. A solver such as solve_ivp takes the whole chunk, and "
-    "its tolerance is loose: tighten rtol and atol. Ranks are reordered across draws "
-    "to correlate them: use mcdoc.Correlated."
+    "There are three usual causes. (1) A mean, sum, std, max or sort lacks axis=1, and "
+    "so works across the draws, which are on the first axis. (2) A solver such as "
+    "solve_ivp is given many draws at once, with a loose tolerance: tighten rtol and "
+    "atol. (3) Values are reordered across draws to correlate them: use "
+    "mcdoc.Correlated instead."
 )
 
 
 @np.errstate(all="ignore")
 def check_function(function: Function, name: str, probe: Values, found: Values) -> None:
-    """Evaluate the `probe` among other rows and in another order, and some alone."""
+    """Raise `ModelError` if a function's output for a draw depends on other draws.
+
+    `found` holds the function's outputs for the `probe` draws. The same draws are
+    evaluated again among different rows, in reverse order, and (for a few) alone.
+    """
     size, tolerance = len(probe[0]), [_tolerance(output) for output in found]
     usual, every = np.array(found, float).T, np.arange(size)
 
-    def moved(*trials: tuple[Values, Any]) -> NDArray[np.bool_]:
-        """Say which answers change, for values that end with some of the rows."""
+    def moved(*chunks: tuple[Values, Any]) -> NDArray[np.bool_]:
+        """Say which probe draws get different outputs in any of the `chunks`.
+
+        Each chunk is a pair: its values, and the indices of the probe draws that make
+        up its last rows.
+        """
         kept, new = [every[:0]], [usual[:0]]
-        for values, ending in trials:
-            with suppress(Exception):  # an honest function may fail on a few rows
+        for values, ending in chunks:
+            with suppress(Exception):  # A correct function may fail on a few rows.
                 outputs = apply(function, name, values).values()
                 new.append(np.array([*outputs], float).T[-len(ending) :])
                 kept.append(ending)
@@ -53,7 +70,8 @@ def check_function(function: Function, name: str, probe: Values, found: Values) 
         differs = (abs(np.concatenate(new) - usual[places]) > tolerance).any(axis=1)
         return np.bincount(places[differs], minlength=size) > 0
 
-    # A central row shrinks a pooled spread. An outlying one moves a pooled mean.
+    # Adding copies of a central row shrinks any spread that is computed across rows.
+    # Adding copies of an outlying row shifts any mean that is computed across rows.
     central = [np.concatenate([_central(x).repeat(3 * size, axis=0), x]) for x in probe]
     outlying = _distances(*probe).argmax()
     reordered = rows(probe, np.append(np.full(size, outlying), every[::-1]))
@@ -64,20 +82,23 @@ def check_function(function: Function, name: str, probe: Values, found: Values) 
     changed = moved((tuple(central), every), (reordered, every[::-1]), *pairs)
     may_tie = changed.any() and any(map(_is_whole, probe))
     if may_tie and not moved((copied(probe), every)).any():
-        # At a tie, the order of a sum decides. There the least nudge changes it too.
+        # Whole-number inputs can land exactly on a threshold, where rounding in the
+        # order of a sum decides the output. A tiny perturbation of the inputs changes
+        # such an output too, so excuse the draws for which it does.
         for sign in (1, -1):
             changed &= ~moved((tuple(_perturbed(x, sign) for x in probe), every))
     if changed.any():
         raise ModelError(
             f"{name} gave another answer for the draw "
             f"{_checks.show([x[changed][:1].tolist()[0] for x in probe])} when the "
-            "rest of its chunk changed, but it must depend on that draw only. "
-            f"{CAUSES} If {name} makes random numbers of its own, draw them in inputs. "
-            "If it uses np.vectorize, give that otypes=[float]."
+            "other draws in the same call changed, but its answer must depend on that "
+            f"draw only. {CAUSES} Also, if {name} makes its own random numbers, draw "
+            "them in inputs instead. If it uses np.vectorize, pass that otypes=[float]."
         )
 
 
 def _tolerance(output: NDArray[Any]) -> float:
+    """Return how much an output may change through rounding or a solver's error."""
     if output.dtype.kind != "f" or not (finite := output[np.isfinite(output)]).size:
         return 0
     rounding = 100 * np.finfo(output.dtype).eps * abs(finite).max()
@@ -85,13 +106,14 @@ def _tolerance(output: NDArray[Any]) -> float:
 
 
 def _perturbed(x: NDArray[Any], sign: int) -> NDArray[Any]:
+    """Multiply numbers by a random factor that is very close to 1."""
     if x.dtype.kind not in "iuf":
         return x.copy()
     return x * (1 + sign * ROUNDING / 10 * stream(0).standard_normal(x.shape))
 
 
 def _distances(*values: NDArray[Any]) -> _checks.Floats:
-    """Give each row's squared distance from the mean row, in standard deviations."""
+    """Return each row's squared distance from the mean row, scaling columns alike."""
     total = np.zeros(len(values[0]))
     for part in (x for x in values if x.dtype.kind in "biuf"):
         x = part.reshape(len(part), -1).astype(float)
@@ -101,7 +123,7 @@ def _distances(*values: NDArray[Any]) -> _checks.Floats:
 
 
 def _central(x: NDArray[Any]) -> Any:
-    """Give the row nearest the mean. If it can take any value, move it nearer still."""
+    """Return the row nearest the mean. Move a row of continuous values nearer still."""
     row = x[[_distances(x).argmin()]]
     if x.dtype.kind != "f" or x.ndim == 1 or not np.isfinite(x).all() or _is_whole(x):
         return row
@@ -109,14 +131,21 @@ def _central(x: NDArray[Any]) -> Any:
 
 
 def _is_whole(x: NDArray[Any]) -> bool:
+    """Say whether an array holds only booleans or whole numbers."""
     return x.dtype.kind in "biu" or (x.dtype.kind == "f" and (x == x.round()).all())
 
 
 def check_sampler(sample: Sampler, probe: Values, largest: int) -> None:
-    """Run a sampler twice, with other random numbers for its later rows."""
-    # Some other axis may be as long as the draws' by chance, but not at two sizes.
+    """Raise `ModelError` if a sampler's draw depends on other draws' random numbers.
+
+    The sampler is run twice, with the same random numbers for its first rows and
+    different random numbers for the rest.
+    """
+    # The draws' axis is recognised by its length, which another axis may share by
+    # chance. So a sampler is refused only if it fails at two different sizes.
     tries = [(_real_rows_moved, 29)]
-    if any(map(_is_whole, probe)):  # a slip changes few flags, so they need more rows
+    # A mistake changes few whole-number values, so they need more rows.
+    if any(map(_is_whole, probe)):
         tries.append((_counts_moved, max(4 * len(probe[0]), 128) - 1))
     for moved, size in tries:
         sizes = min(size, largest - 1), min(size, largest - 1) - 2
@@ -128,7 +157,11 @@ def check_sampler(sample: Sampler, probe: Values, largest: int) -> None:
 
 
 def _two_runs(sample: Sampler, size: int, kept: int, *replacements: Any) -> list[Any]:
-    """Pair each variable's draws in two runs. Give none if rows cannot be followed."""
+    """Run a sampler twice, and return a pair of arrays for each variable that it draws.
+
+    In each run, one of the `replacements` supplies the random numbers for the rows
+    after the first `kept`. Return [] if random numbers cannot be matched to rows.
+    """
 
     def run(replace: Callable[..., Any]) -> tuple[Values, list[str]]:
         calls: list[str] = []
@@ -150,9 +183,11 @@ def _two_runs(sample: Sampler, size: int, kept: int, *replacements: Any) -> list
 
     try:
         (a, calls), (b, other_calls) = map(run, replacements)
-    except Exception:  # it worked with a real generator, so this says nothing
+    # The sampler worked with a real generator, so this error is not a mistake in it.
+    except Exception:
         return []
-    # Calls that are out of step, as in rejection sampling, get unrelated numbers.
+    # If the two runs made different calls, as in rejection sampling, their random
+    # numbers are unrelated and the runs cannot be compared.
     pairs = zip(a, b, strict=True) if calls == other_calls else ()
     return [
         (x.reshape(size, -1)[:, :100], y.reshape(size, -1)[:, :100])
@@ -162,7 +197,10 @@ def _two_runs(sample: Sampler, size: int, kept: int, *replacements: Any) -> list
 
 
 def _real_rows_moved(sample: Sampler, size: int) -> bool:
-    """Say whether most kept rows are lost. Sorting or dropping some is no slip."""
+    """Say whether most of the kept rows of continuous values differ between two runs.
+
+    A row may match in any position, since sorting or dropping rows is not a mistake.
+    """
     kept = size // 2
     ways = (lambda x, _: x[kept:]), (lambda _, numbers: numbers(1)[kept:])
     pairs = _two_runs(sample, size, kept, *ways)
@@ -174,12 +212,17 @@ def _real_rows_moved(sample: Sampler, size: int) -> bool:
 
 
 def _counts_moved(sample: Sampler, size: int) -> bool:
-    """Make the later rows all central, then all outlying, and compare the kept ones."""
+    """Say whether the kept rows of whole numbers differ between two runs.
+
+    The other rows get central random numbers in one run, and extreme ones in the other.
+    """
     kept, ways = size // 4, (lambda x, _: _central(x), lambda x, _: x.max(axis=0))
     for a, b in _two_runs(sample, size, kept, *ways):
-        # If the later rows are alike, the others are the kept ones, however sorted.
+        # If the later rows are all equal, the first rows must be the kept rows,
+        # although the sampler may have reordered them.
         if _is_whole(a) and (a[kept:] == a[-1]).all() and (b[kept:] == b[-1]).all():
-            filler = (a[:kept] == a[-1]) & (b[:kept] == b[-1])  # for rejected rows
+            # Where the sampler rejected a kept row, a later row has taken its place.
+            filler = (a[:kept] == a[-1]) & (b[:kept] == b[-1])
             change = np.where(filler, 0, a[:kept].astype(float) - b[:kept])
             is_reordered = np.sort(a[:kept], axis=0) == np.sort(b[:kept], axis=0)
             if not is_reordered.all() and np.count_nonzero(change.any(axis=1)) > 1:

@@ -1,7 +1,9 @@
-"""A NaN compares as false, so one made inside a function could pass for a miss.
+"""Check that a result does not depend on a NaN made inside the user's code.
 
-Most are harmless, as in ``np.where(x > 0, np.log(x), 0)``. So the code is run again on
-arrays that treat NaN otherwise, and is refused only if its answer changes.
+A comparison such as ``x > 0`` is False if x is NaN, so a NaN can silently count as a
+draw in which the event did not happen. Most NaNs are harmless, as in
+``np.where(x > 0, np.log(x), 0)``. So the code is run again on arrays in which such
+comparisons are True, and is refused only if its result changes.
 """
 
 from collections.abc import Callable
@@ -18,7 +20,7 @@ COMPARISONS = np.less, np.less_equal, np.greater, np.greater_equal
 
 
 def draw(source: Source, new_rng: Callable[[], Any], size: int) -> Values:
-    """Make draws that are safe to keep, unless they rest on a NaN."""
+    """Return a copy of some draws. Raise `ModelError` if they depend on a NaN."""
 
     def traced() -> Values:
         def call(name: str, *arguments: Any, **options: Any) -> Any:
@@ -34,7 +36,10 @@ def draw(source: Source, new_rng: Callable[[], Any], size: int) -> Values:
 
 
 def evaluate(function: Function, name: str, values: Values) -> tuple[Values, bool]:
-    """Give a function's outputs, unless they rest on a NaN. Say whether it met one."""
+    """Return a function's outputs, and whether it made or was given a NaN.
+
+    Raise `ModelError` if the outputs depend on how that NaN compares.
+    """
 
     def traced() -> Values:
         arrays = tuple(map(_traced, copied(values)))
@@ -51,19 +56,25 @@ def _refuse_if_changed(name: str, run: Any, found: Values) -> None:
     try:
         with np.errstate(all="ignore"), watching_for_nan():
             again = run()
-    except Exception:  # it ran on plain arrays, so this says nothing
+    # The code ran on plain arrays, so this error is not a mistake in it.
+    except Exception:
         return
     if not all(np.all((a == b) | (a != a)) for a, b in zip(found, again, strict=True)):
         raise ModelError(
-            f"{name} made a NaN or was given one, and its answer changes if that is "
-            "taken for a number: a NaN compares as false. The log or root of a "
-            "negative number makes one, as 0/0 does. Mend the model, or use np.isnan. "
-            'If you mean it, put that line under `with np.errstate(invalid="ignore"):`.'
+            f"{name} made a NaN or was given one, and its answer depends on that NaN, "
+            "because a comparison such as `x > 0` is False when x is NaN. A NaN comes "
+            "from 0/0, or from the log or square root of a negative number. Fix the "
+            "model, or handle the NaN with np.isnan. If you intend the comparison to "
+            "be False, put the line that makes the NaN under `with "
+            'np.errstate(invalid="ignore"):`.'
         )
 
 
 class _Traced(np.ndarray[Any, Any]):
-    """An array in which a NaN compares as true. So are the arrays made from it."""
+    """An array for which <, <=, > and >= are True where either side is NaN.
+
+    Any array that is computed from it behaves in the same way.
+    """
 
     def __array_function__(self, *call: Any) -> Any:
         return _traced(super().__array_function__(*call))
@@ -74,7 +85,7 @@ class _Traced(np.ndarray[Any, Any]):
         with watching_for_nan() as nans:
             result = getattr(ufunc, how)(*given, **options)
         if is_meant and nans:
-            raise LookupError("A NaN that is meant cannot be told from the others.")
+            raise LookupError("An intended NaN cannot be told from an accidental one.")
         if ufunc in COMPARISONS and how == "__call__" and not is_meant:
             result = result | (given[0] != given[0]) | (given[1] != given[1])
         return _traced(result)

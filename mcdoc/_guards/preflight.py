@@ -1,7 +1,7 @@
-"""Try the reader's code on draws of its own, apart from the run.
+"""Check the user's code before a run, on draws that are separate from the run's.
 
-The trials have fixed random numbers, and their sizes follow from the run's `draws`.
-So the verdict is the same for every seed and on every machine.
+The checks use fixed random numbers, and their sizes depend on the run's `draws` and not
+on timing. So the verdict is the same for every seed and on every machine.
 """
 
 import math
@@ -22,10 +22,12 @@ from mcdoc._engine.seeds import Rng, seed_from, stream
 from mcdoc._engine.sizes import MOST_DRAWS
 from mcdoc._guards import mixing, nans, randomness
 
-# Tuned on the slips and the honest programs in the tests.
+# The checks use about sqrt(draws) probe draws, within these bounds. The bounds were
+# tuned on the wrong and the correct programs in tests/_guards.
 MIN_ROWS, MAX_ROWS = 12, 512
-WORKER_CHECKS = 4  # enough for threads to overlap
-MAX_DRAWS_ON_A_PROCESS = 4096  # draws in such a trial
+WORKER_CHECKS = 4  # Enough tasks for threads to run at the same time.
+# The largest number of draws in such a task, if the workers are processes.
+MAX_DRAWS_ON_A_PROCESS = 4096
 
 
 @contextmanager
@@ -39,7 +41,10 @@ def start_run(
     progress: bool,
     check: bool,
 ) -> Iterator[Run]:
-    """Keep the workers for a run. If its `draws` are known, do its preflight first."""
+    """Start the workers and the progress bar, and yield a `Run`.
+
+    With `check`, the user's code is checked first, if the number of `draws` is known.
+    """
     _checks.choice("check", check, (True, False))
     seed = seed_from(rng)
     largest = None if chunk is None else _checks.count("chunk", chunk)
@@ -52,12 +57,13 @@ def start_run(
         run = Run(model, source, seed, largest, pool, bar)
         saw_nan = bool(check and draws and preflight(run, draws))
         yield run
-        if check and not saw_nan:  # a NaN may have been too rare for the trials
+        # A NaN may have been too rare for the probe draws to meet it.
+        if check and not saw_nan:
             check_nan(run)
 
 
 def check_nan(run: Run) -> None:
-    """Try the model again on the run's latest chunk that made a NaN, if any did."""
+    """Check the model on the run's latest chunk that made a NaN, if there was one."""
     if run.with_nan:
         source, key, size = run.with_nan
         run.with_nan = None
@@ -65,7 +71,10 @@ def check_nan(run: Run) -> None:
 
 
 def preflight(run: Run, draws: int) -> bool:
-    """Raise `ModelError` for a slip. Say whether a harmless NaN came up."""
+    """Run every check, and raise `ModelError` if one finds a mistake.
+
+    Return whether the model met a NaN that proved harmless.
+    """
     model, source = run.model, run.source
     largest = run.largest or _largest(source)
     size = min(max(math.isqrt(draws), MIN_ROWS), MAX_ROWS, max(largest // 4, 2))
@@ -76,18 +85,24 @@ def preflight(run: Run, draws: int) -> bool:
             if not source.one_at_a_time:
                 mixing.check_sampler(source.sample, probe, largest)
                 randomness.check_independence(source.sample, draws, largest)
-    if model.given:  # it leaves fewer draws on which to try the function
+    # The function sees only the draws that meet the condition, so make more.
+    if model.given:
         probe = nans.draw(source, partial(stream, 0), min(size + draws // 8, largest))
     saw_nan = check_model(model, probe, size)
     if run.pool.executor:
-        # Processes share no buffers, so they need only show that they have the model.
+        # Processes share no memory, so a few draws can show that they have the same
+        # model. Threads need longer tasks to reveal a shared buffer.
         most = MAX_DRAWS_ON_A_PROCESS if source.holds_gil else MOST_DRAWS
         _check_workers(run, min(max(draws // 16, 4), most, largest))
     return saw_nan
 
 
 def check_model(model: Model, values: Values, to_mix: int = 0) -> bool:
-    """Try each function for NaNs, and for mixing on some rows. Say if it met one."""
+    """Check each of the model's functions, and return whether any met a NaN.
+
+    All the `values` are checked for NaNs, and the first `to_mix` rows are checked for
+    dependence on other draws.
+    """
     saw_nan, given = False, [("given", model.given)] if model.given else []
     controls = [("control", control) for control in model.controls]
     for name, function in [*given, *controls, (model.name, model.function)]:
@@ -102,29 +117,31 @@ def check_model(model: Model, values: Values, to_mix: int = 0) -> bool:
 
 @np.errstate(invalid="ignore")
 def _largest(source: Source) -> int:
+    """Choose the largest chunk size, from the size of two draws."""
     return largest_chunk(source.sample(rng := stream(0), 2), rng)
 
 
 def _check_workers(run: Run, size: int) -> None:
-    """Make the same draws on the workers and here. They must agree."""
+    """Make the same draws on the workers and locally, and raise if they disagree."""
     model, source = run.model, run.source
 
     def task(i: int) -> list[Any]:
-        """Add up each array of numbers, and their sizes, which bound the rounding."""
+        """Return each array's sum, and its absolute sum, which scales the tolerance."""
         with np.errstate(all="ignore"):
             values = source.sample(stream(2, i), size)
             arrays = *values, *model.evaluate(copied(values))[0].values()
             numeric = (x.astype(float) for x in arrays if x.dtype.kind in "biuf")
             return [(float(np.nansum(x)), float(np.nansum(abs(x)))) for x in numeric]
 
-    # The middle ones are the likeliest to have run beside another.
+    # The middle tasks are the most likely to have run at the same time as another.
     for i, there in list(enumerate(run.pool.in_order(task, range(WORKER_CHECKS))))[1:3]:
         pairs = zip_longest(task(i), there, fillvalue=(math.inf, 0))
         if any(abs(a - b) > mixing.ROUNDING * scale for (a, scale), (b, _) in pairs):
             raise ModelError(
-                "The same draws gave other results on a worker than here. A process "
-                "imports your modules afresh, and misses anything set since, such as "
-                "`mymodel.EFFECT = 5`: pass such values to your function as arguments. "
-                "Threads must not write to anything that they share, such as a buffer "
-                "or an object's generator. Or use workers=1."
+                "The same draws gave different results on a worker and in the calling "
+                "process. A worker process imports your modules afresh, so it does not "
+                "see a later setting such as `mymodel.EFFECT = 5`: pass such values to "
+                "your function as arguments. Worker threads must not write to anything "
+                "that they share, such as a buffer or an object's generator. If you "
+                "cannot change the code, use workers=1."
             )

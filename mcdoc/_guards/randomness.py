@@ -1,4 +1,4 @@
-"""A sampler must take its randomness from `rng`, and make independent draws."""
+"""Check that a sampler takes its randomness from `rng`, and makes independent draws."""
 
 import math
 from typing import Any
@@ -12,21 +12,28 @@ from mcdoc._engine.model import Values
 from mcdoc._engine.run import Sampler
 from mcdoc._engine.seeds import stream, was_used
 
-FALSE_ALARM_RATE = 3e-7  # the chance of refusing independent draws
-MIN_ROWS = 256  # show a spread that is shared, and ten times larger in some calls
+FALSE_ALARM_RATE = 3e-7  # The probability of refusing draws that are independent.
+# Use at least this many draws in all. They are enough to detect a scale that is shared
+# by a call's draws, and is ten times larger in some calls than in others.
+MIN_ROWS = 256
 MAX_GROUP_SIZE = 2**15
 
 
 def check_seeding(sample: Sampler, probe: Values) -> None:
-    """Repeat the `probe`, from its own stream and from another."""
+    """Raise `ModelError` unless a sampler's draws come from its generator.
+
+    The same seed must reproduce the `probe` draws, and another seed must change them.
+    """
     size = len(probe[0])
     again = sample(rng := stream(0), size)
     if not was_used(rng):
         problem = "never used it"
     elif not all(_equal(a, b).all() for a, b in zip(probe, again, strict=True)):
-        problem = "gave other draws from the same rng, so no run could be repeated"
+        problem = "gave different draws from the same seed, so no run could be repeated"
     elif any(map(_has_fixed_noise, probe, sample(stream(1), size))):
-        problem = "gave the same draws from another rng, so every chunk would repeat"
+        problem = (
+            "gave the same draws from another seed, so the run would repeat its draws"
+        )
     else:
         return
     raise ModelError(
@@ -45,13 +52,17 @@ def _equal(a: NDArray[Any], b: NDArray[Any]) -> NDArray[np.bool_]:
 
 
 def _has_fixed_noise(a: NDArray[Any], b: NDArray[Any]) -> bool:
-    """Say whether a column is the same in both, and is too ragged to be an index."""
+    """Say whether a column looks random, but is the same under two seeds.
+
+    A column that is regular, such as an index, may rightly be the same.
+    """
     if a.dtype.kind not in "iuf":
         return False
     fixed = a.reshape(len(a), -1)[:, _equal(a, b).reshape(len(a), -1).all(axis=0)]
     for column in fixed.T:
         rises = column[1:] > column[:-1]
-        # Random values turn at two steps in three, and seldom tie.
+        # Independent continuous values change direction at two steps in three, and
+        # seldom tie.
         turns = np.count_nonzero(rises[1:] != rises[:-1])
         if turns >= len(column) / 3 and len(np.unique(column)) >= 8:
             return True
@@ -59,18 +70,21 @@ def _has_fixed_noise(a: NDArray[Any], b: NDArray[Any]) -> bool:
 
 
 def check_independence(sample: Sampler, draws: int, largest: int) -> None:
-    """Call the sampler many times. Its calls must differ only as chance allows.
+    """Raise `ModelError` if a sampler's calls differ by more than chance allows.
 
-    The test counts the values in parts of their range, by the likelihood ratio. Counts
-    are binomial whatever the law of the values, so heavy tails cannot set it off.
+    Draws that share a random value are alike within a call, and differ between calls.
+    So for each call, count the values below the pooled median, above it, and outside
+    the quartiles. A likelihood ratio test (G-test) compares these counts across calls.
+    Counts of independent draws are binomial whatever their distribution, so heavy tails
+    cannot cause a false alarm.
     """
     calls = 16 if draws < 2**11 else 32
     size = min(draws // (3 * calls), 4 * math.isqrt(draws), MAX_GROUP_SIZE)
     size = max(size, MIN_ROWS // calls)
-    # Two sizes also show a draw that depends on how many are made.
+    # Alternating two sizes also detects draws that depend on how many are asked for.
     sizes = np.tile([2 * size // 3, 4 * size // 3], calls // 2).clip(2, max(largest, 2))
     groups = [_features(sample(stream(3, i), int(n))) for i, n in enumerate(sizes)]
-    # Leave out what has nothing random in it, such as an index.
+    # Leave out any feature that is not random, such as an index.
     is_random = np.ptp(groups[::2], axis=0).any(axis=-1)
     if not is_random.any():
         return
@@ -84,16 +98,20 @@ def check_independence(sample: Sampler, draws: int, largest: int) -> None:
     deviance = 2 * terms.sum(axis=(0, 2)).max()
     if scipy.special.chdtrc(calls - 1, deviance) < FALSE_ALARM_RATE / len(hits):
         raise ModelError(
-            "The draws that inputs gave are not independent: its calls differ far "
-            "more than chance allows, so any interval would be too narrow. Is size= "
-            "missing from one of its calls to rng, so that many draws share one "
-            "value? If the draws are a chain, run it yourself and give its values to "
-            "mcdoc.Sample with correlated=True."
+            "The draws that inputs gave are not independent: they differ from one call "
+            "to the next far more than chance allows, so a confidence interval would "
+            "be too narrow. Is size= missing from one of its calls to rng, so that "
+            "many draws share one value? If the draws form a Markov chain, run the "
+            "chain yourself and give its values to mcdoc.Sample with correlated=True."
         )
 
 
 def _features(values: Values) -> Floats:
-    """Give each variable. Of an array give the ends, and the less noisy mean."""
+    """Return the numbers to test, with a row for each feature and a column per draw.
+
+    A scalar variable is one feature. An array variable gives three: its first entry,
+    its last entry, and its mean, in which a shared value stands out from the noise.
+    """
     found = [np.zeros(len(values[0]))]
     for part in values:
         x = part.reshape(len(part), -1) if part.size else np.zeros((len(part), 1))

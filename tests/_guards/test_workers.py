@@ -29,7 +29,7 @@ def test_a_setting_that_processes_miss_is_refused(python, tmp_path, call):
             print(error)
     """)
     honest, refusal = process.stdout.readlines()
-    assert honest == "10000\n" and "other results on a worker" in refusal
+    assert honest == "10000\n" and "different results on a worker" in refusal
 
 
 def test_threads_that_differ_only_in_large_chunks_are_refused():
@@ -37,5 +37,5 @@ def test_threads_that_differ_only_in_large_chunks_are_refused():
         on_thread = threading.current_thread() is not threading.main_thread()
         return rng.normal(0.01 * (on_thread and size > 99), size=size)
 
-    with pytest.raises(ValueError, match="other results on a worker"):
+    with pytest.raises(ValueError, match="different results on a worker"):
         mcdoc.expectation(abs, inputs, draws=1e4, rng=1, workers=2)

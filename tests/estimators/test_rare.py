@@ -254,7 +254,7 @@ def test_a_margin_that_differs_on_a_worker_is_refused():
     def margin(x):
         return 5 - x + (threading.current_thread() is here)
 
-    with pytest.raises(ValueError, match="other results on a worker"):
+    with pytest.raises(ValueError, match="different results on a worker"):
         mcdoc.rare_probability(margin, Z, **SMALL, workers=2)
 
 

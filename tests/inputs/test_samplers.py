@@ -78,7 +78,7 @@ def fixed_seed(rng, size):
         ),
         (
             lambda rng, n: (rng.normal(size=n), fixed_seed(rng, n)),
-            "every chunk would repeat",
+            "would repeat its draws",
         ),
         (mcdoc.sampler(lambda rng: global_state(rng, None)), "never used it"),
         (lambda rng, n: np.where(rng.random(n) < 0.001, np.nan, 1), "NaN"),

@@ -65,8 +65,18 @@ def test_numbers_that_never_differ_set_no_limit():
         ([1, np.inf], [1, np.inf], True, "is infinite"),
         (pd.DataFrame(), [1, 2], True, "one column"),
         ([1, 2], [1, 2], "yes", "paired must be one of"),
-        (pd.Series([1, 2]), pd.Series([3, 4], index=[1, 0]), True, "different places"),
-        (pd.Series([1, 2]), pd.Series([3, 4], index=[1, 2]), True, "different places"),
+        (
+            pd.Series([1, 2]),
+            pd.Series([3, 4], index=[1, 0]),
+            True,
+            "different positions",
+        ),
+        (
+            pd.Series([1, 2]),
+            pd.Series([3, 4], index=[1, 2]),
+            True,
+            "different positions",
+        ),
     ],
 )
 def test_slips_are_named(a, b, paired, message):

@@ -226,7 +226,10 @@ def test_the_print_has_the_digits_that_each_interval_supports():
         (lambda: mcdoc.Sample(TABLE, cluster="question"), "the columns 'cost'"),
         (lambda: mcdoc.Sample([1, 2], chain=["a", None]), "no label for row 1"),
         (lambda: mcdoc.Sample(TABLE, cluster=LABELS, chain=LABELS), "not both"),
-        (lambda: mcdoc.Sample(TABLE, cluster=pd.Series(LABELS)[::-1]), "Line them up"),
+        (
+            lambda: mcdoc.Sample(TABLE, cluster=pd.Series(LABELS)[::-1]),
+            "To pair them by label",
+        ),
         (lambda: mcdoc.Sample(TABLE).mean(), r"sample\['cost'\]"),
         (lambda: mcdoc.Sample(TABLE)["Cost"], "Did you mean 'cost'"),
         (lambda: mcdoc.Sample(TABLE)["cost"].quantile(80), "write 0.8"),

@@ -41,7 +41,10 @@ def test_numbers_give_a_mean(kind):
 @pytest.mark.parametrize(
     ("values", "message"),
     [
-        ([1, np.nan, 2], "NaN or a missing value in 1 of its places, first at 1"),
+        (
+            [1, np.nan, 2],
+            "NaN or a missing value in 1 of its entries, first at position 1",
+        ),
         ([1, None, 2], "missing"),
         (pd.Series([1, None], dtype="Int64"), "missing"),
         (pd.Series([True, None], dtype="boolean"), "missing"),
