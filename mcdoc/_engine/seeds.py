@@ -1,4 +1,7 @@
-"""From a user's `rng` to one seed, and from that seed to independent streams."""
+"""Turn the user's `rng` into one seed, and that seed into independent streams.
+
+A *stream* is a NumPy generator that is determined by the seed and a key.
+"""
 
 from collections.abc import Callable, Sequence
 from functools import partial
@@ -20,7 +23,7 @@ Rng = (
 
 
 def seed_from(rng: Rng) -> int:
-    """Keep a whole number as it is; from anything else, draw 128 bits."""
+    """Return `rng` if it is an integer, or else a 128-bit seed drawn from it."""
     try:
         generator = np.random.default_rng(rng)
     except (TypeError, ValueError) as error:
@@ -35,16 +38,18 @@ def seed_from(rng: Rng) -> int:
 
 def stream(seed: int, *key: int) -> np.random.Generator:
     """Make the generator that belongs to `key`, the same in any thread or process."""
-    # An explicit key, since `spawn` depends on how often it was called before.
+    # Set the key explicitly. The keys that `SeedSequence.spawn` gives depend on how
+    # often it has been called before.
     return np.random.Generator(
         np.random.SFC64(np.random.SeedSequence(seed, spawn_key=key))
     )
 
 
 def numbers_drawn(rng: np.random.Generator) -> int:
-    """Count the 64-bit numbers that a stream has given. SFC64 keeps a counter."""
+    """Count the 64-bit numbers that a stream has produced, from SFC64's counter."""
     state: Any = rng.bit_generator.state
-    return int(state["state"]["state"][3]) - 13  # it starts at 1, and seeding takes 12
+    # The counter starts at 1, and seeding advances it by 12.
+    return int(state["state"]["state"][3]) - 13
 
 
 def was_used(rng: np.random.Generator) -> bool:
@@ -54,7 +59,10 @@ def was_used(rng: np.random.Generator) -> bool:
 
 
 class Intercepted(np.random.Generator):
-    """A generator whose every method is ``call(name, *arguments, **options)``."""
+    """A generator that redirects its methods to ``call(name, *arguments, **options)``.
+
+    The checks use it to see, or replace, the random numbers that a sampler gets.
+    """
 
     def __init__(self, rng: np.random.Generator, call: Callable[..., Any]) -> None:
         super().__init__(rng.bit_generator)
