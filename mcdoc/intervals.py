@@ -15,6 +15,10 @@ from mcdoc.methods.proportions import METHODS, Limits
 # `coverage` computes an interval for every likely count. Their number grows with the
 # binomial standard deviation, so this limit on the variance bounds the running time.
 MAX_COVERAGE_VARIANCE = 10**7
+# `coverage` ignores counts that are further from the mean than this many standard
+# deviations plus this many counts. Their total probability is below 1e-14. The extra
+# counts matter when hits are rare, since the binomial is then skewed.
+TAIL_SDS, TAIL_COUNTS = 8, 20
 
 
 class Interval(NamedTuple):
@@ -165,8 +169,7 @@ def coverage(
     limits_once = cache(limits)  # Nearby values of p need mostly the same intervals.
 
     def total(p: float, n: float) -> float:
-        # Counts further than this from the mean have a total probability below 1e-14.
-        reach = 8 * np.sqrt(n * p * (1 - p)) + 20
+        reach = TAIL_SDS * np.sqrt(n * p * (1 - p)) + TAIL_COUNTS
         k = np.arange(max(np.floor(n * p - reach), 0), min(n * p + reach, n) + 0.5)
         low, high = np.array([limits_once(j, n, alpha, method) for j in k.tolist()]).T
         return min(scipy.stats.binom.pmf(k, n, p)[(low <= p) & (p <= high)].sum(), 1)

@@ -20,6 +20,8 @@ MAX_DRAWS = 500
 # A draw that is quick when compiled could take minutes in Python. So the check also
 # stops after this many lines of Python, which take about a third of a second.
 MAX_LINES = 2 * 10**6
+# Compiled arithmetic can round differently, so the results need only be close.
+RTOL, ATOL = 1e-4, 1e-9
 
 
 class _OutOfLines(BaseException):
@@ -93,4 +95,4 @@ def _same(a: Any, b: Any) -> bool:
     if isinstance(a, tuple):
         return all(map(_same, a, b))
     a, b = np.asarray(a, complex), np.asarray(b, complex)
-    return a.shape == b.shape and np.allclose(a, b, 1e-4, 1e-9, equal_nan=True)
+    return a.shape == b.shape and np.allclose(a, b, RTOL, ATOL, equal_nan=True)

@@ -20,15 +20,17 @@ from mcdoc._engine.run import Sampler
 from mcdoc._engine.seeds import Intercepted, stream
 
 ROUNDING = 1e-5  # A relative tolerance, loose enough for single precision.
-SOLVER_TOLERANCE = (
-    # An iterative solver stops when the whole chunk has converged, so a draw's output
-    # may depend slightly on the other draws. Allow this fraction of the outputs'
-    # spread.
-    0.01
-)
+# An iterative solver stops when the whole chunk has converged, so a draw's output may
+# depend slightly on the other draws. Allow this fraction of the outputs' spread.
+SOLVER_TOLERANCE = 0.01
 # Limit a sampler's calls to the generator. Once rows have been made equal, a loop that
 # redraws until they differ would never end.
 MAX_CALLS = 1000
+# The numbers of draws that a sampler is asked for. They are not round numbers, so they
+# are unlikely to be the length of another axis.
+CONTINUOUS_ROWS, MIN_DISCRETE_ROWS = 29, 127
+SMALL_CHUNK = 16  # Chunks of this size or less have too few rows to check a sampler.
+MAX_COLUMNS = 100  # Comparing only a draw's first numbers keeps the check quick.
 
 CAUSES = (
     "There are three usual causes. (1) A mean, sum, std, max or sort lacks axis=1, and "
@@ -143,13 +145,13 @@ def check_sampler(sample: Sampler, probe: Values, largest: int) -> None:
     """
     # The draws' axis is recognised by its length, which another axis may share by
     # chance. So a sampler is refused only if it fails at two different sizes.
-    tries = [(_real_rows_moved, 29)]
+    tries = [(_real_rows_moved, CONTINUOUS_ROWS)]
     # A mistake changes few whole-number values, so they need more rows.
     if any(map(_is_whole, probe)):
-        tries.append((_counts_moved, max(4 * len(probe[0]), 128) - 1))
+        tries.append((_counts_moved, max(4 * len(probe[0]) - 1, MIN_DISCRETE_ROWS)))
     for moved, size in tries:
         sizes = min(size, largest - 1), min(size, largest - 1) - 2
-        if largest > 16 and all(moved(sample, n) for n in sizes):
+        if largest > SMALL_CHUNK and all(moved(sample, n) for n in sizes):
             raise ModelError(
                 "A draw from inputs changes with the random numbers of other draws, "
                 f"but it must depend on that draw only. {CAUSES}"
@@ -190,7 +192,7 @@ def _two_runs(sample: Sampler, size: int, kept: int, *replacements: Any) -> list
     # numbers are unrelated and the runs cannot be compared.
     pairs = zip(a, b, strict=True) if calls == other_calls else ()
     return [
-        (x.reshape(size, -1)[:, :100], y.reshape(size, -1)[:, :100])
+        (x.reshape(size, -1)[:, :MAX_COLUMNS], y.reshape(size, -1)[:, :MAX_COLUMNS])
         for x, y in pairs
         if x.shape == y.shape and x.dtype.kind in "biuf" and np.isfinite([x, y]).all()
     ]

@@ -16,7 +16,12 @@ FALSE_ALARM_RATE = 3e-7  # The probability of refusing draws that are independen
 # Use at least this many draws in all. They are enough to detect a scale that is shared
 # by a call's draws, and is ten times larger in some calls than in others.
 MIN_ROWS = 256
-MAX_GROUP_SIZE = 2**15
+MAX_GROUP_SIZE = 2**15  # This bounds the cost of the check in a long run.
+# A short run makes fewer calls of the sampler, so that each call has enough draws.
+SHORT_RUN, CALLS_IF_SHORT, CALLS = 2**11, 16, 32
+DRAWS_FOR_QUARTILES = 64  # From each call. The test needs only rough quartiles.
+# A column with fewer distinct values than this may be a design, such as 0, 1, 0, 1.
+MIN_DISTINCT = 8
 
 
 def check_seeding(sample: Sampler, probe: Values) -> None:
@@ -64,7 +69,7 @@ def _has_fixed_noise(a: NDArray[Any], b: NDArray[Any]) -> bool:
         # Independent continuous values change direction at two steps in three, and
         # seldom tie.
         turns = np.count_nonzero(rises[1:] != rises[:-1])
-        if turns >= len(column) / 3 and len(np.unique(column)) >= 8:
+        if turns >= len(column) / 3 and len(np.unique(column)) >= MIN_DISTINCT:
             return True
     return False
 
@@ -78,7 +83,7 @@ def check_independence(sample: Sampler, draws: int, largest: int) -> None:
     Counts of independent draws are binomial whatever their distribution, so heavy tails
     cannot cause a false alarm.
     """
-    calls = 16 if draws < 2**11 else 32
+    calls = CALLS_IF_SHORT if draws < SHORT_RUN else CALLS
     size = min(draws // (3 * calls), 4 * math.isqrt(draws), MAX_GROUP_SIZE)
     size = max(size, MIN_ROWS // calls)
     # Alternating two sizes also detects draws that depend on how many are asked for.
@@ -89,7 +94,7 @@ def check_independence(sample: Sampler, draws: int, largest: int) -> None:
     if not is_random.any():
         return
     groups = [group[is_random] for group in groups]
-    pooled = np.sort(np.hstack([group[:, :64] for group in groups]))
+    pooled = np.sort(np.hstack([group[:, :DRAWS_FOR_QUARTILES] for group in groups]))
     low, middle, high = pooled.T[np.arange(1, 4) * len(pooled.T) // 4, :, None]
     parts = [(x < middle, x > middle, (x < low) | (x > high)) for x in groups]
     hits = np.column_stack([np.count_nonzero(np.vstack(x), axis=1) for x in parts])

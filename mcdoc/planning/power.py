@@ -11,6 +11,9 @@ from mcdoc.methods.binomial import at_most, solve
 from mcdoc.methods.proportions import z_value
 from mcdoc.planning._search import least
 
+ROUNDING = 1e-12  # A value typed exactly at a bound may miss it by a rounding error.
+MAX_NONCENTRALITY = 1e4  # SciPy's noncentral t returns NaN for far larger values.
+
 
 def draws_to_compare(
     a: float,
@@ -92,7 +95,7 @@ def draws_to_compare(
     else:
         null = _checks.proportion("disagree", disagree, ends=True)
         most = min(a + b, 2 - a - b)
-        if not gap - 1e-12 <= null <= most + 1e-12:
+        if not gap - ROUNDING <= null <= most + ROUNDING:
             raise ValueError(
                 f"With rates of {a:g} and {b:g}, disagree must be from {gap:g} to "
                 f"{most:g}; got {null:g}."
@@ -116,9 +119,7 @@ def _draws_for_means(
         # Welch's degrees of freedom, which are 2(n - 1) if the SDs are equal.
         degrees = (n - 1) / shares
         critical = scipy.stats.t.isf(alpha / 2, degrees)
-        noncentrality = min(
-            gap / sd_of_difference * math.sqrt(n), 1e4
-        )  # SciPy returns NaN for a huge noncentrality, so cap it.
+        noncentrality = min(gap / sd_of_difference * math.sqrt(n), MAX_NONCENTRALITY)
         return scipy.stats.nct.sf(critical, degrees, noncentrality) >= power
 
     return least(lambda n: n > 1 and powerful_enough(n))

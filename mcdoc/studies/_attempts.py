@@ -10,11 +10,9 @@ from mcdoc.studies import _columns
 from mcdoc.studies._columns import Column, numbered
 from mcdoc.studies.measures import Values
 
-MIN_ROWS_PER_LEVEL = (
-    # A column with fewer rows than this for each of its values is taken for a result or
-    # an index, and not for a factor.
-    5
-)
+# A column with fewer rows than this for each of its values is taken for a result or an
+# index, and not for a factor.
+MIN_ROWS_PER_LEVEL = 5
 NAME_THEM = (
     "List the columns that define a scenario in by=, and name the column of methods in "
     "method=."

@@ -68,9 +68,8 @@ def replay_stored(
                 first.setdefault((not record.rows, s), job)
     # Take a success and a failure from each scenario, then a sample of the whole store.
     sample = np.random.default_rng(0).permutation(list(stored))[:n_checked].tolist()
-    jobs = list(dict.fromkeys([first[key] for key in sorted(first)] + sample))[
-        :n_checked
-    ]
+    chosen = [first[key] for key in sorted(first)] + sample
+    jobs = list(dict.fromkeys(chosen))[:n_checked]
 
     # Run one job in this process. Any counter or cache in the model then changes, and
     # the fingerprint can mark it as state.

@@ -19,6 +19,7 @@ from mcdoc.studies._scenarios import Scenario
 
 APPLICATION_ID = int.from_bytes(b"mcdc")
 FORMAT = 3  # The newest format that this release can read.
+LOCK_SECONDS = 60  # How long to wait while another run writes to the same store.
 
 SCHEMA = (
     f"PRAGMA application_id = {APPLICATION_ID}",
@@ -161,7 +162,7 @@ def open_store(
     )
     try:
         db = sqlite3.connect(
-            path, timeout=60, isolation_level=None, check_same_thread=False
+            path, timeout=LOCK_SECONDS, isolation_level=None, check_same_thread=False
         )
         with closing(db):
             if seed is not None and _is_new(db, path):

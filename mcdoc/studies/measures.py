@@ -44,6 +44,9 @@ TITLES = {
 # The smallest possible value of each measure that is bounded only from below.
 LOWER_BOUNDS = dict.fromkeys(["mse", "model_se"], 0.0)
 LOWER_BOUNDS |= dict.fromkeys(["relative_precision", "relative_se_error"], -100.0)
+# The step of a central difference, in standard deviations of the errors. A smaller
+# step would make the slope noisier, and a larger step would make it more biased.
+SLOPE_STEP = 0.25
 
 
 def average(x: Values) -> Values:
@@ -102,7 +105,7 @@ def bias_eliminated_coverage(d: Values, low: Values, high: Values) -> Measure:
 
     The true value has already been subtracted from `low` and `high`.
     """
-    bias, step = average(d), sd(d) / 4
+    bias, step = average(d), SLOPE_STEP * sd(d)
     hits = covers(low, high, bias)
     # The bias is itself estimated, so its error adds to the error of the coverage. The
     # delta method needs the slope of the coverage with respect to the bias, which a

@@ -13,6 +13,9 @@ from mcdoc.studies.measures import TITLES
 UNBOUNDED_MARK = "†"
 # A standard error below this fraction of the values is only floating-point rounding.
 ROUNDING = 1e-12
+# Outside these powers of ten for the last digit, a number would have a long string of
+# zeros, so it is written in scientific notation.
+MIN_PLAIN_PLACE, MAX_PLAIN_PLACE = -8, 4
 
 
 def report(summary: pd.DataFrame, across: str | None = None) -> pd.DataFrame:
@@ -172,7 +175,6 @@ def _cell(row: Any, last: int | None) -> str:
 def _number(x: float, last: int | None) -> str:
     if last is None or math.isinf(x):
         return f"{x:zg}"
-    # Use scientific notation in place of a long string of zeros.
-    if not -8 <= last <= 4:
+    if not MIN_PLAIN_PLACE <= last <= MAX_PLAIN_PLACE:
         return f"{x / 10 ** (last + 1):z.1f}e{last + 1}"
     return f"{round(x, -last):z.{max(-last, 0)}f}"

@@ -36,6 +36,9 @@ FAILURE_TEST_LEVEL = 1e-5
 # The power of an exact test can drop from one size to a slightly larger size, because
 # its statistic is discrete. A drop larger than this needs another explanation.
 MAX_POWER_DROP = 0.2
+# The shape of the power curve is judged with 99% intervals, so that noise is seldom
+# mistaken for a rise or a fall.
+SHAPE_ALPHA = 0.01
 
 log = logging.getLogger("mcdoc")
 
@@ -259,7 +262,8 @@ def _refuse_if_it_falls(result: SampleSize) -> None:
     Only a peak at a size below the estimate matters, since the search has missed it.
     """
     sizes, hits, trials = result.tally.T
-    low, high = np.transpose([clopper_pearson(k, m, 0.01) for _, k, m in result.tally])
+    limits = [clopper_pearson(k, m, SHAPE_ALPHA) for _, k, m in result.tally]
+    low, high = np.transpose(limits)
     is_passed_over = (hits / trials >= result.power) & ~(sizes >= result.estimate)
     # These matrices have a row for a smaller size, and a column for a larger size.
     ratio = sizes / sizes[:, None]
@@ -284,7 +288,7 @@ def _refuse_if_it_falls(result: SampleSize) -> None:
 def _refuse_unless_it_rises(result: SampleSize) -> None:
     """Raise an error if the power falls, or is too low and shows no sign of rising."""
     first, last = (
-        (hits / trials, *clopper_pearson(hits, trials, 0.01))
+        (hits / trials, *clopper_pearson(hits, trials, SHAPE_ALPHA))
         for _, hits, trials in result.tally[[0, -1]]
     )
     least, most = mover_interval(last, first)

@@ -125,7 +125,11 @@ def test_a_timing_may_be_an_output(tmp_path):
         (lambda rng: {"x": np.random.default_rng().random()}, {}, "all its randomness"),
         (lambda rng: {"hit": np.random.default_rng(4).random() < 0.05}, {}, "never"),
         (lambda rng: {"hit": stats.norm.rvs() > 1.645}, {}, "never used"),
-        (lambda rng: {"hit": rng.normal() + STRAY.normal() > 2}, {}, "different values of 'hit'"),
+        (
+            lambda rng: {"hit": rng.normal() + STRAY.normal() > 2},
+            {},
+            "different values of 'hit'",
+        ),
         (
             lambda rng: {"x": rng.random(), "hit": int(STRAY.random() < 0.05)},
             {},
