@@ -106,6 +106,9 @@ def interval(
 
     Examples
     --------
+    The first interval is for 23 hits in 1,000 draws. The second result is an upper
+    bound for an event that never happened in 10,000 draws.
+
     >>> import mcdoc
     >>> low, high = mcdoc.interval(23, 1000)
     >>> print(f"{low:.4f} to {high:.4f}")
@@ -154,6 +157,8 @@ def coverage(
 
     Examples
     --------
+    For a rare event, one more draw can lower the coverage of Wald's interval sharply.
+
     >>> import mcdoc
     >>> print(mcdoc.coverage(0.005, [591, 592], method="wald").round(3))
     [0.945 0.792]

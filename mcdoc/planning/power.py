@@ -63,6 +63,9 @@ def draws_to_compare(
 
     Examples
     --------
+    The first call compares two accuracies on separate cases. The second uses the same
+    cases for both methods, which needs far fewer. The third compares two means.
+
     >>> import mcdoc
     >>> print(mcdoc.draws_to_compare(0.71, 0.73, power=0.8))
     7911

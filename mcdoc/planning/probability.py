@@ -132,6 +132,9 @@ def draws_needed(
 
     Examples
     --------
+    These calls plan for any probability to within ±0.01, for 100 hits of a rare event,
+    and for a mean with a standard error of 0.005.
+
     >>> import mcdoc
     >>> print(mcdoc.draws_needed(abs_error=0.01))
     9701

@@ -118,13 +118,14 @@ def performance(
 
     - Estimates and `truth` give ``bias``, ``relative_bias``, ``mse`` (mean squared
       error) and ``empirical_se`` (the standard deviation of estimate − truth).
-    - Standard errors as well give ``model_se`` (their root mean square) and
+    - With standard errors, you also get ``model_se`` (their root mean square) and
       ``relative_se_error`` (the percentage by which it exceeds ``empirical_se``).
-    - Intervals, or standard errors, also give ``coverage`` (the proportion of intervals
-      that contain the true value) and ``bias_eliminated_coverage`` (the proportion that
-      contain the true value plus the bias).
-    - A test gives ``power``, the proportion of replicates that reject. Where the null
-      hypothesis is true, this is the type I error rate.
+    - With limits or standard errors, you also get ``coverage`` (the proportion of
+      intervals that contain the true value) and ``bias_eliminated_coverage`` (the
+      proportion that contain the true value plus the bias).
+    - A test gives ``power``, the proportion of replicates that reject. The test comes
+      from `p` or `reject`, or else from the intervals and `null`. Where the null
+      hypothesis is true, ``power`` is the type I error rate.
     - Estimates without `truth` give ``mean``.
     - `reference` adds ``relative_precision`` (the percentage gain in 1 / variance),
       ``mean_difference``, ``mse_difference``, ``coverage_difference`` and
@@ -147,6 +148,8 @@ def performance(
 
     Examples
     --------
+    Here five fits estimate a true value of 1, and the last fit failed.
+
     >>> import mcdoc
     >>> import pandas as pd
     >>> fits = pd.DataFrame({"estimate": [0.5, 1, 1.5, 2, None]})

@@ -121,7 +121,7 @@ def sample_size(
     Examples
     --------
     >>> import mcdoc
-    >>> def z_test(rng, n):  # by the formula, it needs 126
+    >>> def z_test(rng, n):  # the exact answer is n = 126
     ...     return rng.normal(0.25, 1, n).mean() * n**0.5 > 1.96
     >>> print(mcdoc.sample_size(z_test, n=(3, 2000), rng=1))
     n = 125 (95% interval 120 to 131)
