@@ -93,7 +93,7 @@ def test_a_pilots_plan_is_seldom_too_small_or_far_too_large(
     [
         (mcdoc.Proportion(0, 99), {"rel_error": 0.1}, "no hits"),
         (mcdoc.Mean(0.1, 1, 99), {"rel_error": 0.1}, "cannot tell the mean from 0"),
-        (mcdoc.Mean(2, 0, 99), {"abs_error": 0.1}, "all its values are equal"),
+        (mcdoc.Mean(2, 0, 99), {"abs_error": 0.1}, "all the values are equal"),
         (
             mcdoc.Quantile(0.999, range(99), correlated=False),
             {"abs_error": 0.1},

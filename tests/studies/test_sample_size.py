@@ -182,7 +182,7 @@ def test_bad_arguments_are_refused(options, message):
 
 
 def test_it_refuses_to_plan_draws():
-    with pytest.raises(ValueError, match="Four times the repeats"):
+    with pytest.raises(ValueError, match="multiply repeats by 4"):
         search(z_test).draws_needed(1)
 
 
@@ -264,4 +264,4 @@ def test_an_exact_tests_saw_tooth_is_not_taken_for_a_fall():
     sizes = np.arange(2001)
     critical = stats.binom.isf(0.05, sizes, 0.05)
     found = search(lambda rng, n: rng.binomial(n, 0.15) > critical[n], repeats=4000)
-    assert "ragged" in str(found)
+    assert "jump up and down" in str(found)
