@@ -78,7 +78,7 @@ CLOSE_CONTROLS: dict[str, tuple[Any, Any, float, Any]] = {
         Z.sf(2.005),
         (lambda z: z > 2, Z.sf(2)),
     ),
-    "X if under 8, plus Z/30; X as control": (
+    "(X if X < 8, else 0) + Z/30; X as control": (
         lambda x, z: x * (x < 8) + z / 30,
         [X, Z],
         1 - 9 * np.exp(-8),
@@ -97,7 +97,7 @@ def means() -> Iterator[Case]:
 def designs() -> Iterator[Case]:
     """`expectation` with a design or a control."""
     ways: dict[str, dict[str, Any]] = {
-        "pairs": {"design": "antithetic"},
+        "antithetic pairs": {"design": "antithetic"},
         "Sobol": {"design": "sobol"},
         "Z as control": {"control": (lambda z: z, 0)},
     }
@@ -118,7 +118,8 @@ def designs() -> Iterator[Case]:
     sobol = partial(price, design="sobol")
     yield Case("Asian call; Sobol", sobol, CALL.exact)
     yield Case("Asian call; control", partial(price, control=CALL.control), CALL.exact)
-    yield Case("Asian call; both", partial(sobol, control=CALL.control), CALL.exact)
+    both = partial(sobol, control=CALL.control)
+    yield Case("Asian call; Sobol and control", both, CALL.exact)
 
 
 def stopped() -> Iterator[Case]:
@@ -167,7 +168,7 @@ def early() -> Iterator[Case]:
     for (name, law), first in product(laws.items(), (10, 30)):
         options = {"abs_error": 0.3 * law.std(), "min_draws": first, "check": False}
         run = partial(mcdoc.expectation_within, np.positive, law, **options)
-        yield Case(f"{name}, from {first}", run, law.mean())
+        yield Case(f"{name}, first check at {first} draws", run, law.mean())
 
 
 def every_look(laws: list[Any], step: int, cluster: int, rng: int) -> dict[str, Any]:
@@ -189,10 +190,10 @@ def anytime() -> Iterator[Case]:
     """`interval(anytime=True)`."""
     rate = stats.bernoulli
     for name, laws, step, cluster in [
-        ("Exponential mean, every 10", [X], 10, 1),
-        ("Lognormal mean, sigma 1, every 50", [stats.lognorm(1)], 50, 1),
-        ("Lognormal mean, sigma 2, every 50", [stats.lognorm(2)], 50, 1),
-        ("Paired rates of 0.7, every 50", [rate(0.7)] * 2, 50, 1),
+        ("Exponential mean, every 10 draws", [X], 10, 1),
+        ("Lognormal mean, sigma 1, every 50 draws", [stats.lognorm(1)], 50, 1),
+        ("Lognormal mean, sigma 2, every 50 draws", [stats.lognorm(2)], 50, 1),
+        ("Paired rates of 0.7, every 50 draws", [rate(0.7)] * 2, 50, 1),
         ("Paired rates of 0.7, every 5 clusters of 10", [rate(0.7)] * 2, 50, 10),
         ("A rate of 0.05, every 5 clusters of 10", [rate(0.05)], 50, 10),
     ]:
@@ -314,7 +315,7 @@ def awkward() -> Iterator[Case]:
         run = partial(statistic, shortfall, partial(np.minimum, cap), X, 10_000)
         truth = min(cap, np.log(100)) + max(1 - 100 * capped, 0)
         yield Case(f"99% shortfall, with {capped:.1%} of losses at a cap", run, truth)
-    for given, flags_alone in ("the waits", False), ("flags alone", True):
+    for given, flags_alone in ("the waits", False), ("the hits alone", True):
         name = f"P(wait > 95th percentile) in a queue at a load of 0.9, from {given}"
         yield Case(name, partial(queue_event, flags_alone), 0.05)
 
@@ -356,7 +357,7 @@ def until() -> Iterator[Case]:
         ("P80 of a gamma; Sobol", p80, wait, 0.001, "sobol", wait.ppf(0.8)),
         ("P99 of a lognormal", p99, loss, 0.05, plain, loss.ppf(0.99)),
         ("SD of a gamma", sd, wait, 0.02, plain, wait.std()),
-        ("SD of a gamma; pairs", sd, wait, 0.02, "antithetic", wait.std()),
+        ("SD of a gamma; antithetic pairs", sd, wait, 0.02, "antithetic", wait.std()),
         ("SD of t(5)", sd, stats.t(5), 0.02, plain, stats.t(5).std()),
         ("Mean of a lognormal", mean, loss, 0.02, plain, loss.mean()),
         ("99% shortfall of a gamma", shortfall, wait, 0.02, plain, tail(wait)),
@@ -369,7 +370,7 @@ def until() -> Iterator[Case]:
         run = partial(stopped_on, ask, law, error, design)
         yield Case(f"{name}, to {100 * error:g}%", run, truth, 500)
     for plans in (2, 8):
-        name = f"One of {plans} equal plans is never ruled out"
+        name = f"The best of {plans} outputs with equal means"
         yield Case(name, partial(watched, plans), {"": 0}, 300)
 
 
@@ -411,7 +412,7 @@ def weighted() -> Iterator[Case]:
     for centre, sd in [(3, 1), (3, 3), (1, 1), (3, 0.5), (3, 0.2), (6, 1)]:
         proposal = stats.norm(centre, sd)
         run = partial(mcdoc.importance, lambda z: z > 3, Z, proposal, draws=10_000)
-        yield Case(f"From mean {centre} and SD {sd}", run, Z.sf(3), 1000, (1,))
+        yield Case(f"Proposal with mean {centre} and SD {sd}", run, Z.sf(3), 1000, (1,))
 
 
 def rare() -> Iterator[Case]:
@@ -484,14 +485,15 @@ def own_draws() -> Iterator[Case]:
         run = partial(chain, rho, size, np.asarray)
         yield Case(f"AR(1) at {rho}, {size:,} values", run, 0, 2000)
     run = partial(chain, 0.95, 10_000, lambda z: z > 2)
-    yield Case("AR(1) at 0.95, share of 10,000 above 2", run, Z.sf(2), 2000)
-    yield Case("AR(1) at 0.95, under a season", partial(hidden_chain, 0.95, 1, 3), 0)
+    yield Case("AR(1) at 0.95, proportion above 2", run, Z.sf(2), 2000)
+    run = partial(hidden_chain, 0.95, 1, 3)
+    yield Case("AR(1) at 0.95, plus a seasonal cycle and noise", run, 0)
     for rho, weight in [(0.995, 0.1), (0.999, 0.05)]:
         run = partial(hidden_chain, rho, weight, 0)
-        yield Case(f"{weight} of an AR(1) at {rho}, in noise", run, 0)
+        yield Case(f"Noise plus {weight} × an AR(1) at {rho}", run, 0)
     for apart in (0.1, 1):
         run = partial(four_chains, 0.8, apart)
-        yield Case(f"Four labelled chains, whose levels have an SD of {apart}", run, 0)
+        yield Case(f"Four labelled chains, whose means have an SD of {apart}", run, 0)
     rate = stats.bernoulli
     for name, a, b, size in [
         ("Rates of 0.71 and 0.73", rate(0.71), rate(0.73), 200),
@@ -501,7 +503,7 @@ def own_draws() -> Iterator[Case]:
     ]:
         for paired in (False, True):
             run = partial(difference, a, b, size, paired)
-            label = f"{name}, {size:,} {'pairs' if paired else 'each'}"
+            label = f"{name}, {size:,} {'pairs' if paired else 'in each set'}"
             yield Case(label, run, a.mean() - b.mean(), 2000)
 
 

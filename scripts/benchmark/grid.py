@@ -24,8 +24,8 @@ RUNS, Q = 1000, 0.9
 LAWS: dict[str, tuple[Any, Callable[[Any], Any]]] = {
     "normal": (stats.norm(1), lambda z: 1 + z),
     "exponential": (stats.expon(), lambda z: -special.log_ndtr(-z)),
-    "lognormal 1": (stats.lognorm(1), np.exp),
-    "lognormal 2": (stats.lognorm(2), lambda z: np.exp(2 * z)),
+    "lognormal, sigma 1": (stats.lognorm(1), np.exp),
+    "lognormal, sigma 2": (stats.lognorm(2), lambda z: np.exp(2 * z)),
 }
 
 
@@ -77,10 +77,10 @@ ORDINARY: dict[str, Callable[..., mcdoc.Sample]] = {
 }
 HARD: list[tuple[str, Callable[..., mcdoc.Sample], str]] = [
     ("30 independent", partial(drawn, "independent", 30), "exponential"),
-    ("1,000 independent", ORDINARY["1,000 independent"], "lognormal 1"),
-    ("10,000 independent", partial(drawn, "independent", 10_000), "lognormal 1"),
-    ("10,000 independent", partial(drawn, "independent", 10_000), "lognormal 2"),
-    ("2,048 Sobol points", ORDINARY["2,048 Sobol points"], "lognormal 1"),
+    ("1,000 independent", ORDINARY["1,000 independent"], "lognormal, sigma 1"),
+    ("10,000 independent", partial(drawn, "independent", 10_000), "lognormal, sigma 1"),
+    ("10,000 independent", partial(drawn, "independent", 10_000), "lognormal, sigma 2"),
+    ("2,048 Sobol points", ORDINARY["2,048 Sobol points"], "lognormal, sigma 1"),
     ("5 clusters of 200", partial(clustered, 5, 200, 0), "exponential"),
     ("20 very unequal clusters", partial(clustered, 20, 100, 1.5), "exponential"),
     ("A chain of 1,000 at 0.99", partial(chained, 1, 1000, 0.99), "exponential"),

@@ -36,7 +36,7 @@ CASES = [  # a name, a call, the pilot's draws, and the absolute error to plan f
     ("0.9 quantile of X", partial(mcdoc.quantile, abs, X, 0.9), 500, 0.1),
     ("sin(U); Sobol", mean(np.sin, stats.uniform(), design="sobol"), 4096, 1e-4),
     ("exp(Z); Sobol", mean(np.exp, Z, design="sobol"), 1024, 0.05),
-    ("exp(Z); pairs", mean(np.exp, Z, design="antithetic"), 500, 0.05),
+    ("exp(Z); antithetic pairs", mean(np.exp, Z, design="antithetic"), 500, 0.05),
     ("cos(Z); Z² as control", mean(np.cos, Z, control=(np.square, 1)), 500, 0.004),
 ]
 

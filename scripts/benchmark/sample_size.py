@@ -72,15 +72,15 @@ SMOOTH = [
 OTHERS = [
     Case("t test, effect 1.2", partial(t_test, 1.2)),
     Case("t test, effect 2.4", partial(t_test, 2.4)),
-    Case("Clusters of 20", partial(clustered, 0.5, SIZES, 20)),
+    Case("Number of clusters of 20 people", partial(clustered, 0.5, SIZES, 20)),
     Case("50% power", partial(t_test, 0.3), power=0.5),
     Case("95% power", partial(t_test, 0.3), power=0.95),
-    Case("Range ends at n", partial(t_test, 0.2), top=394),
+    Case("Search range ends at the true n", partial(t_test, 0.2), top=394),
     Case("400 repeats", partial(t_test, 0.2), repeats=400),
     Case("100 repeats", partial(t_test, 0.2), repeats=100),
     Case("10% of fits fail", lambda: 0.9 * t_test(0.5)),
     Case("17% of fits fail", lambda: 0.83 * t_test(0.5)),
-    Case("People in 6 clusters an arm", partial(clustered, 0.5, 6, SIZES)),
+    Case("Cluster size, with 6 clusters an arm", partial(clustered, 0.5, 6, SIZES)),
 ]
 EXACT = [
     Case(f"{null:g} against {actual:g}", partial(binomial, null, actual))
