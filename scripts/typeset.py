@@ -25,10 +25,20 @@ def tex(value: float, spec: str = ",") -> str:
     return re.sub(r"e([+-]\d+)", lambda p: rf"\times 10^{{{int(p[1])}}}", text)
 
 
-def describe(shares: dict[str, float], what: str = "Covers", worst: Any = min) -> str:
-    """Sum up a table in a line, which names its worst case."""
-    case = worst(shares, key=shares.get)
-    return (
-        f"{what}: {median(shares.values()):.1%} at the median of {len(shares)} cases, "
-        f"and {shares[case]:.1%} at worst ({case})"
-    )
+def describe(cases: dict[str, tuple[float, int]]) -> dict[str, Any]:
+    """Summarise a table of 95% intervals, from each case's coverage and its runs.
+
+    A case is `poor` if its coverage is more than three standard errors below 95%.
+    Chance alone seldom does that, even in a table of a hundred cases.
+    """
+    coverages = [coverage for coverage, _ in cases.values()]
+    poor = [
+        (name, coverage)
+        for name, (coverage, runs) in cases.items()
+        if coverage < 0.95 - 3 * (0.95 * 0.05 / runs) ** 0.5
+    ]
+    return {
+        "median": median(coverages),
+        "lowest": min(coverages),
+        "poor": sorted(poor, key=lambda case: case[1]),
+    }

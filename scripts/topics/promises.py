@@ -1,4 +1,4 @@
-"""The promises page, from the trials that `make coverage` recorded."""
+"""The promises page, from the measurements that `make coverage` recorded."""
 
 import json
 
@@ -17,14 +17,14 @@ def make(out: Outputs) -> None:
         rows = [
             {
                 "Case": TITLES.get(case["case"], case["case"]),
-                "Covers": case["covered"] / case["runs"],
-                "Open": case["open"] / case["runs"],
+                "Coverage": case["covered"] / case["runs"],
+                "Unbounded": case["open"] / case["runs"],
                 "Runs": case["runs"],
             }
             for case in cases
         ]
         out.table(group, rows, ["", ".1%", ".0%", ","])
-        gist[group] = describe({row["Case"]: row["Covers"] for row in rows})
+        gist[group] = describe({x["Case"]: (x["Coverage"], x["Runs"]) for x in rows})
     for group, cases in json.loads(grid.RESULTS.read_text("utf-8")).items():
         rows = [
             {"Case": name} | {k: _cell(*counts) for k, counts in found.items()}
@@ -33,26 +33,29 @@ def make(out: Outputs) -> None:
         out.table(f"grid_{group}", rows, [""] * len(rows[0]))
         gist[f"grid_{group}"] = describe(
             {
-                f"{name}; {statistic}": covered / grid.RUNS
+                f"{statistic}; {name}": (covered / grid.RUNS, grid.RUNS)
                 for name, found in cases.items()
                 for statistic, (covered, _) in found.items()
             }
         )
+    pilots = json.loads(plans.RESULTS.read_text("utf-8"))
     rows = [
         {
             "Pilot": case["case"],
-            "Short": case["short"] / case["plans"],
+            "Enough": 1 - case["short"] / case["plans"],
             "Refused": 1 - case["plans"] / case["pilots"],
             "Cost": case["cost"],
         }
-        for case in json.loads(plans.RESULTS.read_text("utf-8"))
+        for case in pilots
     ]
     out.table("plans", rows, ["", ".1%", ".0%", ".1f"])
-    short = {row["Pilot"]: row["Short"] for row in rows}
-    gist["plans"] = describe(short, "Short", worst=max)
+    gist["plans"] = describe(
+        {x["case"]: (1 - x["short"] / x["plans"], x["plans"]) for x in pilots}
+    )
     out.values(pilots=plans.PILOTS, grid_runs=grid.RUNS, gist=gist)
 
 
-def _cell(covered: int, left_open: int) -> str:
-    share = f"{left_open / grid.RUNS:.0%}"
-    return f"{covered / grid.RUNS:.1%}" + ("" if share == "0%" else f" ({share})")
+def _cell(covered: int, unbounded: int) -> str:
+    """Write a coverage, and in brackets any proportion of unbounded intervals."""
+    bracket = f" ({unbounded / grid.RUNS:.0%})"
+    return f"{covered / grid.RUNS:.1%}" + ("" if bracket == " (0%)" else bracket)

@@ -1,4 +1,4 @@
-"""The search for a sample size, from the trials that `make coverage` recorded."""
+"""The search for a sample size, from the measurements that `make coverage` recorded."""
 
 import json
 
@@ -10,31 +10,32 @@ READINGS = {
     "error": "Search",
     "joined": "Grid",
     "fivefold": "Grid, 20,000",
-    "fitted": "Grid, fitted",
+    "fitted": "Grid, probit fit",
 }
 
 
 def make(out: Outputs) -> None:
     results = json.loads(RESULTS.read_text("utf-8"))
+    runs = results["runs"]
     rows = [
         {
             "Case": case["case"],
-            "n": case["n"],
+            "True n": case["n"],
             "Error": case["error"],
-            "Covers": case["covered"],
-            "Open": case["open"],
+            "Coverage": case["covered"],
+            "Unbounded": case["open"],
         }
         for case in results["smooth"]
     ]
     out.table("smooth", rows, ["", ",", ".1f", ".1%", ".0%"])
-    gist = {"smooth": describe({row["Case"]: row["Covers"] for row in rows})}
+    gist = {"smooth": describe({x["Case"]: (x["Coverage"], runs) for x in rows})}
     rows = [
         {
             "Rates": case["case"],
-            "n": case["trend"]["n"],
+            "True n": case["trend"]["n"],
             "Error": case["trend"]["error"],
         }
-        | {"Covers": case["trend"]["covered"]}
+        | {"Coverage": case["trend"]["covered"]}
         | {
             name.title(): f"{case[name]['n']} ({case[name]['covered']:.0%})"
             for name in ("first", "last")
@@ -42,21 +43,21 @@ def make(out: Outputs) -> None:
         for case in results["exact"]
     ]
     out.table("exact", rows, ["", ",", ".1f", ".1%", "", ""])
-    gist["exact"] = describe({row["Rates"]: row["Covers"] for row in rows})
+    gist["exact"] = describe({x["Rates"]: (x["Coverage"], runs) for x in rows})
 
-    raced = [case for case in results["smooth"] if "joined" in case]
+    with_grid = [case for case in results["smooth"] if "joined" in case]
     rows = [
         {"Case": case["case"]}
         | {title: case[key] / case["n"] for key, title in READINGS.items()}
-        for case in raced
+        for case in with_grid
     ]
     out.table("grid", rows, ["", *[".1%"] * 4])
     out.values(
         gist=gist,
-        runs=results["runs"],
+        runs=runs,
         lowest=min(case["lowest"] for case in results["exact"]),
         **{
-            key: min((case[key] / case["error"]) ** 2 for case in raced)
+            key: min((case[key] / case["error"]) ** 2 for case in with_grid)
             for key in ("joined", "fitted")
         },
     )
