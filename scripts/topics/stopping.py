@@ -1,4 +1,4 @@
-"""The stopping guide: the obvious rule's true coverage, beside ours."""
+"""The stopping guide: the true coverage of the naive rule, and of mcdoc's."""
 
 from typing import Any
 
@@ -34,9 +34,7 @@ def make(out: Outputs) -> None:
     ours, (low, high) = np.array(covered) / RUNS, mcdoc.interval(covered, RUNS)
     ax.vlines(grid, low, high, color=BLUE)
     ax.plot(grid, ours, "o-", color=BLUE, markersize=3, label="probability_within")
-    ax.plot(
-        grid, naive, "s-", color=RED, markersize=3, label="Stop when Wald is narrow"
-    )
+    ax.plot(grid, naive, "s-", color=RED, markersize=3, label="Naive rule")
     ax.axhline(0.95, **dashed())
     key(ax, columns=2)
     out.figure("coverage", ax)
@@ -44,8 +42,8 @@ def make(out: Outputs) -> None:
     shown = np.isin(grid, [0.5, 0.8, 0.95, 0.99])
     cost = {
         "True θ": grid[shown],
-        "Average draws": np.array(draws)[shown].round().astype(int),
-        "If θ were known": [
+        "Average draws made": np.array(draws)[shown].round().astype(int),
+        "Draws if θ were known": [
             mcdoc.draws_needed(p, abs_error=ERROR) for p in grid[shown]
         ],
     }
@@ -69,9 +67,9 @@ def looks(out: Outputs) -> None:
         np.transpose([x.interval(anytime=kind) for x in leads])
         for kind in (False, True)
     )
-    ax = frame(None, "Number of draws", "Difference in accuracy")
+    ax = frame(None, "Number of test cases", "Difference in accuracy")
     ax.fill_between(cases, *anytime, color=ORANGE, alpha=0.3, lw=0, label="Anytime")
-    ax.fill_between(cases, *fixed, color=BLUE, alpha=0.3, lw=0, label="Fixed")
+    ax.fill_between(cases, *fixed, color=BLUE, alpha=0.3, lw=0, label="Ordinary")
     ax.plot(cases, [x.estimate for x in leads], color=BLUE, label="Estimate")
     ax.axhline(0, **dashed())
     ax.set(xlim=(0, cases[-1]), ylim=(-0.25, 0.25))
@@ -85,7 +83,10 @@ def looks(out: Outputs) -> None:
 
 
 def by_stages(p: float, rng: np.random.Generator) -> Any:
-    """Run our rule. It sees only counts, so binomial ones can stand in for draws."""
+    """Run the rule of `probability_within` for an absolute error.
+
+    The rule sees only counts of hits, so a binomial count can stand in for the draws.
+    """
     rule, draws = SizedStages(Target(ERROR, False, 0.95), 10**9, 0), 0
     while size := rule.wanted:
         count = Moments.of_count(int(rng.binomial(size, p)), size)
@@ -95,9 +96,13 @@ def by_stages(p: float, rng: np.random.Generator) -> Any:
 
 
 def naive_coverage(p: float) -> float:
-    """Follow the chance of each count of hits, draw by draw, until all runs stop."""
+    """Compute the naive rule's coverage exactly.
+
+    Follow the probability of each count of hits, draw by draw, until all runs stop.
+    """
     z, covered = z_value(0.05), 0.0
-    going, fewest, n = np.ones(1), 0, 0  # going[i]: still running, with fewest + i hits
+    # going[i] is the probability that a run is still going, and has fewest + i hits.
+    going, fewest, n = np.ones(1), 0, 0
     while going.size:
         going, n = np.convolve(going, [1 - p, p]), n + 1
         estimate = (fewest + np.arange(going.size)) / n
