@@ -101,7 +101,7 @@ def test_a_run_beside_its_exact_answer_says_whether_it_held_it():
     html = (SITE / "guides/speed/index.html").read_bytes()
     text = BeautifulSoup(html, "html.parser").article.text
     ((low, high),) = re.findall(r"95% interval ([\d.]+) to ([\d.]+)", text)
-    verdict = "holds" if float(low) <= exact <= float(high) else "misses"
+    verdict = "contains" if float(low) <= exact <= float(high) else "misses"
     assert f"interval {verdict} the exact answer, {exact:.5f}." in text
 
 
