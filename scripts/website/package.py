@@ -71,27 +71,35 @@ def modules() -> list[Module]:
     ]
 
 
-def install(pip: str, extras: str = "") -> str:
-    """Write the command that installs the wheel, from as much as the build knows.
+def wheel_address() -> str:
+    """Give the wheel's public address, or "" if the build was not told the site's."""
+    site = os.environ.get("SITE_URL")
+    return f"{site.rstrip('/')}/downloads/{WHEEL}" if site else ""
+
+
+def command(pip: str, extras: str = "") -> str:
+    """Write the command that installs the wheel, from its address or a saved copy.
 
     In a browser, address.js rewrites it for wherever the site turns out to be.
     """
-    if site := os.environ.get("SITE_URL"):
-        address = f"{site.rstrip('/')}/downloads/{WHEEL}"
+    if address := wheel_address():
         return f'{pip} install "mcdoc{extras} @ {address}"'
-    return (
-        "# First save the wheel in this folder, from the site's install page.\n"
-        f'{pip} install "./{WHEEL}{extras}"'
-    )
+    return f'{pip} install "./{WHEEL}{extras}"'
+
+
+def install(pip: str, extras: str = "") -> str:
+    """Write the command for a notebook, with a comment if it needs a saved wheel."""
+    advice = '# First save the wheel from "Start with mcdoc" in this folder.\n'
+    return ("" if wheel_address() else advice) + command(pip, extras)
 
 
 def build(folder: Path) -> None:
     """Build the wheel and the source archive, with no network."""
     # Without this variable, Hatchling gives every file one fixed date.
     variables = {k: v for k, v in os.environ.items() if k != "SOURCE_DATE_EPOCH"}
-    command = [sys.executable, "-m", "hatchling", "build", "--directory", str(folder)]
+    hatch = [sys.executable, "-m", "hatchling", "build", "--directory", str(folder)]
     done = subprocess.run(
-        command, cwd=ROOT, env=variables, capture_output=True, text=True
+        hatch, cwd=ROOT, env=variables, capture_output=True, text=True
     )
     if done.returncode:
         raise PluginError(f"The package did not build:\n{done.stderr}")

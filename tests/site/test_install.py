@@ -14,7 +14,8 @@ from bs4 import BeautifulSoup
 from playwright.sync_api import expect
 
 from scripts.freshness import ROOT
-from scripts.website import package
+from scripts.website import fields, package
+from scripts.website.examples import blocks
 
 DOWNLOADS = ROOT / "site/downloads"
 CLIPBOARD = ["clipboard-read", "clipboard-write"]
@@ -31,11 +32,59 @@ def commands(visit, address):
     return [copy(block) for block in page.locator(".install .highlight").all()]
 
 
+def new_environment(folder):
+    """Make a virtual environment, and give a function that runs commands in it."""
+    venv.create(folder / "env", with_pip=True)
+    variables = {k: v for k, v in os.environ.items() if k != "PYTHONPATH"}
+    variables["PATH"] = f"{folder / 'env/bin'}{os.pathsep}{variables['PATH']}"
+
+    def shell(command):
+        return subprocess.check_output(
+            command, shell=True, cwd=folder, env=variables, text=True
+        )
+
+    return shell
+
+
 def test_the_commands_carry_the_address_that_the_site_is_served_from(visit, address):
     assert commands(visit, address) == [
         f'python -m pip install "mcdoc{extras} @ {address}downloads/{package.WHEEL}"'
         for extras in ("", "[fast,dask]")
     ]
+
+
+def test_with_javascript_the_reader_is_not_told_to_download_the_wheel(visit):
+    expect(visit("guides/start/").locator(".download-first")).to_have_count(0)
+
+
+@pytest.mark.parametrize("site", ["", "https://example.org/notes/"])
+def test_without_javascript_the_steps_suit_what_the_build_knows(site, monkeypatch):
+    monkeypatch.setenv("SITE_URL", site)
+    text = fields.fill((ROOT / "docs/guides/start.md").read_text("utf-8"), "start")
+    steps, commands = text.split('<div class="install"')
+    expected = [
+        f'"mcdoc{x} @ {site}downloads/{package.WHEEL}"'
+        if site
+        else f'"./{package.WHEEL}{x}"'
+        for x in ("", "[fast,dask]")
+    ]
+    assert ("First [download the wheel]" in steps) == (not site)
+    assert list(blocks(commands, "bash"))[:2] == [
+        f"python -m pip install {x}\n" for x in expected
+    ]
+
+
+@pytest.mark.slow
+def test_without_javascript_the_steps_install_the_package(visit, tmp_path):
+    page = visit("guides/start/", java_script_enabled=False)
+    if not page.locator(".download-first").count():
+        pytest.skip("this build's command names the public site")
+    with page.expect_download() as download:
+        page.get_by_role("link", name="download the wheel").click()
+    download.value.save_as(tmp_path / download.value.suggested_filename)
+    shell = new_environment(tmp_path)
+    shell(page.locator(".install code").first.inner_text().strip() + " --no-deps")
+    assert f"Version: {package.__version__}" in shell("python -m pip show mcdoc")
 
 
 def test_without_javascript_the_command_still_names_the_wheel(visit):
@@ -111,15 +160,7 @@ def test_the_link_to_the_repository_is_not_one_that_the_theme_looks_up(tmp_path)
 
 @pytest.mark.slow
 def test_the_command_installs_what_the_home_page_needs(visit, address, tmp_path):
-    venv.create(tmp_path / "env", with_pip=True)
-    variables = {k: v for k, v in os.environ.items() if k != "PYTHONPATH"}
-    variables["PATH"] = f"{tmp_path / 'env/bin'}{os.pathsep}{variables['PATH']}"
-
-    def shell(command):
-        return subprocess.check_output(
-            command, shell=True, cwd=tmp_path, env=variables, text=True
-        )
-
+    shell = new_environment(tmp_path)
     shell(commands(visit, address)[0])
     home = BeautifulSoup((ROOT / "site/index.html").read_bytes(), "html.parser")
     (tmp_path / "example.py").write_text(home.select_one(".language-python code").text)

@@ -1,7 +1,8 @@
 // Put the site's real address in each install command: only the browser knows it.
 
-// The two forms that `install` in scripts/website/package.py writes.
-const SAVED = /^# .*\n(.*) "\.\/(?<wheel>mcdoc-.*\.whl)(?<extras>.*)"/gm;
+// The two forms that `command` in scripts/website/package.py writes. In a notebook, a
+// comment comes before the first form.
+const SAVED = /^(?:# .*\n)?(.*) "\.\/(?<wheel>mcdoc-.*\.whl)(?<extras>.*)"/gm;
 const PUBLISHED = /^(.*) "mcdoc(?<extras>.*) @ .*\/(?<wheel>mcdoc-.*\.whl)"/gm;
 
 function withAddress(text) {
@@ -21,6 +22,9 @@ for (const code of document.querySelectorAll("article pre > code")) {
   code.textContent = text;
   code.closest(".highlight").classList.add("install");
 }
+
+// With its address, pip fetches the wheel, so the reader need not download it first.
+document.querySelector(".download-first")?.remove();
 
 // A downloaded notebook leaves the site behind, so it has to carry the address.
 for (const link of document.querySelectorAll('article a[download][href$=".ipynb"]')) {
