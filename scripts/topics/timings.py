@@ -37,10 +37,13 @@ def make(out: Outputs) -> None:
 
 
 def _label(problem: str) -> str:
+    """Mark a problem that was held out of the tuning, or that is rough."""
     return problem + "*" * (problem in UNSEEN) + "†" * (problem in ROUGH)
 
 
 def _equal_evaluations(out: Outputs, auto: Any, sobol: Any, net: Any) -> None:
+    """Compare the designs' errors and intervals, at one number of evaluations."""
+
     def rounded(gain: float) -> float:
         return float(f"{gain:.2g}")
 
@@ -49,11 +52,11 @@ def _equal_evaluations(out: Outputs, auto: Any, sobol: Any, net: Any) -> None:
             "Problem": _label(name),
             "Inputs": problem.dimension,
             "auto": rounded(auto.gain[name]),
-            "Shown": rounded(auto.shown[name]),
+            "Apparent": rounded(auto.shown[name]),
             "sobol": rounded(sobol.gain[name]),
-            "One net": rounded(net.gain[name]),
-            "Covers": auto.covered[name] / auto.runs[name],
-            "Spread": auto.spread[name],
+            "One scramble": rounded(net.gain[name]),
+            "Coverage": auto.covered[name] / auto.runs[name],
+            "Width ratio": auto.spread[name],
         }
         for name, problem in (TUNED | UNSEEN).items()
     ]
@@ -80,6 +83,7 @@ def _equal_evaluations(out: Outputs, auto: Any, sobol: Any, net: Any) -> None:
 
 
 def _to_a_tolerance(out: Outputs, key: str, ours: Any, theirs: Any) -> None:
+    """Compare the cost of reaching a tolerance with QMCPy's."""
     columns = {"evaluations": ",.0f", "seconds": ".3f", "within": ".0f"}
     rows = [
         {"Problem": _label(name)}
@@ -94,23 +98,24 @@ def _to_a_tolerance(out: Outputs, key: str, ours: Any, theirs: Any) -> None:
     out.table(f"{key}_each", rows, ["", "s", "s", "s"])
 
     rows = []
-    sets = {"Tuned on": list(TUNED), "Of those, rough†": ROUGH, "Unseen*": list(UNSEEN)}
+    sets = {"Tuning set": list(TUNED), "Rough†": ROUGH, "Held out*": list(UNSEEN)}
     for label, names in sets.items():
         a, b = ours.loc[names], theirs.loc[names]
-        landed = (f"{x.within.sum() / x.runs.sum():.1%}" for x in (a, b))
+        within = (f"{x.within.sum() / x.runs.sum():.1%}" for x in (a, b))
         rows.append(
             {
                 "Problems": label,
                 "Evaluations": gmean(a.evaluations / b.evaluations),
                 "Without checks": gmean((a.evaluations - a.checks) / b.evaluations),
                 "Seconds": gmean(a.seconds / b.seconds),
-                "Within": " / ".join(landed),
+                "Within": " / ".join(within),
             }
         )
     out.table(key, rows, ["", ".2f", ".2f", ".2f", "s"])
 
 
 def _qmcpy_at_its_limit(out: Outputs, theirs: Any) -> None:
+    """List the problems on which QMCPy ran out of points before it was reliable."""
     failed = theirs.runs - theirs.within > learnt_design.MOST_MISSES
     out.values(still_unreliable=list(theirs.index[failed]))
 
@@ -187,7 +192,7 @@ def _rare_events(out: Outputs, results: dict[str, Any]) -> None:
             "Problem": name,
             "Code": who,
             "Error": runs[who]["error"],
-            "Covers": runs[who]["coverage"],
+            "Coverage": runs[who]["coverage"],
             "Seconds": runs[who]["seconds"],
         }
         for name, runs in problems.items()
