@@ -18,10 +18,10 @@ from mcdoc.estimators._learning import learn, learning_size
 from mcdoc.estimators._spikes import why_unseen
 from mcdoc.inputs.declared import Rare, why_too_short
 from mcdoc.inputs.samplers import Inputs
-from mcdoc.methods.means import most_kurtosis
+from mcdoc.methods.means import max_kurtosis
 from mcdoc.methods.variance_reduction import control_slopes, control_variates
 from mcdoc.results.mean import Mean, mean_of, plain_mean
-from mcdoc.results.proportion import Proportion, share_of
+from mcdoc.results.proportion import Proportion, proportion_of
 from mcdoc.results.structures import UNIT_NAMES, DesignUnits
 from mcdoc.results.uncertainty import design_error, nearly_match
 
@@ -95,7 +95,7 @@ class Averaging:
         fitted = replace(self, slopes=slopes, pilot=size)
         adjusted = fitted._adjusted(pilot)
         left = [Moments.of(adjusted[name]) for name in slopes]
-        saw_jump = any(x.kurtosis > most_kurtosis(x.size) for x in left)
+        saw_jump = any(x.kurtosis > max_kurtosis(x.size) for x in left)
         return replace(fitted, saw_jump=saw_jump)
 
     def learnt(self, run: Run, draws: int) -> "Averaging":
@@ -194,11 +194,11 @@ class Averaging:
             return plain_mean(plain, doubt)
 
         cautious |= self.saw_jump or (bool(self.means) and nearly_match(plain, values))
-        error = design_error(plain, values, units, design.most_units, cautious)
+        error = design_error(plain, values, units, design.max_units, cautious)
         error = error.allowing_for(values, values).doubted(doubt)
         how = f"with {' and '.join(ways)}"
         if values.are_flags(bool(doubt)) and not (self.pilot or self.means):
-            return share_of(values, error, how, DesignUnits.least_worth)
+            return proportion_of(values, error, how, DesignUnits.min_efficiency)
         estimate = units.mean if plain.sd else plain.mean
         mean = mean_of(plain, estimate, error, how, made)
         return replace(mean, is_learnt=design.is_learnt)

@@ -16,7 +16,7 @@ from mcdoc._engine.run import Chunk, Run, Source
 from mcdoc._engine.seeds import stream
 from mcdoc.inputs.normal_space import NormalSpace
 from mcdoc.inputs.samplers import Inputs, as_source
-from mcdoc.methods.sobol import BITS, along, sobol_points
+from mcdoc.methods.sobol import BITS, rotate, sobol_points
 from mcdoc.methods.variance_reduction import antithetic_pairs
 
 T = TypeVar("T")
@@ -53,7 +53,7 @@ class Design:
         return "scramble" if self.scrambles else "pair" if self.is_mirrored else ""
 
     @property
-    def most_units(self) -> float:
+    def max_units(self) -> float:
         """The number of units past which a longer run only lengthens each unit."""
         return self.scrambles or math.inf
 
@@ -145,7 +145,7 @@ def _draw_scrambles(
             u = sobol_points(space.dimension, size, rng, starts[part], sharing)
             if design.axes is None:
                 return Chunk(space.of_uniforms(u), scrambles=sharing)
-            z, weights = along(scipy.special.ndtri(u), design.axes, design.scale)
+            z, weights = rotate(scipy.special.ndtri(u), design.axes, design.scale)
             needed = None if design.scale == 1 else weights
             return Chunk(space(z), scrambles=sharing, weights=needed)
 

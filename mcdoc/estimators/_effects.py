@@ -14,7 +14,7 @@ import numpy as np
 from mcdoc._checks import Floats
 from mcdoc._engine.model import Model, Values, rows
 from mcdoc._engine.seeds import stream
-from mcdoc.inputs.declared import ADVISED, RARE_KURTOSIS, Effect, Rare
+from mcdoc.inputs.declared import ADVISED_EVENTS, RARE_KURTOSIS, Effect, Rare
 from mcdoc.inputs.distributions import quantiles
 from mcdoc.inputs.mixture import Mixture
 from mcdoc.inputs.samplers import Inputs, as_source
@@ -39,7 +39,7 @@ def with_effects(
     tried = [
         x
         for x in rare
-        if x.place is not None and (model.given or ADVISED * x.every > draws)
+        if x.place is not None and (model.given or ADVISED_EVENTS * x.every > draws)
     ]
     variables = sum(np.count_nonzero(x.kurtosis > RARE_KURTOSIS) for x in tried)
     if isinstance(inputs, Mixture) or not 0 < variables <= VARIABLES_A_DRAW * draws:
@@ -99,8 +99,8 @@ def _outcomes(rare: Rare) -> tuple[Any, Any, Floats]:
     """
     kurtosis = np.fmax(rare.kurtosis, RARE_KURTOSIS)
     tails = np.divide.outer(0.5 ** np.arange(1, 11), kurtosis)
-    usual = np.asarray(quantiles(rare.law, 0.5))
-    values = quantiles(rare.law, np.concatenate([tails, 1 - tails]))
+    usual = np.asarray(quantiles(rare.dist, 0.5))
+    values = quantiles(rare.dist, np.concatenate([tails, 1 - tails]))
     tails = np.concatenate([tails, tails])
     best = (tails * np.subtract(values, usual, dtype=float) ** 4).argmax(axis=0)[None]
     outcome, tail = (np.take_along_axis(x, best, 0)[0] for x in (values, tails))

@@ -27,8 +27,8 @@ from mcdoc.estimators._averaging import (
 from mcdoc.estimators._designs import next_stage
 from mcdoc.estimators._learning import learning_size
 from mcdoc.estimators._spikes import Search
-from mcdoc.inputs.declared import ADVISED
-from mcdoc.methods.means import is_spread_out
+from mcdoc.inputs.declared import ADVISED_EVENTS
+from mcdoc.methods.means import has_stable_variance
 from mcdoc.methods.proportions import clopper_pearson
 from mcdoc.methods.stopping import gamma_bernoulli, hits_needed, two_stage_size
 from mcdoc.results.estimate import Estimate
@@ -236,7 +236,7 @@ class NarrowInterval(Rule):
         # interval is valid without that.
         seen = np.fmax(total.plain.size, total.exposures)
         rare, is_plain = self.averaging.rare, self.averaging.is_plain
-        needed = [ADVISED * x.every_in([total.name], is_plain) for x in rare]
+        needed = [ADVISED_EVENTS * x.every_in([total.name], is_plain) for x in rare]
         is_short = np.any(seen < needed)
         is_early = total.plain.size < self.least or (bool(is_short) and not is_count)
         is_sound = not is_early and (is_count or _is_settled(total.adjusted))
@@ -265,7 +265,7 @@ def _is_settled(values: Moments) -> bool:
     exempt if its nonzero values have a light tail, since its high kurtosis comes only
     from the zeros.
     """
-    if is_spread_out(values.size, values.kurtosis):
+    if has_stable_variance(values.size, values.kurtosis):
         return True
     end = values.least if values.skewness > 0 else values.greatest
     return values.kurtosis * ((values.mean - end) / values.sd) ** 2 <= 10

@@ -137,7 +137,7 @@ class Searched(Estimate):
         lines = list(map(str, self.regions[:REGIONS_SHOWN]))
         if (more := len(self.regions) - REGIONS_SHOWN) > 0:
             lines.append(f"and {more} more in .regions")
-        if (doubt := self._doubt()) and not self._why_open():
+        if (doubt := self._doubt()) and not self._why_unbounded():
             lines.append(f"Widened to the search's interval: {doubt}. {self._advice()}")
         elif self.interval().low > MISLED * (rough := self.search.estimate):
             lines.append(
@@ -147,7 +147,7 @@ class Searched(Estimate):
             )
         return lines
 
-    def _why_open(self) -> str:
+    def _why_unbounded(self) -> str:
         low, high = self.interval()
         if isinstance(self.sample, Proportion) or (low > 0 and high < 1):
             return ""

@@ -30,9 +30,9 @@ RARE_KURTOSIS = 10
 # A run must expect to see a rare outcome at least FEWEST_EXPECTED times. With a rare
 # and costly event, a mean's 95% confidence interval had a coverage of 62% when one
 # event was expected, 92% with three, and 99% with five. Messages advise enough draws
-# for ADVISED events, which is more because a design may use fewer draws than were asked
-# for.
-FEWEST_EXPECTED, ADVISED = 5, VALUES_BEHIND_THE_VARIANCE
+# for ADVISED_EVENTS events, which is more because a design may use fewer draws than
+# were asked for.
+FEWEST_EXPECTED, ADVISED_EVENTS = 5, VALUES_BEHIND_THE_VARIANCE
 # The slope of a density's tail is measured this far out, where even a wide lognormal
 # falls faster than the power laws that count as heavy.
 FAR_OUT = 1e30
@@ -52,7 +52,7 @@ class Rare(NamedTuple):
     name: str
     every: float
     place: Any = None  # its position among the inputs, if it has a quantile function
-    law: Any = None  # its distribution
+    dist: Any = None
     kurtosis: Any = 0.0  # of each of its variables
     effects: Mapping[Any, Effect] = {}  # for each output on which it was tested
 
@@ -77,8 +77,8 @@ class Rare(NamedTuple):
         """
         if self.place is None:
             return 0.0
-        usual = np.asarray(distributions.quantiles(self.law, 0.5), float)
-        stays = self.law.cdf(usual) - self.law.cdf(np.nextafter(usual, -np.inf))
+        usual = np.asarray(distributions.quantiles(self.dist, 0.5), float)
+        stays = self.dist.cdf(usual) - self.dist.cdf(np.nextafter(usual, -np.inf))
         is_rare = self.kurtosis > RARE_KURTOSIS
         count = np.count_nonzero((values[self.place] != usual) & is_rare)
         return float(count / np.sum(1 - stays, where=is_rare)) if count else 0.0
@@ -119,7 +119,7 @@ def why_too_short(
     every, name = max(short)
     return (
         f"{name} has a rare outcome, which so few draws may well miss. It needs "
-        f"{float(f'{ADVISED * every:.2g}'):,.0f} draws."
+        f"{float(f'{ADVISED_EVENTS * every:.2g}'):,.0f} draws."
     )
 
 

@@ -12,8 +12,8 @@ from mcdoc.methods.proportions import Limits
 VALUES_BEHIND_THE_VARIANCE = 10
 # A kurtosis up to this is always accepted. Small exponential samples seldom exceed it.
 ORDINARY_KURTOSIS = 25
-# `is_spread_out` asks for five times as many values as a finite limit needs, because
-# its callers rely on the variance itself being well estimated.
+# `has_stable_variance` asks for five times as many values as a finite limit needs,
+# because its callers rely on the variance itself being well estimated.
 VALUES_FOR_A_STABLE_VARIANCE = 50
 
 
@@ -71,14 +71,14 @@ def hall_limits(
 
 def heavy_side(n: float, skewness: float, kurtosis: float) -> int:
     """Give 1 if a few high values dominate the variance, -1 if low values do, or 0."""
-    return 0 if kurtosis <= most_kurtosis(n) else 1 if skewness > 0 else -1
+    return 0 if kurtosis <= max_kurtosis(n) else 1 if skewness > 0 else -1
 
 
-def most_kurtosis(n: float) -> float:
+def max_kurtosis(n: float) -> float:
     """Give the largest kurtosis of `n` values at which both limits are finite."""
     return max(ORDINARY_KURTOSIS, n / VALUES_BEHIND_THE_VARIANCE)
 
 
-def is_spread_out(n: float, kurtosis: float) -> bool:
+def has_stable_variance(n: float, kurtosis: float) -> bool:
     """Say whether the variance comes from many values: a stricter `heavy_side` test."""
     return kurtosis <= max(ORDINARY_KURTOSIS, n / VALUES_FOR_A_STABLE_VARIANCE)

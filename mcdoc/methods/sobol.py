@@ -175,7 +175,7 @@ def learn_axes(
     >>> def call(z):
     ...     return np.maximum(z.sum(axis=1) / np.sqrt(20) - 1, 0)
     >>> name, axes, scale, centre = learn_axes(call, 20, 4096, rng=1)
-    >>> z, weights = along(ndtri(sobol_points(20, 2**14, rng=2)), axes, scale)
+    >>> z, weights = rotate(ndtri(sobol_points(20, 2**14, rng=2)), axes, scale)
     >>> estimate = centre[0] + np.mean(weights * (call(z) - centre[0]))
     >>> print(f"{estimate:.4f}")  # exactly 0.08332; plain draws have se 0.002
     0.0833
@@ -214,7 +214,7 @@ def best_layout(
         return Layout(name, axes, scale, centre, gain, is_smooth=gain > math.log(n))
 
     def trial(name: str, axes: Floats, scale: float) -> Layout:
-        points, weights = along(scrambles(length), axes, scale)
+        points, weights = rotate(scrambles(length), axes, scale)
         return scored(name, axes, scale, weights[:, None] * standard(function(points)))
 
     # 2. Estimate the regression slopes. Measure the gradients only at points where an
@@ -260,7 +260,7 @@ def unit_gradients(
     return gradients / np.linalg.norm(gradients, axis=1, keepdims=True).clip(1e-300)
 
 
-def along(z: Floats, axes: Floats, scale: float) -> tuple[Floats, Floats]:
+def rotate(z: Floats, axes: Floats, scale: float) -> tuple[Floats, Floats]:
     """Multiply the first coordinate of z by `scale`, and rotate the rows by `axes`.
 
     Returns the new points, and the importance weights that correct for the scaling.

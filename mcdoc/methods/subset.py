@@ -15,7 +15,7 @@ Level = tuple[float, float, NDArray[np.float64], NDArray[Any]]
 STEPS = 10
 ACCEPTANCE = 0.4  # The step size adapts so that this proportion of moves is accepted.
 FIRST_STEP_SIZE = 0.6  # This is only a starting value, since the step size adapts.
-MOST_LEVELS = 100  # The search gives up here, at a probability of about 1e-100.
+MAX_LEVELS = 100  # The search gives up here, at a probability of about 1e-100.
 
 
 def subset_simulation(
@@ -42,11 +42,11 @@ def subset_simulation(
     >>> print(f"{subset_simulation(lambda z: 4 - z[:, 0], z, rng):.0e}")  # P = 3.17e-05
     3e-05
     """
-    for level, probability, *_ in islice(subset_levels(margin, z, rng), MOST_LEVELS):
+    for level, probability, *_ in islice(subset_levels(margin, z, rng), MAX_LEVELS):
         if level == 0:
             return float(probability)
     raise ValueError(
-        f"No margin was below 0 after {MOST_LEVELS} levels. Check that margin is "
+        f"No margin was below 0 after {MAX_LEVELS} levels. Check that margin is "
         "negative for a failure, and that it decreases towards a failure."
     )
 

@@ -121,7 +121,9 @@ def _curve(sample: Sample, alpha: float) -> list[_checks.Floats]:
     above, rows = n - np.searchsorted(ordered, x, "right"), sample._only()
     some = x[1::ESS_STRIDE] if len(x) > ESS_STRIDE else x
     structure = sample._structure.for_events_of(rows)
-    efficiency = np.interp(x, some, [structure.worth(rows > t) for t in some])
+    efficiency = np.interp(
+        x, some, [structure.effective_fraction(rows > t) for t in some]
+    )
     limits = broadcast_limits(
         above * efficiency, n * efficiency, alpha, "clopper-pearson"
     )

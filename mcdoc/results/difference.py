@@ -88,12 +88,12 @@ class Difference(Estimate):
         low, high = tango_interval(each_way, each_way, pairs * growth, alpha)
         return (high - low) / 2
 
-    def _why_open(self) -> str:
+    def _why_unbounded(self) -> str:
         low, high = self.interval()
-        return super()._why_open() if math.isinf(high - low) else ""
+        return super()._why_unbounded() if math.isinf(high - low) else ""
 
     def _why_no_plan(self) -> str:
-        return self._why_open() if self.se else super()._why_open()
+        return self._why_unbounded() if self.se else super()._why_unbounded()
 
     def _evidence(self) -> str:
         low, high = self.interval()
@@ -112,8 +112,8 @@ def paired_difference(
     Moments.of(a), Moments.of(b)  # these refuse an infinite value
     gap, counts = Moments.of(gaps := a - b), None
     if are_rates:
-        worth = structure.worth(gaps)
-        counts = worth * (a > b).sum(), worth * (a < b).sum(), worth * len(a)
+        fraction = structure.effective_fraction(gaps)
+        counts = fraction * (a > b).sum(), fraction * (a < b).sum(), fraction * len(a)
     error, how = structure.error(gaps, gap), structure.words
     return Difference(gap.mean, len(a), are_rates, counts, uncertainty=error, how=how)
 

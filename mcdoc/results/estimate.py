@@ -190,7 +190,7 @@ class Estimate(_SharedFields):
         target = _checks.Target.of(abs_error, rel_error, self.level)
         low, high = self.interval()
         is_narrow = (high - low) / 2 <= target.allowed(self.estimate)
-        return bool(is_narrow and not self._why_open())
+        return bool(is_narrow and not self._why_unbounded())
 
     def __format__(self, spec: str) -> str:
         if not spec:
@@ -206,7 +206,7 @@ class Estimate(_SharedFields):
         if not nothing:
             lines = [self._headline(), f"confidence interval for {self._subject}"]
             lines += [self._evidence(), self._promise, *self._remarks()]
-        if not nothing and (cause := self._why_open()):
+        if not nothing and (cause := self._why_unbounded()):
             low, high = self.interval()
             side = "upper" if high >= self._ends[1] else "lower"
             side = "lower or upper" if -low == high == math.inf else side
@@ -215,7 +215,7 @@ class Estimate(_SharedFields):
             lines.append("target reached")
         elif self.reached is not None:
             # An unbounded interval meets no target, however loose.
-            loosen = "" if self._why_open() else ", or loosen the target"
+            loosen = "" if self._why_unbounded() else ", or loosen the target"
             lines.append(f"target NOT reached. Raise max_draws{loosen}")
         return "\n".join(lines)
 
@@ -297,8 +297,8 @@ class Estimate(_SharedFields):
         scale /= self._least_size(assurance) if relative else 1
 
         def margin(draws: int) -> float:
-            ratio = draws / self.draws * (1 - 1 / error.most_units)  # whole units only
-            units = min(error.units * ratio, error.most_units)
+            ratio = draws / self.draws * (1 - 1 / error.max_units)  # whole units only
+            units = min(error.units * ratio, error.max_units)
             # With this kurtosis, the variance of n units is as precise as that of a
             # normal sample with 2n / (kurtosis - 1) degrees of freedom.
             pair = (min(2 * n / (kurtosis - 1), n - 1) for n in (error.units, units))
@@ -329,11 +329,11 @@ class Estimate(_SharedFields):
             )
         return min(abs(low), abs(high))
 
-    def _why_open(self) -> str:
+    def _why_unbounded(self) -> str:
         return self._error.why_unbounded
 
     def _why_no_plan(self) -> str:
-        return self._why_open()
+        return self._why_unbounded()
 
     def _why_no_estimate(self) -> str:
         return ""

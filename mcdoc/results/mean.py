@@ -92,7 +92,7 @@ class Mean(Estimate):
 def mean(x: Floats, structure: Structure, are_flags: bool) -> Proportion | Mean:
     """Estimate the mean of a column, or a probability if it is an indicator."""
     if are_flags:
-        return structure.share(x == 1)
+        return structure.proportion(x == 1)
     values = Moments.of(x)
     error = structure.error(x, values)
     return mean_of(values, values.mean, error, structure.words, len(x))

@@ -67,7 +67,7 @@ class SampleSize(Estimate):
         """The standard error that the 95% interval's length implies."""
         low, high = self._limits(0.05)
         se = float((high - low) / (2 * z_value(0.05)))
-        return math.inf if self._why_open() else se
+        return math.inf if self._why_unbounded() else se
 
     @cached_property
     def draws(self) -> int:
@@ -104,10 +104,10 @@ class SampleSize(Estimate):
             "test. This n is where the trend of the power crosses the target, so "
             "check the n that you choose with a separate simulation."
         )
-        is_ragged = not self._why_open() and power_curve(self.tally, self.power)[3]
+        is_ragged = not self._why_unbounded() and power_curve(self.tally, self.power)[3]
         return self._failures() + ([ragged] if is_ragged else [])
 
-    def _why_open(self) -> str:
+    def _why_unbounded(self) -> str:
         low, high = self.interval()
         has_no_lower = low == self.step < self.tally[0, 0]
         if has_no_lower and high == math.inf:

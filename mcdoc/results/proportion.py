@@ -87,8 +87,8 @@ class Proportion(Estimate):
         return 1 / self.draws
 
     @cached_property
-    def _worth(self) -> float:
-        return interval_worth(self.efficiency, self.uncertainty, self.draws)
+    def _effective_fraction(self) -> float:
+        return effective_fraction(self.efficiency, self.uncertainty, self.draws)
 
     @property
     def _promise(self) -> str:
@@ -105,11 +105,18 @@ class Proportion(Estimate):
         self, level: float, method: str | None, alternative: str
     ) -> Callable[[float], Limits]:
         method = intervals.method_for(method or "clopper-pearson", alternative)
-        k, n = self.hits * self._worth, self.draws * self._worth
+        k, n = (
+            self.hits * self._effective_fraction,
+            self.draws * self._effective_fraction,
+        )
         return partial(intervals.limits, k, n, method=method)
 
     def _anytime_limits(self, alpha: float) -> Limits:
-        return robbins(self.hits * self._worth, self.draws * self._worth, alpha)
+        return robbins(
+            self.hits * self._effective_fraction,
+            self.draws * self._effective_fraction,
+            alpha,
+        )
 
     def _forecast(self, alpha: float, assurance: float, relative: bool) -> Forecast:
         if relative and not self.hits:
@@ -118,15 +125,15 @@ class Proportion(Estimate):
                 "pilot, or see mcdoc.probability_within and mcdoc.rare_probability."
             )
 
-        worth, error = self._worth, self.uncertainty
+        fraction, error = self._effective_fraction, self.uncertainty
         if error and error.is_scrambled:  # a few scrambles give only a rough efficiency
-            worth /= variance_allowance(*[error.units - 1] * 2, assurance=assurance)
+            fraction /= variance_allowance(*[error.units - 1] * 2, assurance=assurance)
 
         def margin(draws: int) -> float:
             """Give the half-width for the worst of the plausible estimates."""
-            n = draws * worth
+            n = draws * fraction
             # The new estimate differs from the pilot's by the errors of both runs.
-            both = worth / (1 / self.draws + 1 / draws)
+            both = fraction / (1 / self.draws + 1 / draws)
             low, high = clopper_pearson(self.estimate * both, both, 2 * (1 - assurance))
             p = low if relative else min(max(low, 0.5), high)
             low, high = clopper_pearson(p * n, n, alpha)
@@ -134,19 +141,21 @@ class Proportion(Estimate):
 
         return margin
 
-    def _why_open(self) -> str:
+    def _why_unbounded(self) -> str:
         return ""
 
     def _evidence(self) -> str:
         how = "; Clopper-Pearson"
         if self.how or self.efficiency != 1:
             units = self.uncertainty.units if self.uncertainty else math.inf
-            worth = _printing.effective_size(self.draws * self._worth, units)
-            how = f" {self.how}".rstrip() + f"; {worth}"
+            size = _printing.effective_size(
+                self.draws * self._effective_fraction, units
+            )
+            how = f" {self.how}".rstrip() + f"; {size}"
         return f"{counted(self.hits, 'hit')} in {counted(self.draws, 'draw')}{how}"
 
 
-def share_of(
+def proportion_of(
     flags: Moments, error: Uncertainty, how: str, least: float, most: float = math.inf
 ) -> Proportion:
     """Estimate a probability from dependent indicators, and their mean's error."""
@@ -169,7 +178,9 @@ def flag_efficiency(
     return min((flags.se / max(error.se, error.floor / 2)) ** 2, most)
 
 
-def interval_worth(efficiency: float, error: Uncertainty | None, draws: int) -> float:
+def effective_fraction(
+    efficiency: float, error: Uncertainty | None, draws: int
+) -> float:
     """Give a binomial interval's effective sample size, as a fraction of the draws.
 
         fraction = efficiency (z / t)²
@@ -223,7 +234,7 @@ class Stopped(Estimate):
             )
         return lambda _: (self.low, self.high)
 
-    def _why_open(self) -> str:
+    def _why_unbounded(self) -> str:
         return ""
 
     def _why_no_plan(self) -> str:

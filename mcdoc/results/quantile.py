@@ -84,7 +84,7 @@ class Quantile(Estimate):
         return len(self.values)
 
     @cached_property
-    def _worth(self) -> float:
+    def _effective_fraction(self) -> float:
         """The effective fraction of the draws, for the count below the estimate."""
         structure, rows = self.structure, self.rows
         if structure is None or rows is None or not structure.words:
@@ -92,8 +92,12 @@ class Quantile(Estimate):
         structure = structure.for_events_of(rows)
         # With ties, the proportion on either side of the estimate may matter.
         sides = rows <= self.estimate, rows < self.estimate
-        worths = [structure.worth(below) for below in sides if 0 < below.mean() < 1]
-        return min(worths, default=structure.least_worth)
+        fractions = [
+            structure.effective_fraction(below)
+            for below in sides
+            if 0 < below.mean() < 1
+        ]
+        return min(fractions, default=structure.min_efficiency)
 
     @property
     def _subject(self) -> str:
@@ -104,7 +108,9 @@ class Quantile(Estimate):
         return _printing.GUARANTEED if self._is_plain else super()._promise
 
     def _limits(self, alpha: float) -> Limits:
-        return quantile_interval(self.values, self.q, alpha, self._worth)[1:]
+        return quantile_interval(self.values, self.q, alpha, self._effective_fraction)[
+            1:
+        ]
 
     def _forecast(self, alpha: float, assurance: float, relative: bool) -> Forecast:
         """Forecast from the gaps between sorted values, which are near exponential."""
@@ -113,30 +119,40 @@ class Quantile(Estimate):
             if np.ptp(self._limits(alpha)):
                 raise ValueError(f"This pilot cannot set a number of draws: {TIED}")
             return lambda n: 0 if n >= self.draws else math.inf  # it has no width
-        first, last = enclosing_ranks(self.draws, q, 0.05, self._worth)
+        first, last = enclosing_ranks(self.draws, q, 0.05, self._effective_fraction)
         sparsity = self.draws * (high - low) / (last - first)  # 1 / density
         sparsity /= self._least_size(assurance) if relative else 1
 
         def margin(n: int) -> float:
-            if max(q, 1 - q) ** (n * self._worth) > alpha / 2:  # a limit is unbounded
+            if (
+                max(q, 1 - q) ** (n * self._effective_fraction) > alpha / 2
+            ):  # a limit is unbounded
                 return math.inf
-            gaps = 2 * z_value(alpha) * math.sqrt(n * q * (1 - q) / self._worth) + 1
+            gaps = (
+                2
+                * z_value(alpha)
+                * math.sqrt(n * q * (1 - q) / self._effective_fraction)
+                + 1
+            )
             allowance = variance_allowance(
-                *(2 * min(self._worth, 1) * x for x in (last - first, gaps)),
+                *(
+                    2 * min(self._effective_fraction, 1) * x
+                    for x in (last - first, gaps)
+                ),
                 assurance=assurance,
             )
             return allowance * sparsity * gaps / (2 * n)
 
         return margin
 
-    def _why_open(self) -> str:
+    def _why_unbounded(self) -> str:
         cause = "too few finite values lie beyond this quantile. Make more draws."
         return cause if math.isinf(self.se) else ""
 
     def _why_no_plan(self) -> str:
         return (
             "it has too few values near the quantile. Make a larger pilot."
-            if self._why_open()
+            if self._why_unbounded()
             else ""
         )
 

@@ -68,10 +68,10 @@ class Ratio(Statistic):
         )
         return low, high
 
-    def _why_open(self) -> str:
+    def _why_unbounded(self) -> str:
         low, high = self.interval()
         cause = f"the mean of {self.divisor} cannot be told from 0. Make more draws."
-        return super()._why_open() or (cause if math.isinf(high - low) else "")
+        return super()._why_unbounded() or (cause if math.isinf(high - low) else "")
 
 
 def standard_deviation(x: Floats, structure: Structure, doubt: str = "") -> Spread:
@@ -98,12 +98,14 @@ def shortfall(x: Floats, q: float, structure: Structure) -> Statistic:
         _, start, _ = quantile_interval(np.sort(losses), level)
         terms = np.maximum(losses - max(start, losses.min()), 0) / (1 - level)
     error = structure.error(signed := side * terms, Moments.of(signed), values)
-    worth = terms.var() / error.se**2 if error.se else len(x)
+    effective_size = terms.var() / error.se**2 if error.se else len(x)
     if is_capped and not error.se:
         # By the rule of three, unseen values could move the mean by this much.
-        floor = 3 * (values.greatest - values.least) / (len(x) * structure.least_worth)
+        floor = (
+            3 * (values.greatest - values.least) / (len(x) * structure.min_efficiency)
+        )
         error = error._replace(se=floor / (1 - level) / 2)
-    if min(worth, len(x)) * (1 - level) < FEWEST_IN_A_TAIL:
+    if min(effective_size, len(x)) * (1 - level) < FEWEST_IN_A_TAIL:
         error = error.unbounded(
             side, "too few draws lie beyond this quantile. Make more draws."
         )

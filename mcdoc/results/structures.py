@@ -16,9 +16,9 @@ from mcdoc.methods.chains import chain_error, cluster_error
 from mcdoc.methods.dependence import LONGEST, dependent_lag, repeating_lag
 from mcdoc.results.proportion import (
     Proportion,
+    effective_fraction,
     flag_efficiency,
-    interval_worth,
-    share_of,
+    proportion_of,
 )
 from mcdoc.results.uncertainty import Uncertainty, design_error
 
@@ -32,10 +32,10 @@ class Structure:
 
     kind = ""  # what its labels stand for, such as "cluster"
     words = ""  # such as "in 20 clusters"
-    most_units = math.inf  # as in `Uncertainty`
+    max_units = math.inf  # as in `Uncertainty`
     # Bounds on the efficiency of a proportion. The lower bound is used if all the rows
     # are equal, since the efficiency then cannot be estimated.
-    least_worth = most_worth = 1.0
+    min_efficiency = max_efficiency = 1.0
 
     doubt = ""  # why the run is too short for an approximate interval
 
@@ -53,25 +53,29 @@ class Structure:
         If x holds influence values, `tails` describes the values that they came from.
         It is those values that are judged for a heavy tail.
         """
-        error = Uncertainty(0.0, own.size, most_units=self.most_units)
+        error = Uncertainty(0.0, own.size, max_units=self.max_units)
         error = self._error(x, own) if own.sd else error
         return error.allowing_for(tails or own, own).doubted(self.doubt)
 
-    def share(self, flags: NDArray[np.bool_]) -> Proportion:
+    def proportion(self, flags: NDArray[np.bool_]) -> Proportion:
         """Estimate a probability."""
         values = Moments.of(flags)
         if not self.words:
             return Proportion(values.hits or 0, values.size)
         error = self.error(flags.astype(float), values)
-        return share_of(values, error, self.words, self.least_worth, self.most_worth)
+        return proportion_of(
+            values, error, self.words, self.min_efficiency, self.max_efficiency
+        )
 
-    def worth(self, flags: NDArray[Any]) -> float:
+    def effective_fraction(self, flags: NDArray[Any]) -> float:
         """Give a binomial interval's effective sample size, divided by the rows."""
         if not self.words:
             return 1.0
         error = self.error(flags.astype(float), values := Moments.of(flags))
-        efficiency = flag_efficiency(values, error, self.least_worth, self.most_worth)
-        return interval_worth(efficiency, error, len(flags))
+        efficiency = flag_efficiency(
+            values, error, self.min_efficiency, self.max_efficiency
+        )
+        return effective_fraction(efficiency, error, len(flags))
 
     def for_events_of(self, output: NDArray[Any]) -> "Structure":
         """Give the structure for events that are worked out from this output."""
@@ -107,7 +111,7 @@ class Clusters(Structure):
     def __init__(self, labels: Labels) -> None:
         self.labels, number = labels, int(labels.max()) + 1
         self.words = f"in {_printing.counted(number, 'cluster')}"
-        self.least_worth = len(labels) / np.sum(np.bincount(labels) ** 2)
+        self.min_efficiency = len(labels) / np.sum(np.bincount(labels) ** 2)
 
     def check(self, name: str, values: Floats) -> None:
         """Accept any order, since the labels say which rows are alike."""
@@ -129,15 +133,15 @@ class Clusters(Structure):
 class DesignUnits(Structure):
     """Antithetic pairs or Sobol scrambles: clusters whose efficiency may exceed 1."""
 
-    least_worth, most_worth = 0.5, math.inf  # the halves of a pair may be equal
+    min_efficiency, max_efficiency = 0.5, math.inf  # the halves of a pair may be equal
 
-    def __init__(self, labels: Labels, kind: str, most_units: float) -> None:
-        self.labels, self.kind, self.most_units = labels, kind, most_units
+    def __init__(self, labels: Labels, kind: str, max_units: float) -> None:
+        self.labels, self.kind, self.max_units = labels, kind, max_units
         self.words = f"in {_printing.counted(int(labels.max()) + 1, UNIT_NAMES[kind])}"
 
     def _error(self, x: Floats, moments: Moments) -> Uncertainty:
         means = np.bincount(self.labels, x - moments.mean) / np.bincount(self.labels)
-        return design_error(moments, moments, Moments.of(means), self.most_units)
+        return design_error(moments, moments, Moments.of(means), self.max_units)
 
 
 class Chains(Structure):
@@ -150,7 +154,7 @@ class Chains(Structure):
         self.order, sizes = np.argsort(labels, kind="stable"), np.bincount(labels)
         self.ends = sizes.cumsum()[:-1]
         self.words = f"in {len(sizes):,} chains" if len(sizes) > 1 else "in a chain"
-        self.least_worth = len(sizes) / len(labels)  # a chain may never move
+        self.min_efficiency = len(sizes) / len(labels)  # a chain may never move
 
     def for_events_of(self, output: NDArray[Any]) -> "Structure":
         """Give the events no more effective draws than the output has.
@@ -164,16 +168,16 @@ class Chains(Structure):
         events.knows_output = True
         x = np.where(is_finite, output, np.max(output, where=is_finite, initial=0.0))
         if (values := Moments.of(x)).sd:
-            events.most_worth = min((values.se / self._error(x, values).se) ** 2, 1)
+            events.max_efficiency = min((values.se / self._error(x, values).se) ** 2, 1)
         return events
 
-    def share(self, flags: NDArray[np.bool_]) -> Proportion:
+    def proportion(self, flags: NDArray[np.bool_]) -> Proportion:
         """Estimate a probability, whose error rests on the visits to the event.
 
         With only an indicator, nothing else shows how slowly the chain moves. So the
         degrees of freedom are at most the effective number of hits, or of misses.
         """
-        share = super().share(flags)
+        share = super().proportion(flags)
         if self.knows_output or not (error := share.uncertainty):
             return share
         visits = min(share.hits, share.draws - share.hits) * share.efficiency
@@ -189,9 +193,9 @@ class Chains(Structure):
         return _shaped(se, number, moments, (moments.sd / se) ** 2)
 
 
-def _shaped(se: float, units: float, parts: Moments, worth: float) -> Uncertainty:
-    """Scale the skewness and kurtosis of `worth` independent `parts` to the units."""
-    share = units / max(worth, units)
+def _shaped(se: float, units: float, parts: Moments, size: float) -> Uncertainty:
+    """Scale the skewness and kurtosis of `size` independent `parts` to the units."""
+    share = units / max(size, units)
     skewness, kurtosis = parts.skewness * share**0.5, 3 + (parts.kurtosis - 3) * share
     return Uncertainty(se, units, skewness, kurtosis)
 

@@ -5,7 +5,12 @@ from typing import NamedTuple, Self
 
 from mcdoc._summaries import Moments
 from mcdoc.inputs import quantiles
-from mcdoc.methods.means import hall_limits, heavy_side, is_spread_out, most_kurtosis
+from mcdoc.methods.means import (
+    hall_limits,
+    has_stable_variance,
+    heavy_side,
+    max_kurtosis,
+)
 from mcdoc.methods.proportions import Limits
 
 ALL_EQUAL = "all the values are equal, but rarer values may exist. Make more draws."
@@ -34,7 +39,7 @@ class Uncertainty(NamedTuple):
     # The smallest half-width at 95%. It allows for variation that no unit has seen.
     floor: float = 0.0
     # Past this number of units, more draws make each unit longer, as with scrambles.
-    most_units: float = math.inf
+    max_units: float = math.inf
     # Why the lower or the upper limit is unbounded, or "" if it is not.
     no_lower: str = ""
     no_upper: str = ""
@@ -48,7 +53,7 @@ class Uncertainty(NamedTuple):
     @property
     def is_scrambled(self) -> bool:
         """Whether the units are Sobol scrambles."""
-        return self.most_units < math.inf
+        return self.max_units < math.inf
 
     @property
     def why_unbounded(self) -> str:
@@ -77,7 +82,7 @@ class Uncertainty(NamedTuple):
         efficiency = (averaged.se / self.se) ** 2 if 0 < self.se < math.inf else 1
         effective_size = min(efficiency, 1) * values.size
         side = heavy_side(effective_size, values.skewness, values.kurtosis)
-        capped = self._replace(kurtosis=min(self.kurtosis, most_kurtosis(self.units)))
+        capped = self._replace(kurtosis=min(self.kurtosis, max_kurtosis(self.units)))
         return capped.unbounded(side, HEAVY_TAIL)
 
     def limits(self, estimate: float, alpha: float) -> Limits:
@@ -95,7 +100,7 @@ def design_error(
     plain: Moments,
     adjusted: Moments,
     unit_means: Moments,
-    most_units: float,
+    max_units: float,
     cautious: bool = False,
 ) -> Uncertainty:
     """Give the error of a mean of equal units: draws, antithetic pairs or scrambles.
@@ -116,19 +121,19 @@ def design_error(
         jump = plain.greatest - plain.least
     floor = 3 * max(adjusted.greatest - adjusted.least, jump) / adjusted.size
 
-    se, is_smooth = unit_means.se, is_spread_out(adjusted.size, adjusted.kurtosis)
+    se, is_smooth = unit_means.se, has_stable_variance(adjusted.size, adjusted.kurtosis)
     if not plain.sd:
         se = 0.0
     elif not ROUNDING * plain.sd < se < math.inf:
         # The units all agree, or there is only one.
         se = floor / 2
-    elif most_units < math.inf and is_smooth and not cautious:
+    elif max_units < math.inf and is_smooth and not cautious:
         # Scrambling moves every point at random, so any jump that the points often
         # cross shows in the spread of the scrambles. The only error that cannot show is
         # that of the inputs' approximate quantile functions.
         floor = quantiles.ERROR * plain.sd
     shape = unit_means.size, unit_means.skewness, unit_means.kurtosis
-    return Uncertainty(se, *shape, floor, max(most_units, unit_means.size))
+    return Uncertainty(se, *shape, floor, max(max_units, unit_means.size))
 
 
 def nearly_match(plain: Moments, adjusted: Moments) -> bool:

@@ -98,7 +98,7 @@ class Weighted(Estimate):
             # Every draw was a hit with the same weight. The only doubt is how often a
             # miss occurs, so use the binomial limits for all hits.
             low, high = (alpha / 2) ** (1 / w.size), 1
-        if self._why_open():
+        if self._why_unbounded():
             high = math.inf
         scale = Decimal(self.weights.log_scale).exp()
         return [
@@ -128,13 +128,13 @@ class Weighted(Estimate):
         fewest = self.draws * min(2 * FEW_EFFECTIVE_HITS / self.effective_hits, 1)
         return lambda draws: margin(draws) if draws >= fewest else math.inf
 
-    def _why_open(self) -> str:
+    def _why_unbounded(self) -> str:
         cure = "Centre the proposal on the event and widen it, or make more draws."
         return f"{doubt}. {cure}" if (doubt := self._doubt()) else self.doubt
 
     def _why_no_plan(self) -> str:
         flat = "its standard error is 0 in floating point."
-        return self._why_open() or ("" if self.se else flat)
+        return self._why_unbounded() or ("" if self.se else flat)
 
     def _why_no_estimate(self) -> str:
         if self.hits:

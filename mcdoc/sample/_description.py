@@ -107,6 +107,6 @@ def _table(sample: Any, name: Any) -> Table:
     for label, result in results.items():
         estimate, low, high = figures(result)
         table.rows.append((label, estimate, f"{low} to {high}"))
-    causes = dict.fromkeys(result._why_open() for result in results.values())
+    causes = dict.fromkeys(result._why_unbounded() for result in results.values())
     table.notes.extend(f"A limit is unbounded: {cause}" for cause in causes if cause)
     return table

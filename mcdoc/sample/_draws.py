@@ -162,8 +162,8 @@ def read(values: Any, cluster: Any, chain: Any, correlated: bool | None) -> Draw
         sizes = np.bincount(structure.labels)
         # If rows were dropped, the units are unequal, and are treated as clusters.
         if sizes.min() == sizes.max():
-            most_units = len(sizes) if kind == "scramble" else math.inf
-            structure = DesignUnits(structure.labels, kind, most_units)
+            max_units = len(sizes) if kind == "scramble" else math.inf
+            structure = DesignUnits(structure.labels, kind, max_units)
     kept = next((list(x) for x in labels.values() if x is not None), None)
     return Draws(outputs, structure, kept)
 

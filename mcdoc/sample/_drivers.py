@@ -93,7 +93,9 @@ def drivers(
     half = np.maximum(scipy.special.stdtrit(k - 1, 0.975) * se, floors)
     # If the figure's own interval is unbounded, so is any change.
     doubt = (
-        figure._why_open() if isinstance(figure, Estimate) else sample._structure.doubt
+        figure._why_unbounded()
+        if isinstance(figure, Estimate)
+        else sample._structure.doubt
     )
     unseen = [
         x.place

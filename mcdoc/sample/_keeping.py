@@ -55,7 +55,7 @@ class Keeper:
             if design.scrambles and (np.diff(units) < 0).any():  # put them end to end
                 order = units.argsort(kind="stable")
                 units = units[order]
-            structure = DesignUnits(units, design.unit, design.most_units)
+            structure = DesignUnits(units, design.unit, design.max_units)
         outputs = {name: x[order] for name, x in self.outputs.items()}
         arrays = tuple(x[order] for x in self.drawn.values())
         names = labels_of(self.function, self.inputs, len(arrays))

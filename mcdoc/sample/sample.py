@@ -190,7 +190,7 @@ class Sample:
         x, (kept,) = self._only(), self._outputs.values()
         x = kept if kept.dtype == bool else x
         (flags,) = apply(event, "event", (x.copy(),)).values()
-        return self._seeded(self._structure.for_events_of(x).share(flags))
+        return self._seeded(self._structure.for_events_of(x).proportion(flags))
 
     def shortfall(self, q: float) -> Statistic:
         """Estimate the expected shortfall: the mean of the worst outcomes.

@@ -18,7 +18,7 @@ from mcdoc._engine.model import rows
 from mcdoc._engine.run import Chunk, Run
 from mcdoc._summaries import Moments
 from mcdoc.inputs.normal_space import NormalSpace
-from mcdoc.methods.subset import MOST_LEVELS, STEPS, subset_levels
+from mcdoc.methods.subset import MAX_LEVELS, STEPS, subset_levels
 
 BATCHES = 20
 # Points are shared among workers in pieces. The pieces do not depend on the number of
@@ -92,7 +92,7 @@ class Search(NamedTuple):
             return done
         # Levels get closer as they go, so allow half as many again.
         depth = done + 1.5 * now * (len(recent) - 1) / (before - now)
-        return depth if depth < MOST_LEVELS else done
+        return depth if depth < MAX_LEVELS else done
 
 
 def descend(
@@ -103,7 +103,7 @@ def descend(
     levels: list[tuple[float, float]] = []
     with margin.allowance(evaluations):
         steps = subset_levels(margin, first, rng)
-        for level, chance, z, ancestors in islice(steps, MOST_LEVELS):
+        for level, chance, z, ancestors in islice(steps, MAX_LEVELS):
             levels.append((float(level), float(chance)))
             if level == 0:
                 shares = np.bincount(ancestors % BATCHES, minlength=BATCHES) / len(z)
