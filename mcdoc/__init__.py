@@ -36,7 +36,7 @@ from mcdoc.sample.summarise import summarise
 from mcdoc.studies.replicate import replay
 from mcdoc.studies.sample_size import sample_size
 
-__version__ = "0.3.0"
+__version__ = "0.4.0"
 
 __all__ = [
     "Correlated",
