@@ -23,7 +23,8 @@ def make(out: Outputs) -> None:
         margin, target, draws=DRAWS, rng=out.seed("levels")
     )
     ax = mcdoc.plot.levels(searched)
-    ax.set_xlabel("Level of the margin (mm)")
+    ax.set_xlabel("Level of the limit-state function (mm)")
+    ax.set_ylabel("Probability of a value below the level")
     out.figure("levels", ax)
 
     step = target.cov @ across / (across @ target.cov @ across)
@@ -35,13 +36,13 @@ def make(out: Outputs) -> None:
     )
 
     ax, rng = frame(None, "Shaft (mm)", "Bore (mm)"), out.rng("clouds")
-    for law, colour, label in [
+    for distribution, colour, label in [
         (target, GREY, "Real parts"),
         (tight, RED, "Tight proposal"),
         (loose, BLUE, "Loose proposal"),
     ]:
         bore, shaft = rng.multivariate_normal(
-            law.mean, law.cov, 150, method="cholesky"
+            distribution.mean, distribution.cov, 150, method="cholesky"
         ).T
         ax.plot(shaft, bore, "o", color=colour, markersize=2.5, label=label)
     edges = np.array([24.975, 25.025])
