@@ -62,7 +62,8 @@ notes/rare-events/#what-no-hits-tells-you: rule of three, rule of 3, zero failur
 
 notes/beyond-probabilities/#mean-variance-and-quantile: mean, expected value, expectation, variance, standard deviation,
   quantile, percentile, median, P95, P99
-notes/beyond-probabilities/#how-good-are-they: standard error of the mean, SEM, confidence interval for a mean,
+notes/beyond-probabilities/#how-good-are-they: standard error of the mean, SEM, standard deviation versus standard error, SD versus SE,
+  confidence interval for a mean,
   confidence interval for a quantile, error bars on a quantile, order statistics
 notes/beyond-probabilities/#two-ranges: prediction interval, range of outcomes
 notes/beyond-probabilities/#ratios: ratio estimator, delta method
@@ -112,14 +113,17 @@ notes/integrals/#against-a-grid: quadrature, curse of dimensionality, midpoint r
 notes/integrals/#where-it-breaks: volume of a ball, hypersphere, singularity
 
 notes/fewer-draws/: variance reduction, variance reduction techniques, reduce variance, fewer samples,
-  fewer simulations, reduce noise, narrower interval for the same cost, efficiency
+  fewer simulations, reduce noise, narrower interval for the same cost, efficiency,
+  reduce the error without more samples, better accuracy without more runs
 notes/fewer-draws/#antithetic-pairs: antithetic variates, antithetic variables, antithetic sampling
 notes/fewer-draws/#control-variates: control variate, control variable, regression estimator
 notes/fewer-draws/#sobol-points: quasi-Monte Carlo, QMC, RQMC, randomised quasi-Monte Carlo, quasi-random,
   low-discrepancy sequence, Sobol sequence, Halton, stratified sampling
 notes/fewer-draws/#order: Brownian bridge, principal components, PCA, effective dimension
 notes/fewer-draws/#auto: design auto, automatic variance reduction, active subspace
-notes/fewer-draws/#where-it-breaks: bump and revalue
+notes/fewer-draws/#spike: bump and revalue, discontinuous payoff
+notes/fewer-draws/#scrambling: digital shift, standard error for QMC
+notes/fewer-draws/#making-sobol-points: van der Corput
 notes/fewer-draws/#common-random-numbers: CRN, same random numbers for both models
 
 notes/dependent-draws/: Markov chain, correlated samples, dependent samples, time series, AR(1), trace plot
@@ -168,34 +172,40 @@ revise/notation/#r-to-python: R code, R equivalents, R versus Python, translate 
 
 guides/risk/: risk analysis, project risk, schedule risk, cost risk, budget overrun, deadline, completion date,
   project delay
+guides/risk/#schedule: chance of finishing on time, finish by the deadline, critical path
 guides/risk/#project: PERT, three-point estimate, P50, P80, P90, S-curve, tornado, sensitivity, sensitivity analysis,
   which input matters, Sobol indices, risk register, best case and worst case,
   optimistic and pessimistic durations,
   input with the largest effect on the output, main drivers
 guides/forecast/: fan chart, percentile bands, probability of ruin, retirement, pension, savings, cash flow forecast,
   demand forecast, projection, run out of money
-guides/risk/#excel: Excel add-in, Crystal Ball, Latin hypercube, LHS, copula
+guides/risk/#excel: Excel add-in, @RISK alternative, Crystal Ball, Latin hypercube, LHS, copula
 guides/risk/#losses: value at risk, VaR, CVaR, TVaR, expected shortfall, loss ratio, insurance, portfolio, percentile of losses, tail risk,
   aggregate claims, credit risk
 guides/risk/#report: contingency, reserve, buffer
 guides/measurement/: GUM, JCGM 101, propagation, uncertainty propagation, error propagation, coverage interval,
   measurement uncertainty, uncertainty budget, metrology, combine uncertainties, combined standard uncertainty,
   instrument, sensor, laboratory
-guides/measurement/#inputs: Type A, Type B, tolerance stack-up, rectangular, expanded uncertainty
+guides/measurement/#inputs: Type A, Type B, rectangular, expanded uncertainty
+guides/measurement/#stack-up: tolerance stack-up
 guides/measurement/#report: numerical tolerance, adaptive Monte Carlo
 guides/trial/: power analysis, clinical trial, cluster randomised trial, ICC, protocol, simr, mlpwr, how many patients,
   randomised controlled trial, RCT, recruit, dropouts, attrition, loss to follow-up
 guides/trial/#other-designs: log-rank, Cox regression, multilevel model, lme4
+guides/trial/#power-curves: patients per cluster
 guides/trial/#report: grant application, ethics application, false positive rate
 guides/evaluation/: LLM, LLM benchmark, eval, benchmark accuracy, language model, test set, classifier,
   machine learning, prompt
 guides/evaluation/#which-is-better: leaderboard, which model is better, significant difference between two models,
   compare two prompts, McNemar
 guides/evaluation/#questions-or-samples: how many questions, samples per question, epochs
+guides/evaluation/#blank-scores: missing score, timeout
+guides/evaluation/#other-benchmarks: saturated benchmark
 guides/evaluation/#stop-early: A/B test, peeking, online experiment, conversion rate
 guides/plans/: discrete-event, discrete-event simulation, SimPy, queue, ranking and selection, compare configurations,
   what-if analysis, best policy, alternatives, inventory, call centre
 guides/plans/#common-random-numbers: same seed for each scenario
+guides/plans/#drop-losers: racing, successive elimination
 guides/plans/#replications: simulation budget
 guides/options/: option pricing, Asian option, barrier option, derivative pricing, Black-Scholes, finance,
   geometric Brownian motion, stock price, European call
@@ -234,5 +244,6 @@ guides/own-results/: existing results, summarize, error bars for simulation outp
 guides/own-results/#two-columns: paired comparison, before and after
 guides/stopping/#anytime: anytime-valid, confidence sequence, always valid, sequential testing
 guides/stopping/#stop-a-mean: sequential stopping for a mean
+reference/promises/#unbounded: inf, infinite interval, no upper limit, no lower limit
 reference/promises/#slips-that-are-refused: forgot axis, forgot size
 reference/api/methods/: mcdoc.methods, copy a function

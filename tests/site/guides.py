@@ -10,6 +10,7 @@ import matplotlib.pyplot as plt
 
 from scripts.freshness import ROOT
 from scripts.website.examples import blocks
+from scripts.website.fields import JINJA
 
 
 def page(guide):
@@ -51,3 +52,51 @@ def name_of(node):
     if isinstance(node, ast.Assign):
         return ast.unparse(node.targets[0])
     return getattr(node, "name", None)
+
+
+def statement(guide, name, anchor=""):
+    """Give the statement that defines a name."""
+    code = program(guide, anchor)
+    [node] = (node for node in ast.parse(code).body if name_of(node) == name)
+    return ast.get_source_segment(code, node)
+
+
+def with_arguments(code, *arguments):
+    """Add keyword arguments to the call in an assignment, or replace their values."""
+    [node] = ast.parse(code).body
+    added = ast.parse(f"f({', '.join(arguments)})", mode="eval").body.keywords
+    node.value.keywords = [*{x.arg: x for x in node.value.keywords + added}.values()]
+    return ast.unparse(node)
+
+
+def is_near(result, exact):
+    return abs(result.estimate - exact) < 4 * result.se
+
+
+def numbers(text):
+    """List the numbers in printed text, leaving out percentages and names like P80."""
+    found = re.findall(r"(?<![\w.])-?\d[\d,]*(?:\.\d+)?(?![\d%])", text)
+    return [float(x.replace(",", "")) for x in found]
+
+
+def assert_near(result, exact):
+    """Check an estimate, and that its error is small enough to make that a test."""
+    assert abs(result.estimate - exact) < 4 * result.se < 0.1 * abs(exact)
+
+
+def edited(guide, anchor, name, old, new):
+    """Give the statement that defines a name in a program, with some code replaced."""
+    code = statement(guide, name, anchor)
+    assert old in code
+    return code.replace(old, new)
+
+
+def table_code(guide, words):
+    """Give the code in the last cell of the table's row that contains these words."""
+    [code] = re.findall(rf"(?m)^\|.*{words}.*\| `(.*)` \|$", page(guide))
+    return code
+
+
+def filled(code, **fields):
+    """Fill the fields in a piece of a page, as the build does."""
+    return JINJA.from_string(code).render(fields)

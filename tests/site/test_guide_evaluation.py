@@ -10,8 +10,7 @@ from scipy import stats
 
 import mcdoc
 from scripts.topics import decisions
-from tests.site.guide_edits import is_near
-from tests.site.guides import program, run, snippet
+from tests.site.guides import is_near, program, run, snippet
 
 code = partial(snippet, "evaluation")
 [READ] = re.findall(r"answers = pd.read_csv\(.*\)", program("evaluation"))

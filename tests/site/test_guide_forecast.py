@@ -5,8 +5,7 @@ import pytest
 from scipy import stats
 
 from scripts.topics import decisions
-from tests.site.guide_checks import assert_near, edited, filled, table_code
-from tests.site.guides import run, snippet
+from tests.site.guides import assert_near, edited, filled, run, snippet, table_code
 
 
 @pytest.fixture(scope="module")

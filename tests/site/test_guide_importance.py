@@ -10,8 +10,7 @@ from scipy import stats
 
 import mcdoc
 from scripts.website.examples import blocks
-from tests.site.guide_checks import assert_near, edited, filled
-from tests.site.guides import page, run, snippet
+from tests.site.guides import assert_near, edited, filled, page, run, snippet
 
 CLEARANCE = stats.norm(0.05, np.sqrt(0.007**2 + 0.005**2 - 2 * 0.6 * 0.007 * 0.005))
 TOO_TIGHT = CLEARANCE.cdf(0.02)  # and a loose fit is equally likely

@@ -4,8 +4,15 @@ import numpy as np
 import pytest
 from scipy import stats
 
-from tests.site.guide_checks import assert_near, edited, numbers, table_code
-from tests.site.guides import program, run, snippet
+from tests.site.guides import (
+    assert_near,
+    edited,
+    numbers,
+    program,
+    run,
+    snippet,
+    table_code,
+)
 
 
 def test_the_calibration_has_the_known_figures(capsys):

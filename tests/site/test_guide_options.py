@@ -7,8 +7,7 @@ from scipy import stats
 import mcdoc
 from scripts.outputs import Outputs
 from scripts.topics import pricing
-from tests.site.guide_checks import edited, numbers
-from tests.site.guides import run, snippet
+from tests.site.guides import edited, numbers, run, snippet
 
 ERRORS = stats.t.isf(0.0005, 5)  # standard errors, which come from six scrambles
 

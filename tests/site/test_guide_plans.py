@@ -15,8 +15,7 @@ from scipy import stats
 import mcdoc
 from scripts.freshness import ROOT
 from scripts.topics import decisions
-from tests.site.guide_edits import is_near, statement, with_arguments
-from tests.site.guides import program, run, snippet
+from tests.site.guides import is_near, program, run, snippet, statement, with_arguments
 
 code = partial(snippet, "plans")
 STUDY = statement("plans", "table")

@@ -9,8 +9,7 @@ import mcdoc
 from scripts.outputs import Outputs
 from scripts.topics import decisions
 from scripts.website.examples import wrap_prose
-from tests.site.guide_checks import assert_near, edited, filled, numbers
-from tests.site.guides import run, snippet
+from tests.site.guides import assert_near, edited, filled, numbers, run, snippet
 
 HEADINGS = "item,chance,kind,low,likely,high"
 

@@ -10,8 +10,7 @@ from scipy import stats
 import mcdoc
 from scripts.topics import decisions
 from scripts.website.examples import blocks
-from tests.site.guide_edits import statement, with_arguments
-from tests.site.guides import page, run, snippet
+from tests.site.guides import page, run, snippet, statement, with_arguments
 
 code = partial(snippet, "studies")
 STUDY = statement("studies", "table")

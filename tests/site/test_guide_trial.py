@@ -9,8 +9,7 @@ from scipy import stats
 from statsmodels.stats.power import TTestIndPower
 
 import mcdoc
-from tests.site.guide_edits import is_near, statement, with_arguments
-from tests.site.guides import run, snippet
+from tests.site.guides import is_near, run, snippet, statement, with_arguments
 
 code = partial(snippet, "trial")
 TRIAL, SEARCH, CHECK = (statement("trial", x) for x in ("trial", "found", "checks"))
