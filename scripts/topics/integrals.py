@@ -45,7 +45,7 @@ def make(out: Outputs) -> None:
     sides = {1: 10 ** np.arange(7), 10: np.arange(1, 5)}
     for ax, (dimension, cells) in zip(axes, sides.items(), strict=True):
         m = cells**dimension
-        frame(ax, "Number of draws", "" if dimension > 1 else "Size of the error")
+        frame(ax, "Number of draws", "" if dimension > 1 else "Absolute error")
         errors = midpoint_error(cells, dimension), standard_error(m, dimension)
         ax.loglog(m, errors[0], "o--", color=RED, markersize=4, label="Grid")
         ax.loglog(m, errors[1], color=BLUE, label="Monte Carlo")
