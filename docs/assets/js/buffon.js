@@ -10,7 +10,7 @@ const form = document.getElementById("buffon");
 const { needle, seed, shown, again } = form.elements;
 let uniform, drops, crossings, latest, estimates;
 
-/** Write the chance of a crossing as times / π + plus, which can be solved for π. */
+/** Write the probability of a crossing as `times / π + plus`, which can be solved for π. */
 function formula(length) {
   if (length <= 1) return { times: 2 * length, plus: 0 };
   // A long needle always crosses at steep angles.
@@ -47,12 +47,12 @@ function show() {
   });
 
   const { times, plus } = formula(needle.valueAsNumber);
-  const exact = `The exact chance is ${(times / Math.PI + plus).toFixed(4)}.`;
+  const exact = `The exact probability is ${(times / Math.PI + plus).toFixed(4)}.`;
   const pi = Number.isFinite(estimatePi())
-    ? `That makes π about ${estimatePi().toFixed(4)}, against ${Math.PI.toFixed(4)}.`
-    : "That gives no estimate of π yet.";
+    ? `The needles estimate π as ${estimatePi().toFixed(4)}; its true value is ${Math.PI.toFixed(4)}.`
+    : "Drop more needles to get an estimate of π.";
   form.querySelector(".readout").textContent = drops
-    ? `${whole(crossings)} of ${whole(drops)} cross, so the estimate is ` +
+    ? `${whole(crossings)} of ${whole(drops)} needles cross a line, so the estimate is ` +
       `${(crossings / drops).toFixed(4)}. ${exact} ${pi}`
     : `The floor is empty. ${exact}`;
 
@@ -63,7 +63,7 @@ function show() {
   ]);
 }
 
-// Any one seed would show every reader the same luck.
+// Start from a random seed, because a fixed seed would show every reader the same needles.
 seed.value = 1 + Math.floor(Math.random() * 999_999);
 const restart = watch(form, () => {
   shown.value = needle.valueAsNumber.toFixed(1);
