@@ -24,14 +24,16 @@ def make(out: Outputs) -> None:
 
     rng, shown = out.rng("cauchy"), np.unique(np.geomspace(10, 10**5, 150).astype(int))
     ax = frame(None, "Number of draws", "Running mean")
-    for law, colour, label in [
+    for distribution, colour, label in [
         (stats.cauchy(), RED, "Cauchy draws"),
         (stats.norm(), BLUE, "Normal draws"),
     ]:
-        means = law.rvs((10**5, 4), random_state=rng).cumsum(axis=0)[shown - 1]
-        lines = ax.semilogx(shown, means / shown[:, None], color=colour, linewidth=1)
+        totals = distribution.rvs((10**5, 4), random_state=rng).cumsum(axis=0)
+        means = totals[shown - 1] / shown[:, None]
+        lines = ax.semilogx(shown, means, color=colour, linewidth=1)
         lines[0].set_label(label)
-    ax.set_yscale("symlog", linthresh=1)  # one wild draw would flatten all the rest
+    # On a linear scale, one extreme Cauchy draw would flatten all the other curves.
+    ax.set_yscale("symlog", linthresh=1)
     ax.yaxis.set_major_formatter(lambda y, _: show(y, "g"))
     ax.margins(x=0)
     key(ax)

@@ -17,7 +17,7 @@ function run(uniform, p, stops) {
   });
 }
 
-/** Give a quantile of the estimate after m draws, from the binomial law. */
+/** Give a quantile of the estimate after m draws, from the binomial distribution. */
 const quantile = (q, m, p) => (least((k) => k > m || atMost(k - 1, m, p) >= q) - 1) / m;
 
 const refresh = watch(form, () => {
@@ -39,10 +39,11 @@ const refresh = watch(form, () => {
   const finals = runs.map((points) => points.at(-1)[1]);
   const inside = finals.filter((end) => low.at(-1)[1] <= end && end <= high.at(-1)[1]);
   const [empty, expected] = [finals.filter((end) => end === 0).length, RUNS * (1 - p) ** m];
-  const noHit = ` ${empty} saw no hit; on average, ${expected.toFixed(1)} would.`;
+  const noHit = ` Runs with no hits: ${empty}, where theory expects ${expected.toFixed(1)}.`;
   form.querySelector(".readout").textContent =
-    `The runs end between ${rounded(Math.min(...finals))} and ${rounded(Math.max(...finals))}, ` +
-    `and ${inside.length} of ${RUNS} end in the shaded 95% band.` +
+    `The final estimates range from ${rounded(Math.min(...finals))} ` +
+    `to ${rounded(Math.max(...finals))}, ` +
+    `and ${inside.length} of the ${RUNS} runs end in the shaded 95% band.` +
     (expected >= 0.05 ? noHit : "");
 });
 
