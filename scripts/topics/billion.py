@@ -31,7 +31,7 @@ def make(out: Outputs) -> None:
         },
         [".0e", ".0e", ".6f", ".6f", ".6f"],
     )
-    # A table of its own, so that a phone shows every column.
+    # The errors go in a separate table, so that a phone can show every column.
     out.table(
         "errors",
         {"m": STOPS, "Error": errors, "SE": se, "Error in SEs": errors / se},
@@ -68,7 +68,7 @@ def make(out: Outputs) -> None:
 
 
 def _no_closer(p: float, small: int, large: int) -> float:
-    """Add up the chance that the larger of two independent runs is no closer."""
+    """Find the probability that the longer of two independent runs is no closer."""
     a, b = np.arange(small + 1), np.arange(large + 1)
     no_closer = abs(b / large - p) >= abs(a / small - p)[:, None]
     return stats.binom.pmf(a, small, p) @ no_closer @ stats.binom.pmf(b, large, p)
