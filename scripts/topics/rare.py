@@ -20,7 +20,7 @@ def make(out: Outputs) -> None:
         {
             "m": sizes,
             "Expected hits": (sizes * P).round(1),
-            "Relative error": margin,
+            "Relative margin": margin,
         },
         [",", ",g", ",.0%"],
     )
@@ -33,7 +33,7 @@ def make(out: Outputs) -> None:
         ax.axvline(1, **dashed())
         ax.set_title(f"m = {m:,}", loc="right", y=0.65)
         ax.set_ylim(bottom=0)
-    axes[-1].set(xlabel="Estimate, as a multiple of the truth", xticks=range(11))
+    axes[-1].set(xlabel="Estimate, as a multiple of the true value", xticks=range(11))
     out.figure("grid", axes[0])
 
     out.values(
