@@ -1,4 +1,4 @@
-"""Note 6: what each further repetition buys."""
+"""Note 6: how precision depends on the number of repetitions."""
 
 from collections.abc import Callable
 from functools import partial
@@ -72,11 +72,12 @@ def make(out: Outputs) -> None:
 
 
 def _pilots(rng: np.random.Generator) -> dict[str, float]:
-    """Count the pilots that plan too few, with and without allowing for their error."""
+    """Find how often a pilot's N is too small, by the plain formula and by mcdoc."""
     pilots = rng.exponential(WAITS.mean(), (1000, 200))
     ideal = mcdoc.draws_needed(sd=WAITS.std(), abs_error=MARGIN)
     results = [mcdoc.summarise(pilot, correlated=False) for pilot in pilots]
-    # A pilot whose interval is open makes no plan, so it cannot make a short one.
+    # A pilot with an unbounded confidence limit gives no N at all, so it does not count
+    # as giving too small an N.
     plans = [x.draws_needed(MARGIN) for x in results if np.isfinite(x.interval()).all()]
     return {
         "count": len(pilots),
@@ -102,8 +103,8 @@ def _close_ups(plot: Callable[..., Axes]) -> Axes:
     )
     curves = plot(ax=panels["full"]).lines
     for name, title, chosen, start in [
-        ("lower", "The lower five", curves[4:], 800),
-        ("upper", "The top four", curves[:4], 980),
+        ("lower", "Lower five curves", curves[4:], 800),
+        ("upper", "Top four curves", curves[:4], 980),
     ]:
         ax = frame(panels[name], "Number of draws", "")
         for curve in chosen:
@@ -133,7 +134,7 @@ def _against_wald(p: float, margin: float) -> dict[str, float]:
 
 
 def _power(n: int, method: str) -> float:
-    """Add up the chance that an interval leaves out 95% when the truth is 93%."""
+    """Find the probability that an interval excludes 95% when the true value is 93%."""
     k = np.arange(n + 1)
     low, high = mcdoc.interval(k, n, method=method)
     return stats.binom.pmf(k, n, 0.93)[(high < 0.95) | (low > 0.95)].sum()
