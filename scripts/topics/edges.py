@@ -15,13 +15,15 @@ STEP = 1e-10  # above the limits' rounding errors, and too small to show in a co
 
 
 def curve(n: int, method: str) -> dict[str, Any]:
-    """Give a method's exact average and least coverage, and points to draw it by."""
+    """Give a method's exact average and smallest coverage, and points to plot."""
     k = np.arange(n + 1)
     low, high = np.clip(mcdoc.interval(k, n, method=method), 0, 1)
-    # A count's chance, integrated over its own interval, is a beta probability.
+    # The binomial probability of k hits, integrated over the interval for k hits, is a
+    # beta probability divided by n + 1.
     beta = stats.beta(k + 1, n - k + 1)
     average = np.mean(beta.cdf(high) - beta.cdf(low))
-    # Coverage has no dip between two jumps, so it is least just outside an interval.
+    # Coverage has no local minimum between two jumps, so its smallest value lies just
+    # outside one of the intervals.
     outside = np.concatenate([low - STEP, high + STEP])
     outside = outside[(outside > 0) & (outside <= 0.5)]  # the other half is the same
     deepest = outside[mcdoc.coverage(outside, n, method=method).argmin()]
@@ -71,7 +73,7 @@ def make(out: Outputs) -> None:
                 "Method": method,
                 "Low": low,
                 "High": high,
-                "Least coverage": curves[100][method]["least"],
+                "Smallest coverage": curves[100][method]["least"],
             }
         )
     out.table("methods", rows, ["", ".4f", ".4f", ".2%"])
@@ -85,7 +87,7 @@ def make(out: Outputs) -> None:
         sizes=[str(n) for n in EXPLORER_SIZES],
         lucky=mcdoc.coverage(0.005, [591, 592], method="wald"),
         wald_at_half=mcdoc.coverage(0.5, 40, method="wald"),
-        wilson_least=rows[list(METHODS).index("wilson")]["Least coverage"],
+        wilson_least=rows[list(METHODS).index("wilson")]["Smallest coverage"],
         price=exact / wilson - 1,
         wald_2=mcdoc.interval(2, 200, method="wald"),
         logit_2=mcdoc.interval(2, 200, method="logit"),

@@ -139,7 +139,7 @@ def test_the_coverage_explorer_shows_what_mcdoc_computes(visit):
     page = visit("notes/intervals/")
     page.get_by_label("clopper-pearson", exact=True).press("Space")
     readout = page.locator("#coverage .readout")
-    expect(readout).to_contain_text("least 95.08%")
+    expect(readout).to_contain_text("smallest 95.08%")
     expect(readout).to_contain_text("wald: average 90.06%")  # 0.900587, by mpmath
     expect(page.locator("#coverage .thin")).to_have_count(3)
 
@@ -147,7 +147,7 @@ def test_the_coverage_explorer_shows_what_mcdoc_computes(visit):
     page.select_option("[name=n]", "100")
     for method, least in [("wilson", "83.79%"), ("wald", "0.00%")]:
         line = page.locator("#coverage .key", has_text=f"{method}:")
-        expect(line).to_contain_text(f"least {least}")
+        expect(line).to_contain_text(f"smallest {least}")
         row = page.locator("tr", has=page.get_by_role("cell", name=method, exact=True))
         expect(row.first).to_contain_text(least)
 

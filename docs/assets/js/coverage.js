@@ -4,9 +4,9 @@ import { draw, level } from "./chart.js";
 import { make } from "./elements.js";
 import { Problem, watch } from "./forms.js";
 
-const MOST = 4; // more sawtooth curves than this cannot be told apart
+const MOST = 4; // more jagged curves than this cannot be told apart
 const form = document.getElementById("coverage");
-const percent = (share) => `${(100 * share).toFixed(2)}%`;
+const percent = (proportion) => `${(100 * proportion).toFixed(2)}%`;
 
 async function load(n) {
   try {
@@ -17,7 +17,7 @@ async function load(n) {
 }
 
 function describe(name, { average, least }, i) {
-  const textContent = `${name}: average ${percent(average)}, least ${percent(least)}`;
+  const textContent = `${name}: average ${percent(average)}, smallest ${percent(least)}`;
   return make("p", { className: `key series-${i}`, textContent });
 }
 
