@@ -6,6 +6,16 @@ import { afterRefill } from "./forms.js";
 const STORED = "mcdoc.recall.1"; // { question: "known" | "missed" }
 // A reworded question, and the words that its progress is stored under.
 const FIRST_WORDED = {
+  "What are the expectation and variance of the proportion of hits in m draws?":
+    "What are the expectation and variance of the share of hits in m draws?",
+  "What is the coverage of a confidence interval, and how is it simulated?":
+    "What is the coverage of an interval method, and how is it simulated?",
+  "Which true probability needs the most repetitions for a given margin of error?":
+    "Which true probability needs the most repetitions for a given margin?",
+  "What does going from 250 repetitions to 1,000 do to a confidence interval?":
+    "What does going from 250 repetitions to 1,000 do to the interval?",
+  "Why does the coverage of a confidence interval for a proportion jump as the true probability changes?":
+    "Why is true coverage jagged?",
   "Why is a simulated p-value (k+1)/(m+1), for k extreme shuffles in m?":
     "Why is a simulated p-value (b+1)/(m+1), for b extreme shuffles in m?",
   "In rejection sampling under an envelope Mg, what proportion of proposals is kept?":
