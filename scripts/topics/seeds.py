@@ -1,4 +1,4 @@
-"""Note 8: what seeding two inputs alike does to them."""
+"""Note 8: what happens when two inputs are given the same seed."""
 
 import numpy as np
 
@@ -12,7 +12,7 @@ def make(out: Outputs) -> None:
     again = out.rng("inputs").standard_normal(200)
     ax = frame(None, "First input", "Second input")
     ax.plot(first, second, "o", color=BLUE, markersize=3, label="One generator")
-    ax.plot(first, again, "s", color=RED, markersize=3, label="Two, seeded alike")
+    ax.plot(first, again, "s", color=RED, markersize=3, label="Two with the same seed")
     key(ax)
     out.figure("alike", ax)
     out.values(
