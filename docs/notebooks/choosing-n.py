@@ -1,10 +1,12 @@
 # %% [markdown]
 # # Choose N
 #
-# There are three common reasons to want more repetitions: a margin to meet, a rare
-# event to pin down, or a fault to catch. Each gives its own N. Put in your own numbers
-# as you go. All three are for a probability. For a mean or a quantile, make a small
-# run, and call its result's `draws_needed`.
+# How many repetitions, N, does a simulation need? This notebook finds N for three
+# common goals: to meet a margin of error, to estimate a rare event's probability, and
+# to detect a fault in a method. Put in your own numbers as you go.
+#
+# In all three cases, the simulation estimates a probability. To plan for a mean or a
+# quantile, make a small pilot run, and call `draws_needed` on its result.
 
 # %%
 import matplotlib.pyplot as plt
@@ -19,8 +21,9 @@ hours = 1.0  # the time that you can spend
 # %% [markdown]
 # ## A margin to meet
 #
-# The margin is half the length of the 95% interval. Each halving of it costs about
-# four times the work. The last column plans with no guess at all.
+# The margin of error is half the length of the 95% confidence interval. Halving it
+# takes about four times as many repetitions. The last column is the N that you need if
+# you have no guess at the probability, and so must plan for the worst case.
 
 
 # %%
@@ -38,14 +41,15 @@ for margin in [0.04, 0.02, 0.01, 0.005]:
     print(f"{margin:6} {n:8,} {duration(n * seconds_each):>13} {worst:9,}")
 
 # %% [markdown]
-# Or start from the time that you have, and see what it buys. The dotted line marks
-# that N, where the length is twice the margin.
+# Or start from the time that you have, and find the N and the margin of error that it
+# allows. The dotted line in the plot marks that N. The plot shows the interval's whole
+# length, which is twice the margin.
 
 # %%
 affordable = int(hours * 3600 / seconds_each)
 if affordable:
     margin = mcdoc.interval_length(guess, affordable) / 2
-    print(f"{hours:g} h buys N = {affordable:,} and a margin of {margin:.2g}")
+    print(f"{hours:g} h allows N = {affordable:,} and a margin of {margin:.2g}")
 else:
     print(f"{hours:g} h is too short for one run of {duration(seconds_each)}")
 
@@ -58,8 +62,9 @@ plt.show()
 # %% [markdown]
 # ## A rare event
 #
-# For a small probability, ask for a margin that is a share of it. N grows tenfold each
-# time the event gets ten times rarer, while the expected hits hardly move.
+# For a small probability, set the margin of error relative to the probability: here,
+# 10% of it. Each time the event gets ten times rarer, N grows tenfold. The expected
+# number of hits (repetitions in which the event happens) hardly changes.
 
 # %%
 for p in [1e-2, 1e-3, 1e-4, 1e-5]:
@@ -69,8 +74,9 @@ for p in [1e-2, 1e-3, 1e-4, 1e-5]:
 # %% [markdown]
 # ## A fault to catch
 #
-# A coverage study asks whether a method really covers 95%. Decide what shortfall would
-# matter, and plan to catch it nine times in ten.
+# A coverage study asks whether a method's 95% confidence intervals really contain the
+# true value 95% of the time. Decide how low a coverage would matter to you. Then choose
+# N so that the study detects that shortfall with probability 90%.
 
 # %%
 for actual in [0.90, 0.92, 0.93, 0.94]:
@@ -81,7 +87,8 @@ for actual in [0.90, 0.92, 0.93, 0.94]:
 # ## Check the plan
 #
 # We can simulate the study itself. If the true coverage is 93%, the number of intervals
-# that cover is binomial. How often does the study's interval leave out 95%?
+# that contain the true value is binomial. The study detects the shortfall if its
+# confidence interval for the coverage lies wholly below 95%. How often does it?
 
 # %%
 rng = np.random.default_rng(1)

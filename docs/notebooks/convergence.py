@@ -3,7 +3,7 @@
 #
 # Pick a problem with a known answer, follow one run, then many, and check that the
 # error behaves as the theory says. To try another problem, change the first cell and
-# run them all again.
+# then run all the cells again.
 
 # %%
 import matplotlib.pyplot as plt
@@ -17,8 +17,10 @@ print(f"exact answer: {problem.exact:.6f}")
 # %% [markdown]
 # ## One run
 #
-# `convergence` makes a single run, and reports on it at each checkpoint. We space the
-# checkpoints evenly on a log scale, since that is how the error changes.
+# `convergence` makes a single run, and reports its estimate at each checkpoint. A
+# checkpoint is a number of draws, that is, of simulated outcomes. We space the
+# checkpoints evenly on a log scale, because the error changes quickly at first and
+# slowly later.
 
 # %%
 checkpoints = np.unique(np.geomspace(10, 10**5, 60).round())
@@ -29,13 +31,14 @@ mcdoc.plot.running_estimate(run, exact=problem.exact)
 plt.show()
 
 # %% [markdown]
-# The band is the 95% interval that the run would have reported, had it stopped there.
-# Each one has a 95% chance or better of holding the truth. That does not promise that
-# all of them do, so a long run may well stray for a while.
+# The band shows the 95% confidence interval that the run would have reported if it had
+# stopped at each checkpoint. Each interval contains the true value with a probability
+# of at least 95%. The probability that all of them do is lower, so the band may well
+# miss the true value for part of a long run.
 #
 # ## Many runs
 #
-# One run's error is a matter of luck. The pattern shows when we make many.
+# One run's error is a matter of luck. The pattern shows when we make many runs.
 
 # %%
 runs = [
@@ -48,8 +51,9 @@ plt.show()
 # %% [markdown]
 # ## Measure the rate
 #
-# If the typical error is proportional to $1/\sqrt{m}$, then its log falls in a straight
-# line against the log of $m$, with slope $-1/2$.
+# The theory says that the typical error after $m$ draws is proportional to
+# $1/\sqrt{m}$. If so, a plot of log error against $\log m$ is a straight line with
+# slope $-1/2$. We measure the typical error by the root mean square over the runs.
 
 # %%
 estimates = np.array([[step.estimate for step in run] for run in runs])
@@ -60,9 +64,10 @@ print(f"slope {slope:.2f}")
 # %% [markdown]
 # ## Check the intervals
 #
-# How many of the final intervals hold the truth? That share is an estimated
-# probability too, so it gets an interval of its own. It is that interval, and not the
-# share itself, that should reach 0.95.
+# What proportion of the runs end with a confidence interval that contains the true
+# value? This proportion estimates the coverage, which should be at least 0.95. It comes
+# from only 100 runs, so it may fall below 0.95 by chance. There is evidence of a fault
+# only if the whole confidence interval printed below is under 0.95.
 
 # %%
 limits = [run[-1].interval() for run in runs]
