@@ -154,7 +154,7 @@ notes/bootstrap/#two-kinds-of-error: how many resamples, how many bootstrap samp
 
 notes/permutation-tests/: randomisation test, hypothesis test, significance test, Monte Carlo test, nonparametric test
 notes/permutation-tests/#shuffle-the-labels: p-value, null hypothesis, null distribution
-notes/permutation-tests/#why-add-one: p-value is zero, smallest p-value, plus one correction
+notes/permutation-tests/#why-add-one: p-value is zero, p-value of exactly zero, smallest p-value, plus one correction
 notes/permutation-tests/#a-correlation: correlation test, permutation test for regression, test of independence
 notes/permutation-tests/#where-it-breaks: permutation test assumptions, exchangeable
 notes/permutation-tests/#the-p-value-has-an-error-of-its-own: how many permutations, how many shuffles
