@@ -170,6 +170,27 @@ def test_a_bootstrap_of_normal_scores_gives_the_normal_interval(
         assert abs(errors - end).min() < 4 * 0.04
 
 
+def test_the_mcdoc_bootstrap_shows_monte_carlo_error_and_promises_no_coverage(capsys):
+    """A printed quantile says "coverage guaranteed", which a bootstrap's is not."""
+    names = {}
+    exec(example("bootstrap", "by-hand", "mcdoc"), names)
+    printed = capsys.readouterr().out
+    assert not re.search("coverage|guarantee|confidence|95%", printed)
+    interval, heading, *limits = printed.splitlines()
+    assert interval.startswith("percentile interval") and "Monte Carlo error" in heading
+
+    # Unlimited resamples would give the exact distribution of a resample's total.
+    waits, chances = names["waits"], np.ones(1)
+    for _ in waits:
+        chances = np.convolve(chances, np.bincount(waits) / len(waits))
+    exact = np.searchsorted(chances.cumsum(), [0.025, 0.975]) / len(waits)
+    for line, limit in zip(limits, exact, strict=True):
+        start, end = map(float, re.findall(r"[\d.]+", line))
+        # A 95% interval may just miss, so allow its own length on each side.
+        assert 0 < end - start < np.ptp(exact) / 20
+        assert 2 * start - end <= limit <= 2 * end - start
+
+
 @pytest.mark.parametrize("tab", BOOTSTRAPS)
 @pytest.mark.parametrize(
     ("data", "why"), [([0.1] * 30, "does not vary"), ([1, np.nan, 3], "NaN|finite")]
