@@ -7,7 +7,8 @@ import mcdoc
 from mcdoc.plot.style import BLUE, RED, dashed, frame, key
 from scripts.outputs import Outputs
 
-WAITS = [2, 3, 3, 4, 5, 6, 6, 8, 9, 12, 15, 31]  # made up for the page, as are these
+# All three lists are made up for the page.
+WAITS = [2, 3, 3, 4, 5, 6, 6, 8, 9, 12, 15, 31]
 HOURS = [1, 2, 4, 5, 6, 8, 9, 11, 12, 14, 17, 20]
 MARKS = [48, 53, 51, 58, 54, 66, 57, 72, 61, 80, 66, 88]
 
@@ -16,7 +17,8 @@ def make(out: Outputs) -> None:
     waits, rng = np.array(WAITS), out.rng("resamples")
     n = len(waits)
     means = rng.choice(waits, (10_000, n)).mean(axis=1)
-    # A mean of twelve whole numbers is a multiple of 1/12, so each bin takes four.
+    # A mean of twelve whole numbers is a multiple of 1/12. Each bin spans exactly four
+    # such multiples, so that no bar is taller only because it spans more of them.
     ax = mcdoc.plot.histogram(means, bins=(np.arange(36, 240, 4) - 0.5) / n)
     for limit in np.quantile(means, [0.025, 0.975]):
         ax.axvline(limit, **dashed())
@@ -33,21 +35,21 @@ def make(out: Outputs) -> None:
         rows.append(
             {
                 "Resamples, m": m,
-                "Bootstrap SE": np.mean(errors),
-                "Its spread": np.std(errors),
+                "Average SE": np.mean(errors),
+                "SD of the SEs": np.std(errors),
             }
         )
     out.table("more", rows, [",", ".2f", ".3f"])
 
     sample = rng.uniform(size=20)
     maxima = {
-        "Fresh samples": (rng.uniform(size=(10_000, 20)).max(axis=1), BLUE),
+        "New samples": (rng.uniform(size=(10_000, 20)).max(axis=1), BLUE),
         "Resamples of one sample": (rng.choice(sample, (10_000, 20)).max(axis=1), RED),
     }
     _, axes = plt.subplots(2, sharex=True, figsize=(5.3, 3.9))
     for ax, (title, (values, colour)) in zip(axes, maxima.items(), strict=True):
         counts, edges = np.histogram(values, np.linspace(0.6, 1, 41))
-        frame(ax, "", "Share").stairs(
+        frame(ax, "", "Proportion").stairs(
             counts / len(values), edges, fill=True, color=colour
         )
         ax.set_title(title, loc="left")
@@ -80,6 +82,6 @@ def make(out: Outputs) -> None:
         slope=line[0],
         mean=waits.mean(),
         ideal_se=waits.std() / np.sqrt(n),
-        holds_maximum=1 - (1 - 1 / 20) ** 20,
+        contains_maximum=1 - (1 - 1 / 20) ** 20,
         limit=1 - np.exp(-1),
     )
