@@ -16,7 +16,7 @@ SCORE = [58, 66, 55, 70, 62, 75, 64, 79, 69, 77]
 
 
 def gaps(values: list[Any]) -> Any:
-    """List the gap in means for each split into halves. The first is the observed."""
+    """List the difference in means for each split into halves, the real split first."""
     half = len(values) // 2
     sums = np.array([sum(group) for group in combinations(values, half)])
     return (2 * sums - sum(values)) / half
@@ -26,7 +26,7 @@ def make(out: Outputs) -> None:
     gap = gaps(TREATED + CONTROL)
     values, counts = np.unique(gap, return_counts=True)
     extreme = abs(values) >= abs(gap[0])
-    ax = frame(None, "Difference in means after shuffling", "Share of splits")
+    ax = frame(None, "Difference in means after shuffling", "Proportion of splits")
     for chosen, colour, label in [
         (~extreme, BLUE, "Less extreme"),
         (extreme, RED, "At least as extreme"),
