@@ -1,4 +1,4 @@
-"""Note 16: a search beside the exact power, plans from pilots, and a saw-tooth."""
+"""Note 16: a simulated power curve, plans from pilots, and an exact test's zigzag."""
 
 from typing import Any
 
@@ -32,7 +32,8 @@ def make(out: Outputs) -> None:
     key(ax, 2)
     out.figure("curve", ax)
 
-    # A pilot's standardised effect is a noncentral t, scaled.
+    # A pilot's t statistic has a noncentral t distribution. Dividing its quartiles by
+    # sqrt(n / 2) gives the quartiles of the estimated effect, in standard deviations.
     pilot = stats.nct(2 * PILOT - 2, EFFECT * np.sqrt(PILOT / 2))
     effects = pilot.ppf([0.25, 0.75]) / np.sqrt(PILOT / 2)
     plans = [mcdoc.draws_to_compare(0, d, sd=1, power=POWER) for d in effects]
