@@ -237,7 +237,9 @@ def agree(answer, state, values, **labels):
     comment = re.search(r"# (mcdoc\..*)", answer["call"])[1]
     names = {"mcdoc": mcdoc, "values": values, "labels": next(iter(labels.values()), 0)}
     assert eval(comment, names) == expected
-    shown = re.search(r"is (\S+) \(90% interval (\S+) to (\S+)\)", answer["summary"])
+    shown = re.search(
+        r"is (\S+) \(90% confidence interval (\S+) to (\S+)\)", answer["summary"]
+    )
     low, high = result.interval(0.9)
     assert [float(x.replace(",", "")) for x in shown.groups()] == pytest.approx(
         [result.estimate, low, high], abs=(high - low) / 30
@@ -451,7 +453,7 @@ def test_each_fault_is_named(answers_to):
         ({"ask": "mean", "mean_error": "10%"}, "Did you mean a relative"),
         ({"ask": "mean", "sd": "1e-6"}, "Did you mean a relative"),
         ({"ask": "mean", "mean_kind": "rel", "mean": "0"}, "For a bias"),
-        ({"ask": "nominal", "actual": "95%"}, "from itself"),
+        ({"ask": "nominal", "actual": "95%"}, "no difference to detect"),
         ({"ask": "nominal", "actual": "0.9500000001"}, "over 10¹⁵"),
         ({"ask": "nominal", "power": "80"}, "If you mean 80%"),
         ({"ask": "comparison", "a": "0.73"}, "must differ"),
@@ -506,7 +508,7 @@ def test_a_doubtful_number_is_asked_about(visit):
     page.locator("[name=target]").select_option("above")
     page.locator("[name=mark]").fill("1.250")
     page.get_by_role("button", name="1250").click()
-    expect(page.locator(".summary")).to_contain_text("share above 1,250 is 0.5")
+    expect(page.locator(".summary")).to_contain_text("proportion above 1,250 is 0.5")
 
 
 @pytest.mark.slow
@@ -598,9 +600,9 @@ def test_back_and_reload_keep_the_question_and_its_answer(visit, leave_and_retur
     page = visit("planner/")
     page.get_by_label("Which is better?").check()
     page.get_by_label("Compare their").select_option("means")
-    page.get_by_label("Difference to catch").fill("0.2")
+    page.get_by_label("Difference to detect").fill("0.2")
     page.reload()
-    expect(page.get_by_label("Difference to catch")).to_have_value("0.2")
+    expect(page.get_by_label("Difference to detect")).to_have_value("0.2")
     expect(page.locator(".readout strong")).to_have_text("N = 527")
 
     page.get_by_label("My own pilot").check()
@@ -631,7 +633,7 @@ def test_a_pilot_is_asked_about_and_stays_text(empty_pilot):
     (n,) = run(page.evaluate("navigator.clipboard.readText()"))
     expect(page.locator(".readout strong")).to_have_text(f"N = {int(n):,}")
     page.get_by_role("button", name="Undo my choices").click()
-    expect(page.locator(".problem")).to_contain_text("Which column holds")
+    expect(page.locator(".problem")).to_contain_text("Which column contains")
 
 
 @pytest.mark.parametrize("size", [30_000, pytest.param(10**6, marks=pytest.mark.slow)])

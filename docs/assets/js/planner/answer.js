@@ -23,10 +23,13 @@ function showFinding(finding, reason) {
 }
 
 /**
- * Each question answers with a plan { n, isExact }, the sentences of its `meaning`, a `picture`,
- * a `formula`, the parts of a script, and the `purpose` that ends the methods sentence. It may say
- * that some draws are `made` already, that the `runs` to time are not n, or what stands `beside` n.
- * An answer with no N is a `finding`: a headline and its reason.
+ * Show the answer to one of the planner's questions. An answer has:
+ * - `n`, the number of simulations, and `isExact`, which is false if rounding could have moved it;
+ * - the sentences of its `meaning`, a `picture`, a `formula`, and the parts of a Python script;
+ * - its `purpose`, which ends the sentence for a methods section.
+ *
+ * It may also have the number of draws already `made`, the number of `runs` to time if that is not
+ * n, and a text to show `beside` n. An answer with no N has only a `finding`: [headline, reason].
  */
 export function show(answer, seconds) {
   if (answer.finding) return showFinding(...answer.finding);
@@ -50,7 +53,7 @@ export function show(answer, seconds) {
   part(".legend").textContent = formula.key;
   part(".call").textContent = script(answer);
   const count = `${isExact ? "" : "about "}${size} ${unit}`;
-  // A pilot that is large enough is the study, so its size is the one to report.
+  // If the pilot is already large enough, it becomes the study, so report the pilot's size.
   const used = made > n ? `${counted(made, noun)}, more than the ${size} needed` : count;
   part(".methods").textContent = `We used ${used}, ${answer.purpose}.`;
   for (const button of results.querySelectorAll("[data-copy]")) button.textContent = "Copy";
@@ -58,7 +61,7 @@ export function show(answer, seconds) {
 
 results.addEventListener("click", async ({ target }) => {
   if (!target.dataset.copy) return;
-  // Selecting it first leaves it ready to copy by hand, where the clipboard is forbidden.
+  // Select the text first, so that the reader can copy it by hand if the clipboard is blocked.
   getSelection().selectAllChildren(part(target.dataset.copy));
   await navigator.clipboard.writeText(part(target.dataset.copy).textContent);
   target.textContent = "Copied";

@@ -4,7 +4,7 @@ import { Problem } from "../forms.js";
 import { parse } from "../numbers.js";
 import { percent } from "./words.js";
 
-// Each rule says which values are allowed, and then says it in words.
+// Each rule is a test of a value, and the words that complete "this must be ..." if the test fails.
 export const ANY = [() => true];
 export const POSITIVE = [(x) => x > 0, "above 0"];
 export const RATE = [(x) => x >= 0 && x <= 1, "from 0 to 1"];
@@ -17,21 +17,24 @@ export const POWER = [(x) => x >= 0.5 && x < 1, "at least 50% and below 100%"];
 
 const TIMES = { ns: 1e-9, us: 1e-6, ms: 1e-3, s: 1, min: 60, h: 3600, d: 86400 };
 
-/** Give a number and the `unit` after it. A currency's sign is passed over. */
+/** Give a number and the `unit` after it. A currency symbol is ignored. */
 function withUnit(text) {
   const bare = text.replace(/ ?\p{Sc} ?/u, "");
   const [, number, unit] = /^(.*?) ?([\p{L}°]*)$/u.exec(bare);
-  const whole = parse(bare); // which knows "k" and "ppm"
+  const whole = parse(bare); // "k" and "ppm" are part of a number, and are not units
   return Number.isNaN(whole.value) ? { ...parse(number), unit } : whole;
 }
 
-/** Give the size of a unit of time, which is known by how it starts, in seconds. */
+/** Give the seconds in a unit of time. The unit is recognised by its first letters. */
 function inSeconds(unit) {
   const short = unit.toLowerCase().replace(/^milli/, "m").replace(/^(micro|µ|μ)/, "u") || "s";
   return TIMES[Object.keys(TIMES).find((start) => short.startsWith(start))];
 }
 
-/** No unit is converted, so all must be one. M or B may also mean a million or a billion. */
+/**
+ * Say whether all the fields use this unit, since the planner does not convert between units.
+ * Without a pilot, "M" and "B" are refused, because they could mean a million or a billion.
+ */
 function isSharedUnit(field, unit, ofPilot) {
   const inputs = field.form.querySelectorAll("[data-when]:not([hidden]) > input[name]");
   const units = new Set([ofPilot, ...[...inputs].map((x) => withUnit(x.value.trim()).unit)]);
@@ -81,8 +84,8 @@ export function read(field, [allowed, rule], options = {}) {
 }
 
 /**
- * Ask before taking what looks like a slip. A "no" stands until the `key` changes. It is
- * kept in the address, so the key must not come from a pilot's values.
+ * Ask before using an input that looks like a mistake. A "no" is remembered until the `key` changes.
+ * The key is saved in the address, so it must not contain any of a pilot's values.
  */
 export function confirm(field, key, question, [yes, correct], no) {
   const { meant } = field.form.elements;
@@ -107,7 +110,7 @@ export function confirmPercent(field, value, makesSense) {
   throw new Problem(field, `${name}: ${question}`, Object.fromEntries(answers));
 }
 
-/** Pass a plan on, unless it is past the limit. Then `field` is the one to change. */
+/** Return the plan, unless it needs over 10¹⁵ simulations. In that case, blame `field`. */
 export function withinLimit(plan, field, cure = "Accept a larger error.") {
   if (plan.n === Infinity) throw new Problem(field, `That needs over 10¹⁵ simulations. ${cure}`);
   return plan;

@@ -1,4 +1,4 @@
-// Addresses of note 6 that hold a calculator's inputs are answered by the planner.
+// A saved address of note 6 may contain a calculator's inputs. Send such a reader to the planner.
 
 const saved = new URLSearchParams(location.search);
 if (["p", "error", "kind", "level", "seconds"].some((name) => saved.has(name))) {

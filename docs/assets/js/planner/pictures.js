@@ -29,7 +29,7 @@ export function runningPicture(steps) {
   const y = { from: least - room, to: most + room, label: "Estimate" };
   const [from, to] = [steps[0][0], steps.at(-1)[0]];
   const x = { from: Math.min(from, to - 1), to, log: to >= 1000, label: "Number of draws" };
-  // An open limit runs off the edge.
+  // An unbounded limit cannot be drawn, so it is moved to a finite value far outside the chart.
   const near = (value) => Math.min(Math.max(value, y.from - 50 * room), y.to + 50 * room);
   const line = (i) => steps.map((step) => [step[0], near(step[i])]);
   const marks = [

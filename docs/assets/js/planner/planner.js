@@ -35,7 +35,8 @@ function readAddress() {
     const isOffered = !field?.options || [...field.options].some((x) => x.value === value);
     if (field && isOffered) fields[name].value = value;
   }
-  // An address from note 6 names no question, and its reader has seen the answer before.
+  // An address saved from note 6 has no `ask`. Its reader has already seen the answer, so mark its
+  // inputs as confirmed, and the planner will not ask whether they are a mistake.
   if (saved.has("ask")) return;
   fields.meant.value = [fields.p, fields.error].map((field) => parse(field.value).value).join(" ");
 }
@@ -52,7 +53,7 @@ function writeAddress() {
 async function update() {
   const ask = fields.ask.value;
   form.classList.toggle("unread", ask === "pilot" && form.matches(".unread"));
-  form.querySelector(".summary").classList.add("old"); // until a pilot renews it
+  form.querySelector(".summary").classList.add("old"); // until a pilot's estimate is shown again
   const table = ask === "pilot" && (await readPilot());
   if (ask === "pilot" && !table) return;
   const level = isAsked(fields.level) ? read(fields.level, LEVEL) : null;
@@ -62,18 +63,18 @@ async function update() {
 
 let [current, next] = [Promise.resolve(), null];
 
-/** Answer in turn, since a pilot takes time. All the edits made meanwhile share one answer. */
+/** Compute one answer at a time, since a pilot is slow. Edits made meanwhile get one new answer. */
 function answerInTurn() {
   arrange();
   form.classList.add("busy");
   next ??= current = current
-    .catch(() => {}) // that one has been shown
+    .catch(() => {}) // the previous answer's error has already been shown
     .then(() => ((next = null), update()))
     .finally(() => form.classList.toggle("busy", next !== null));
   return next;
 }
 
-/** A phone's keyboard covers the foot of the window, where the answer waits. */
+/** A phone's keyboard covers the bottom of the window, where the answer is shown. */
 function keepAboveKeyboard() {
   const { height, offsetTop, scale } = visualViewport;
   const covered = scale > 1 ? 0 : Math.max(innerHeight - height - offsetTop, 0);

@@ -27,7 +27,7 @@ export const rowsNamed = (rows) =>
   `row${rows.length > 1 ? "s" : ""} ${listed(rows.map((i) => i + 1))}`;
 export const capitalised = (text) => text[0].toUpperCase() + text.slice(1);
 
-/** Round to the second digit of a margin, if there is one. */
+/** Round x at the second significant digit of its margin of error, if that margin is finite. */
 export function toMargin(x, margin) {
   if (margin === Infinity) return rounded(x, 6);
   const places = 1 - Math.floor(Math.log10(margin));
@@ -44,7 +44,7 @@ export function duration(seconds) {
   return `${rounded(seconds / size, 2)} ${unit}${seconds === 1 ? "" : "s"}`;
 }
 
-/** Fill a formula with numbers, bracketing any that a power could be misread on. */
+/** Fill a formula with numbers. Numbers such as -2 and 1e-9 get brackets, so a square is clear. */
 export function worked(parts, ...numbers) {
   const shown = numbers.map((x) => rounded(x, 5)).map((x) => (/[e-]/.test(x) ? `(${x})` : x));
   return String.raw({ raw: parts }, ...shown);

@@ -1,10 +1,10 @@
-// What the order of some values shows, as in mcdoc.methods.dependence.
+// Detect dependence and repetition from the order of the values, as in mcdoc.methods.dependence.
 
 import { laggedProducts } from "./lags.js";
 import { moments, sum } from "./moments.js";
 
 export const LONGEST = 2 ** 17; // values or batches tested at one scale
-const [FEWEST, COARSER] = [16, 4]; // each scale averages so many values of the one before
+const [FEWEST, COARSER] = [16, 4]; // each scale averages COARSER values of the previous scale
 const SAME_STEP = 1e-3; // of the typical step, which leaves room for a file's rounding
 const FALSE_ALARM = 1e-4;
 
@@ -20,7 +20,7 @@ function ranksOf(values) {
   return values.map((x) => ranks.get(x));
 }
 
-/** Give the lag whose product of ranks most passes Bennett's bound, or 0 if none does. */
+/** Give the lag whose rank autocorrelation is furthest beyond Bennett's bound, or 0 if none is. */
 function lagAtOneScale(values, alpha) {
   const ranks = ranksOf(values);
   const { mean, sd, least, greatest } = moments(ranks);
@@ -48,7 +48,7 @@ export function dependentLag(values) {
   return 0;
 }
 
-/** Give a lag at which a quarter of the steps recur, as with one seed; or 0. */
+/** Give a lag at which over a quarter of the steps recur, as when a seed is reused; or else 0. */
 export function repeatingLag(values) {
   const steps = values.subarray(1).map((x, i) => x - values[i]);
   const sizes = steps.filter(Boolean).map(Math.abs).sort();

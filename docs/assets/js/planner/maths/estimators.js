@@ -1,5 +1,6 @@
 // A pilot's Mean, Proportion and Quantile, as in mcdoc.results. Each has an `estimate`, an
-// `interval(level)`, and the `marginAt` which a new run keeps within, with a chance of `assurance`.
+// `interval(level)` and a `marginAt(draws, goal)`. The last gives the margin of error that a new run
+// of that many draws will stay within, with probability `goal.assurance`.
 
 import { limits, margin } from "../../binomial.js";
 import { binomialQuantile, gammaQuantile, tValue, zValue } from "./laws.js";
@@ -11,7 +12,10 @@ const mostKurtosis = (count) => Math.max(25, count / 10);
 const heavySide = (count, { skewness, kurtosis }) =>
   kurtosis > mostKurtosis(count) ? (skewness > 0 ? 1 : -1) : 0;
 
-/** Give a mean's error and its units. Independent values have no `structure`. */
+/**
+ * Give a mean's standard error, and the number and shape of the independent units behind it, such
+ * as clusters. Independent values have no `structure`.
+ */
 function errorOf(values, structure) {
   const [own, n] = [moments(values), values.length];
   const plain = { ...own, se: own.sd / Math.sqrt(n - 1), number: n, efficiency: 1 };
@@ -23,9 +27,12 @@ function errorOf(values, structure) {
 }
 
 /**
- * Give what a flag counts for: its `efficiency`, and its `worth` once that is doubted.
- * In a chain, flags get no more effective draws than the `output` that they came from. With
- * `flagsAlone`, the degrees of freedom are at most the effective number of hits, or of misses.
+ * Give the effective sample size per draw of some indicators (`flags`). `efficiency` is its estimate,
+ * and `worth` is that estimate reduced to allow for its own error.
+ *
+ * In a chain, the indicators' effective sample size is at most that of the `output` that they came
+ * from. If there is no other output (`flagsAlone`), the degrees of freedom are at most the effective
+ * number of hits, or of misses.
  */
 function worthOf(flags, structure, output, flagsAlone = false) {
   if (!structure) return { efficiency: 1, worth: 1 };
@@ -38,7 +45,7 @@ function worthOf(flags, structure, output, flagsAlone = false) {
   return { efficiency, worth: Math.max(efficiency / widening ** 2, 1 / flags.length) };
 }
 
-/** Bound a new run's variance over a pilot's, from their degrees of freedom. */
+/** Bound the ratio of a new run's variance to a pilot's, from their degrees of freedom. */
 function allowance(assurance, ...degrees) {
   const both = Math.max(1 / sum(degrees.map((each) => 1 / Math.max(each, 1))), 1);
   return both / (2 * gammaQuantile(both / 2, 1 - assurance));
@@ -49,13 +56,13 @@ export function meanOf(values, structure) {
   const { mean, se, number: units, skewness, kurtosis, efficiency, openSide } = error;
   const n = values.length;
 
-  /** Take in both Student's interval and Hall's, in standard errors from the mean. */
+  /** Give limits that contain both Student's and Hall's intervals, in standard errors. */
   function reach(count, level) {
     if (!se || count < 2) return [-Infinity, Infinity];
     const [t, a] = [tValue(level, count - 1), skewness / Math.sqrt(count)];
     const hall = (y) => (-3 * y) / (Math.cbrt(1 + a * y) ** 2 + Math.cbrt(1 + a * y) + 1);
     const [low, high] = [Math.min(-t, hall(t - a / 6)), Math.max(t, hall(-t - a / 6))];
-    // Where a few values make most of the variance, their side of the interval stays open.
+    // If a few values account for most of the variance, the limit on their side is unbounded.
     const sides = [openSide, heavySide(count, error)];
     return [sides.includes(-1) ? -Infinity : low, sides.includes(1) ? Infinity : high];
   }
@@ -82,7 +89,7 @@ export function proportionOf(values, structure, output) {
   const { efficiency, worth } = worthOf(values, structure, output, flagsAlone);
   const interval = (level) => limits(hits / n, n * worth, level);
 
-  /** Give the hardest share of hits that so many draws could well have. */
+  /** Of the proportions that a run of `draws` could plausibly give, find the hardest to estimate. */
   function hardest(draws, { isRelative, assurance }) {
     const [low, high] = limits(hits / n, worth / (1 / n + 1 / draws), 2 * assurance - 1);
     return isRelative ? low : Math.min(Math.max(low, 0.5), high);
@@ -101,7 +108,8 @@ export function quantileOf(values, q, structure) {
   // 0.07 * 100 is a hair over 7 in floating point, and must not go up to 8.
   const estimate = at(Math.max(Math.ceil((q * n).toFixed(6)), 1));
 
-  // A value is worth what it is to the share below the estimate. With ties, take either side.
+  // A quantile has the effective sample size of the proportion of values below it. With ties, count
+  // that proportion both with and without the tied values, and use the smaller size.
   const tests = structure ? [(x) => x <= estimate, (x) => x < estimate] : [];
   const sides = tests.map((test) => values.map(test)).filter((flags) => sum(flags) % n);
   const worths = sides.map((flags) => worthOf(flags, structure, values).worth);

@@ -1,4 +1,4 @@
-// The normal, Student and gamma laws, each as a case of the beta law.
+// The normal, Student's t and gamma distributions, each computed from the beta distribution.
 
 import { atMost, betaTails, bisect, least } from "../../binomial.js";
 
@@ -16,7 +16,7 @@ export function normalAbove(z) {
   return z > 0 ? tail : 1 - tail;
 }
 
-/** Find the normal score with this much above it, which is at most a half. */
+/** Find the z whose upper normal tail has probability `tail`, which must be at most 0.5. */
 export const normalScore = (tail) =>
   tail >= 0.5 ? 0 : bisect((z) => normalAbove(z) < tail, 0, 40);
 

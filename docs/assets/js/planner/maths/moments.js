@@ -12,7 +12,7 @@ export function moments(values) {
   for (let i = 0; i < n; i++) {
     least = Math.min(least, values[i]);
     greatest = Math.max(greatest, values[i]);
-    total += values[i] - values[0]; // which keeps the digits of values far from 0
+    total += values[i] - values[0]; // subtracting keeps precision for values far from 0
   }
   const [mean, range] = [values[0] + total / n, greatest - least];
   let [m2, m3, m4] = [0, 0, 0];

@@ -28,14 +28,14 @@ function fraction(x) {
   return power < 0 ? [digits, 10n ** -power] : [digits * 10n ** power, 1n];
 }
 
-/** In whole numbers, (0.2 / 0.005)² is 1,600 and not a hair more. */
+/** Use exact integers, so that a rounding error cannot turn (0.2 / 0.005)² = 1,600 into 1,601. */
 export function forStandardError(sd, se) {
   const [[a, b], [c, d]] = [fraction(sd), fraction(se)];
   const [above, below] = [(a * d) ** 2n, (b * c) ** 2n];
   return roundUp(Number((above + below - 1n) / below), { atLeast: 2, noise: 0 });
 }
 
-/** Give the power of the exact binomial test, along the bottom of its sawtooth. */
+/** The exact binomial test's power zigzags as n grows. Give the smooth curve along its dips. */
 export function powerToDetect(nominal, actual, n, level) {
   if (actual > nominal) [nominal, actual] = [1 - nominal, 1 - actual];
   const critical = bisect((k) => atMost(k, n, nominal) > (1 - level) / 2, -1, n);
@@ -62,7 +62,7 @@ export function tTest({ gap, sds, power, level }) {
   return { n, isExact: n < Infinity && isClear(n) && isClear(n - 1), powerAt };
 }
 
-/** Plan a normal test, from the variance of one draw with no gap and with the real one. */
+/** Plan a normal test, from one draw's variance under the null hypothesis and the alternative. */
 export function normalTest({ gap, ifEqual, actual, power, level }) {
   const [z, zPower] = [zValue(level), normalScore(1 - power)];
   const [sdIfEqual, sd] = [Math.sqrt(ifEqual), Math.sqrt(actual)];

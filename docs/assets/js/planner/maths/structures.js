@@ -6,7 +6,7 @@ import { gammaQuantile } from "./laws.js";
 import { moments, sum } from "./moments.js";
 
 const [SHORT_BATCHES, LONG_BATCHES] = [100, 20];
-const BY_CHANCE = 0.1; // how often a rougher estimate may displace one that was right
+const BY_CHANCE = 0.1; // how often a noisier estimate of the error may wrongly replace a better one
 
 const squares = (x) => sum(x.map((value) => value * value));
 
@@ -74,13 +74,16 @@ function chainError(chains, n) {
   }, errorByTime(chains, n));
 }
 
-/** Give so many units the shape of a mean of `worth` independent parts. */
+/** Give the skewness and kurtosis of `number` units that are made from `worth` independent parts. */
 function units(se, number, { skewness, kurtosis }, worth) {
   const share = number / Math.max(worth, number);
   return { se, number, skewness: skewness * share ** 0.5, kurtosis: 3 + (kurtosis - 3) * share };
 }
 
-/** Give the `error` of values that vary, and the `leastWorth` of a row. `labels` count from 0. */
+/**
+ * Give a function for the `error` of a mean, and `leastWorth`: the effective sample size per row if
+ * each cluster or chain were perfectly correlated. The `labels` count from 0.
+ */
 export function structureOf(kind, labels) {
   const n = labels.length;
   const sizes = split(labels, labels).map((part) => part.length);
@@ -91,10 +94,11 @@ export function structureOf(kind, labels) {
       return units(se * own.sd, number, own, se ** -2);
     }
     const [se, number] = clusterError(asClusters(parts), n);
-    // Clusters that all agree give no guide.
+    // One cluster, or clusters with equal means, cannot show the error. Count them as one draw.
     if (number < 2 || se < 1e-9 / Math.sqrt(n - 1)) return units(own.sd, 1, own, Infinity);
     const found = units(se * own.sd, number, moments(parts.map(sum)), parts.length);
-    // A few sums often miss their own skewness. The rows show it, for the variance that they share.
+    // A few cluster sums often understate their skewness. So also estimate it from the rows, scaled
+    // by the share of the variance that is due to the clusters, and use the larger estimate.
     const ofRows = (1 - Math.min(1 / (n - 1) / se ** 2, 1)) ** 1.5 * own.skewness;
     return Math.abs(ofRows) > Math.abs(found.skewness) ? { ...found, skewness: ofRows } : found;
   }

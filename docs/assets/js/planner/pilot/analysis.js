@@ -1,4 +1,4 @@
-// A pilot's running estimate, and the N that it asks for, as its `draws_needed` in mcdoc does.
+// Compute a pilot's running estimate, and plan N from the pilot as mcdoc's `draws_needed` does.
 
 import { least } from "../../binomial.js";
 import { dependentLag, LONGEST, repeatingLag } from "../maths/dependence.js";
@@ -35,7 +35,7 @@ const examine = remembered((draws, kind, codes) => {
   return { lag, repeat: repeatingLag(lag ? draws : draws.subarray(0, LONGEST)) };
 });
 
-/** Estimate from the first few draws, from more, and last from all. */
+/** Estimate from the first few draws, then from more and more, and finally from all of them. */
 const follow = remembered((draws, values, q, kind, codes) => {
   const estimator = draws.every((x) => x === 0 || x === 1) ? proportionOf : meanOf;
   const n = draws.length;
@@ -64,12 +64,13 @@ export function estimate(pilot, question) {
   return { ...findings, steps, size, isShare: "hits" in result, effective: result.effective };
 }
 
-/** Find the least N whose margin meets the goal. A pilot that missed it needs more. */
+/** Find the smallest N that meets the goal. If the pilot missed the goal, N exceeds its size. */
 function search(result, size, goal) {
   const { error, isRelative, level, assurance } = goal;
   const [low, high] = result.interval(level);
   const fewest = (high - low) / 2 > error * (isRelative ? Math.abs(result.estimate) : 1) ? size : 1;
-  // A share allows for its own size. Any other estimate may be as small as its nearer limit.
+  // A relative error depends on the true value, which is uncertain. A proportion's `marginAt` allows
+  // for that already. For any other estimate, plan for the confidence limit that is closer to 0.
   const limits = isRelative && !result.hardest ? result.interval(2 * assurance - 1) : [1, 1];
   if (limits[0] <= 0 && limits[1] >= 0) return { whyNot: "zero" };
   const smallest = limits[0] > 0 ? limits[0] : limits[1];
@@ -79,7 +80,7 @@ function search(result, size, goal) {
   return { n, smallest, isExact: n < Infinity && isClear(n) && isClear(n - 1) };
 }
 
-/** Give the cautious plan, the `best` guess and what lies behind them, or else `whyNot`. */
+/** Give the cautious plan, the `best` guess and the figures for their formula, or else `whyNot`. */
 export function plan(pilot, question, { error, isRelative }) {
   const { result, size } = analyse(pilot, question);
   const { hits, worth, hardest, whyOpen } = result;

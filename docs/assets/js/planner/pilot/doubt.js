@@ -1,4 +1,4 @@
-// What stops a pilot short of an answer: a refusal, or a question for the reader.
+// A Doubt stops the reading of a pilot. It is either a refusal or a question for the reader.
 
 import { quoted } from "../words.js";
 

@@ -8,6 +8,7 @@ import { library } from "./libraries.js";
 
 const [MAX_BYTES, MAX_ROWS] = [50e6, 2e6];
 const HEADINGS = 99; // rows that do not count towards the limit
+const NO_WORKBOOK = "No values could be read from that file as an .xlsx workbook. Save it as CSV.";
 
 function checkSize(isOver, limit) {
   const cure = "Give just the part that you need, or use mcdoc.summarise.";
@@ -16,7 +17,7 @@ function checkSize(isOver, limit) {
 
 const checkRows = (rows) => checkSize(rows.length > MAX_ROWS + HEADINGS, `${whole(MAX_ROWS)} rows`);
 
-/** Bring the many ways to write a digit, a sign, a space or a line's end down to one each. */
+/** Replace the variant forms of digits, minus signs, spaces and line endings by the plain forms. */
 const plain = (text) =>
   text
     .replace(/[\ufeff\u200b\u200e\u200f]/g, "") // invisible marks
@@ -28,9 +29,10 @@ async function fromWorkbook(file, choices) {
   const readWorkbook = await library("read-excel-file");
   const { sheets: all = [], hasHiddenRows } = await readWorkbook(file).catch(() => ({}));
   const filled = all.filter(({ data }) => data.length);
-  if (!filled.length) throw new Doubt("That is no .xlsx workbook with values. Save it as CSV.");
+  if (!filled.length) throw new Doubt(NO_WORKBOOK);
   const sheets = filled.map(({ sheet }) => sheet);
-  const sheet = sheets[1] ? ask(choices, "sheet", "Which sheet is it?", sheets) : sheets[0];
+  const question = "Which sheet has your results?";
+  const sheet = sheets[1] ? ask(choices, "sheet", question, sheets) : sheets[0];
   const { data } = filled[sheets.indexOf(sheet)];
   // A number that is stored as text may have either decimal mark.
   const hasText = data.some((row) => row.some((x) => x?.match?.(/^\W*\d+[.,]\d/)));
@@ -42,7 +44,7 @@ async function fromWorkbook(file, choices) {
 function fromText(file, choices) {
   const text = new FileReaderSync().readAsText(file); // unlike file.text(), it heeds UTF-16's mark
   if (text.includes("\0")) {
-    throw new Doubt("That is neither text nor an .xlsx workbook. Save it as one, or as CSV.");
+    throw new Doubt("That file is neither text nor an .xlsx workbook. Save it as .xlsx or CSV.");
   }
   checkRows(text.split("\n", MAX_ROWS + HEADINGS + 1));
   return toRows(plain(text), choices);

@@ -10,33 +10,36 @@ import * as probability from "../questions/probability.js";
 import { percent, worked } from "../words.js";
 
 const CAUSES = {
-  equal: "all its values are equal, but rarer values may exist. Make a larger pilot.",
-  short: "too few of its draws are independent. Make a larger pilot.",
+  equal: "all its values are equal, so it cannot show how much they vary. Run a larger pilot.",
+  short: "it has too few independent clusters or draws. Run a larger pilot.",
   heavy:
-    "a few extreme values make most of the variance. Make a larger pilot. If that never helps, " +
-    "the variance may be infinite: estimate a quantile instead.",
-  sparse: "it has too few values near the quantile. Make a larger pilot.",
-  tied: "its values near the quantile are tied. Make a larger pilot.",
+    "a few extreme values account for most of its variance. Run a larger pilot. If that never " +
+    "helps, the variance may be infinite, so estimate a quantile instead.",
+  sparse: "it has too few values near the quantile. Run a larger pilot.",
+  tied: "its values near the quantile are tied. Run a larger pilot.",
 };
 
 export function refusal(fields, whyNot, name) {
   if (whyNot in CAUSES) {
-    return new Problem(fields.target, `This pilot cannot set N: ${CAUSES[whyNot]}`);
+    return new Problem(fields.target, `N cannot be planned from this pilot: ${CAUSES[whyNot]}`);
   }
-  const cause = whyNot === "zero" ? `cannot tell ${name} from 0` : "never saw the event";
-  const fault = `This pilot ${cause}, so it cannot plan for a relative error.`;
-  return new Problem(fields.pilot_kind, `${fault} Choose an absolute one, or make a larger pilot.`);
+  const cause = whyNot === "zero" ? `cannot distinguish ${name} from 0` : "never saw the event";
+  const fault = `This pilot ${cause}, so N cannot be planned for a relative error.`;
+  return new Problem(fields.pilot_kind, `${fault} Choose an absolute error, or run a larger pilot.`);
 }
 
 export function explainShare({ n, p, hits, worth }, size, { error, isRelative, level }) {
   const [goal, cost] = [isRelative ? error * p : error, 1 / worth];
   const formula = probability.formulaFor(p, goal, level);
-  formula.key += ` The hardest θ that the pilot leaves plausible is ${rounded(p)}.`;
+  formula.key +=
+    ` Of the values of θ that are plausible given the pilot, ${rounded(p)} needs the largest N.`;
   if (cost > 1) {
     formula.symbols += " × deff";
     formula.numbers += worked` × ${cost}`;
     formula.draws *= cost;
-    formula.key += " The design effect, deff, is how many of these draws match one independent draw.";
+    formula.key +=
+      " The design effect, deff, is the number of your dependent draws that give the precision of " +
+      "one independent draw.";
   }
   const efficiency = cost > 1 ? `, efficiency=${worth}` : "";
   return {
@@ -52,9 +55,12 @@ export function explainNumber({ n, smallest }, name, { error, isRelative, level 
   const sd = (goal * Math.sqrt(n - 0.5)) / z;
   const formula = mean.formulaFor(sd, goal, z);
   formula.key =
-    "Here z is the normal quantile for the level, and σ / √N is the standard error. That σ is " +
-    "raised for the error of the pilot and of the new run. The margin is ε" +
-    (isRelative ? `: ${percent(error)} of the smallest plausible size of ${name}.` : ".");
+    "Here z is the normal quantile for the confidence level, and σ / √N is the standard error. " +
+    "The planner has increased σ to allow for sampling error in both the pilot and the new run. " +
+    "The margin of error, ε, is " +
+    (isRelative
+      ? `${percent(error)} of the plausible value of ${name} that is closest to 0.`
+      : "the error that you accept.");
   const rough = isRelative ? `mean=${smallest}, ` : "";
   return {
     picture: errorPicture(n, (draws) => (z * sd) / Math.sqrt(draws), goal),

@@ -1,4 +1,4 @@
-// Read a pilot by the reader's choices.
+// Turn a pilot into values, using the choices that the reader has made so far.
 
 import { isValue } from "../reading/cells.js";
 import { findColumns } from "../reading/columns.js";
@@ -13,14 +13,14 @@ import { describe } from "./view.js";
 
 const TOO_FEW = "A pilot needs at least two values.";
 
-/** Ask what the text itself left in doubt. This waits until there is a table to show. */
+/** Ask about problems found while splitting the text. Asking later lets the page show the table. */
 function checkText({ flaw, unsure, rows, filled }, choices) {
   if (filled.length === 1) {
     const hasValue = rows[filled[0]].some(isValue);
     throw new Doubt(hasValue ? TOO_FEW : "There are no values here, only a heading.");
   }
   if (flaw) {
-    const cure = "To be safe, save the values with write.csv, to_csv or savetxt, and choose that.";
+    const cure = "To be safe, save the values with write.csv, to_csv or savetxt, and use that file.";
     ask(choices, "flaw", `${flaw} ${cure}`, { "Use the values as they are shown": true });
   }
   if (unsure) ask(choices, "separator", unsure.question, unsure.answers);

@@ -11,7 +11,7 @@ export function showRun(steps, name, level, aside) {
   const margins = [high - estimate, estimate - low].filter((x) => x > 0);
   const [middle, from, to] = [estimate, low, high].map((x) => toMargin(x, Math.min(...margins)));
   summary.querySelector("p").textContent =
-    `So far, ${name} is ${middle} (${percent(level)} interval ${from} to ${to}). ${aside}`;
+    `So far, ${name} is ${middle} (${percent(level)} confidence interval ${from} to ${to}). ${aside}`;
   summary.classList.remove("old");
   draw(summary.querySelector(".chart"), ...runningPicture(steps));
 }

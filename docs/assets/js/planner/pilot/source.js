@@ -1,4 +1,4 @@
-// Where a pilot comes from, and what the reader says of it. None of it goes to the address.
+// Keep the pilot's text or file, and the reader's choices about it. Neither is saved in the address.
 
 import { Problem } from "../../forms.js";
 import { generator } from "../../random.js";
@@ -6,7 +6,7 @@ import { quoted } from "../words.js";
 import { inBackground } from "./background.js";
 import { control, frame, showTable } from "./table.js";
 
-// A browser takes many seconds to lay out more than this in a box, so it is held aside.
+// A browser takes many seconds to lay out more characters than this, so a longer paste is not shown.
 const MAX_SHOWN = 100_000;
 const form = document.getElementById("planner");
 const [box, picker, receipt, again] = ["textarea", "[type=file]", ".receipt", ".again"].map((x) =>
@@ -18,7 +18,10 @@ let held = null; // a file, or a long paste
 let choices = {};
 let latest = {};
 
-/** What was said of some values says nothing of others. To call them a chain is the safe side. */
+/**
+ * Forget the reader's answers, which may not apply to other values. The answer "a chain" can be
+ * kept, because treating independent values as a chain only makes the plan more cautious.
+ */
 function forgetAnswers({ keepChain = false } = {}) {
   const { order, meant } = form.elements;
   if (!keepChain || order.value !== "chain") order.value = "check";
@@ -27,7 +30,7 @@ function forgetAnswers({ keepChain = false } = {}) {
 
 function startAfresh() {
   choices = {};
-  forgetAnswers({ keepChain: !latest.source }); // as a saved address may have it
+  forgetAnswers({ keepChain: !latest.source }); // a saved address may have chosen "a chain"
 }
 
 function start(file, text = "") {
@@ -90,7 +93,7 @@ form.querySelector(".understood").addEventListener("input", ({ target }) => {
   else choose({ [key]: value });
 });
 box.addEventListener("input", ({ inputType, data }) => {
-  // Answers about a pilot outlast a small correction to it.
+  // Keep the reader's answers if this edit is only a small correction to the pilot.
   const isKey = /^(insertText|insertLineBreak|delete)/.test(inputType) && !data?.[1];
   if (held || !isKey || 2 * box.value.length < latest.source?.length) startAfresh();
   [held, box.placeholder] = [null, INVITATION];

@@ -20,8 +20,8 @@ export function nounsFor(kind, { structure, nameOfGroups = "" }) {
 /** Say what is still to run, when `n` results are needed and `size` were made in `groups`. */
 export function stillToRun(n, size, groups, { noun, group }) {
   const more = n - size;
-  if (more <= 0) return "You have enough already.";
-  if (!group) return `You need ${whole(more)} more.`;
+  if (more <= 0) return "Your pilot is already large enough.";
+  if (!group) return `You need ${counted(more, `more ${noun}`)}.`;
   if (group === "chain") {
     const steps = counted(Math.ceil(more / Math.max(groups, 1)), "more step");
     if (groups < 2) return `Run the chain for ${steps}.`;
@@ -31,6 +31,6 @@ export function stillToRun(n, size, groups, { noun, group }) {
   const each = size / groups;
   const clusters = counted(Math.ceil((more * groups) / size), `more ${group}`);
   const sizes = Number.isInteger(each) ? counted(each, noun) : `about ${rounded(each, 2)} ${noun}s`;
-  const advice = `Add new ${group}s, not more ${noun}s to the old ones.`;
+  const advice = `Add new ${group}s, and not more ${noun}s for the ${group}s that you have.`;
   return `You need about ${clusters} of ${sizes} each. ${advice}`;
 }

@@ -53,7 +53,7 @@ function receipt(reading, choices, { least, greatest, mean, groups }) {
     from && !("rows" in choices) && `Left out Stan’s warm-up, up to row ${from - 1}.`,
     ...notes,
     ...titles.map((x, j) => only[j] && `Kept the rows whose ${x} is ${quoted(only[j])}.`),
-    groups && `They are in ${counted(groups, structure.kind)}.`,
+    groups && `The values are in ${counted(groups, structure.kind)}.`,
   ].filter(Boolean).join(" ");
 }
 

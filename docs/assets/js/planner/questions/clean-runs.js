@@ -25,20 +25,25 @@ export function clean(fields, level) {
     noun: "independent run",
     meaning: [
       `If none of them fails, the failure rate is below ${typed(limit)}, with ` +
-        `${percent(level)} confidence. After a failure, mend its cause before you count again.`,
+        `${percent(level)} confidence. If a run fails, fix the cause, and count again from zero.`,
     ],
     picture: errorPicture(plan.n, boundAt, limit, "Upper bound"),
     formula: {
       symbols: "N = ln(α) / ln(1 − θ)",
       numbers: worked`ln(${1 - level}) / ln(1 − ${limit})`,
       draws,
-      key: "Here θ is the limit, and α is 1 less the level. At 95%, N is about 3 / θ.",
+      key:
+        "Here θ is the limit on the failure rate, and α is 1 minus the confidence level. " +
+        "At 95% confidence, N is about 3 / θ.",
     },
-    setUp: ["# With no failures, the bound is the length of an interval with twice the risk."],
+    setUp: [
+      "# With no failures, a one-sided bound at level 1 - alpha is the whole",
+      "# length of the two-sided confidence interval at level 1 - 2 * alpha.",
+    ],
     call: `mcdoc.draws_needed(0, abs_error=${limit} / 2, level=2 * ${level} - 1)`,
     afterwards: `print(mcdoc.interval(0, N, level=${level}, alternative="less").high)`,
     purpose:
-      `so that, if none failed, the one-sided ${percent(level)} Clopper-Pearson bound on the ` +
-      `failure rate would be at most ${typed(limit)}`,
+      `so that, if none failed, the one-sided ${percent(level)} Clopper-Pearson upper confidence ` +
+      `bound on the failure rate would be at most ${typed(limit)}`,
   };
 }

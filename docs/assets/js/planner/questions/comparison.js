@@ -7,8 +7,8 @@ import { powerPicture } from "../pictures.js";
 import { percent, risk, typed, withArticle, worked } from "../words.js";
 import { cautionIfFew } from "./mean.js";
 
-const SCORES = "z and w are the normal quantiles for the level and the power.";
-const PAIRING = "Running both on the same cases often needs far fewer.";
+const SCORES = "The normal quantiles z and w are set by the confidence level and the power.";
+const PAIRING = "Running both methods on the same cases often needs far fewer simulations.";
 
 const aim = (power, level) => `power=${power}, level=${level}`;
 
@@ -20,7 +20,10 @@ function readDisagreement(field, a, b) {
 
 function rates(fields, isPaired, power, level) {
   const [a, b] = [read(fields.a, RATE), read(fields.b, RATE)];
-  if (a === b) throw new Problem(fields.b, "The two rates must differ, by the least that matters.");
+  if (a === b) {
+    const advice = "Set them apart by the smallest difference that would matter.";
+    throw new Problem(fields.b, `The two rates must differ. ${advice}`);
+  }
   const gap = Math.abs(a - b);
   const disagree = isPaired ? readDisagreement(fields.disagree, a, b) : null;
   const [ifEqual, actual] = isPaired
@@ -40,9 +43,10 @@ function rates(fields, isPaired, power, level) {
       numbers: worked`(${test.z} × √${ifEqual} + ${test.zPower} × √${actual})² / ${gap}²`,
       key:
         (isPaired
-          ? "Here δ is the difference, v₀ the share of disagreements, and v = v₀ − δ²; "
-          : "For rates a and b, δ is their difference, v = a (1 − a) + b (1 − b), and v₀ is v " +
-            "with both at their average; ") + SCORES,
+          ? "Here δ is the difference between the rates, v₀ is the proportion of cases on which " +
+            "the methods disagree, and v = v₀ − δ². "
+          : "For rates a and b, δ is their difference, and v = a (1 − a) + b (1 − b). To get v₀, " +
+            "replace both rates in v by their average. ") + SCORES,
     },
     call: `mcdoc.draws_to_compare(${a}, ${b}, ${pairing}${aim(power, level)})`,
   };
@@ -72,7 +76,7 @@ function means(fields, isPaired, power, level) {
   const variance = isPaired ? worked`${sd}²` : worked`(${sds[0]}² + ${sds[1]}²)`;
   return {
     test: { ...test, powerAt, name: isPaired ? "paired t test" : "Welch t test" },
-    plan: withinLimit(plan, fields.gap, "Seek a larger difference."),
+    plan: withinLimit(plan, fields.gap, "Choose a larger difference to detect."),
     difference: `means that differ by ${typed(gap)}`,
     assuming: isPaired
       ? `, assuming a standard deviation of ${typed(sd)} for the paired differences`
@@ -81,8 +85,9 @@ function means(fields, isPaired, power, level) {
       symbols: `N ≈ (z + w)² ${isPaired ? "σ²" : "(σ₁² + σ₂²)"} / δ²`,
       numbers: `${worked`(${test.z} + ${test.zPower})²`} × ${variance} / ${worked`${gap}²`}`,
       key:
-        `Here δ is the difference and σ a standard deviation; ${SCORES} The answer is larger ` +
-        "because it uses Student’s t, which allows for estimating σ.",
+        `Here δ is the difference between the means, and σ is a standard deviation. ${SCORES} ` +
+        "The planner’s N is larger than this formula gives, because it uses Student’s t " +
+        "distribution to allow for estimating σ.",
     },
     ...(isPaired
       ? pairedSearch(gap / sd, power, level)
@@ -100,14 +105,15 @@ export function comparison(fields, level) {
     each: `of each method${isPaired ? ", on the same cases" : ""}`,
     runs: 2 * plan.n,
     meaning: [
-      `With ${difference}, you have about ${withArticle(percent(power))} chance of catching the ` +
-        `difference. If there is none, a false alarm has ${withArticle(risk(level))} chance.`,
+      `With ${difference}, you have about ${withArticle(percent(power))} chance of detecting the ` +
+        `difference. If the methods are equal, you have ${withArticle(risk(level))} chance of a ` +
+        "false alarm.",
       (by === rates && cautionIfFew(plan.n)) || (!isPaired && PAIRING),
     ],
     picture: powerPicture(plan.n, test.powerAt, power),
     formula: { ...formula, draws: test.draws },
     purpose:
-      `which gives about ${percent(power)} power to tell apart ${difference}, by a two-sided ` +
-      `${test.name} at the ${risk(level)} level${assuming}`,
+      `which gives about ${percent(power)} power to distinguish ${difference}, by a two-sided ` +
+      `${test.name} at the ${risk(level)} significance level${assuming}`,
   };
 }

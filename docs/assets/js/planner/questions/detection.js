@@ -1,4 +1,4 @@
-// Tell an estimated rate from a known one: a coverage from its nominal value, or a p-value
+// Detect that a rate differs from a known value: a coverage from its nominal value, or a p-value
 // from its threshold.
 
 import { Problem } from "../../forms.js";
@@ -12,12 +12,13 @@ function detect(knownField, trueField, level, say) {
   const [known, truth] = [read(knownField, SHARE), read(trueField, RATE)];
   const power = read(knownField.form.elements.power, POWER);
   if (known === truth) {
-    throw new Problem(trueField, "No number of simulations tells a value from itself. Move one.");
+    const cause = "The two values are equal, so there is no difference to detect.";
+    throw new Problem(trueField, `${cause} Change one of them.`);
   }
   const gap = Math.abs(known - truth);
   const [ifEqual, actual] = [known * (1 - known), truth * (1 - truth)];
   const { z, zPower, draws } = normalTest({ gap, ifEqual, actual, power, level });
-  // The exact search is slow where it is bound to fail.
+  // Skip the exact search if the approximation is already over the limit, since it would be slow.
   const found = draws > 1e15 ? { n: Infinity } : toDetect(known, truth, power, level);
   const plan = withinLimit(found, trueField, "Move the two values further apart.");
   return {
@@ -31,9 +32,10 @@ function detect(knownField, trueField, level, say) {
         worked`${zPower} × √(${truth} × ${1 - truth}))² / ${gap}²`,
       draws,
       key:
-        "Here θ is the true value and σ² = θ (1 − θ); θ₀ and σ₀ are those of the known one; z " +
-        "and w are the normal quantiles for the level and the power. The answer differs because " +
-        "it uses the exact binomial test.",
+        "Here θ is the true value, and θ₀ is the value that it is compared with. Their variances " +
+        "are σ² = θ (1 − θ) and σ₀² = θ₀ (1 − θ₀). The normal quantiles z and w are set by the " +
+        "confidence level and the power. The planner’s N differs from this approximation, " +
+        "because it uses the exact binomial test.",
     },
     call: `mcdoc.draws_to_detect(${known}, ${truth}, power=${power}, level=${level})`,
   };
@@ -43,12 +45,13 @@ export const nominal = (fields, level) =>
   detect(fields.nominal, fields.actual, level, (claimed, truth, power) => ({
     meaning: [
       `If the rate is really ${truth} and not ${claimed}, you have at least ` +
-        `${withArticle(power)} chance of catching it.`,
-      `If it is ${claimed}, a false alarm has at most ${withArticle(risk(level))} chance.`,
+        `${withArticle(power)} chance of detecting the difference.`,
+      `If the rate is ${claimed}, you have at most ${withArticle(risk(level))} chance of a ` +
+        "false alarm.",
     ],
     purpose:
-      `which gives at least ${power} power to tell a true rate of ${truth} from the nominal ` +
-      `${claimed}, by a two-sided exact binomial test at the ${risk(level)} level`,
+      `which gives at least ${power} power to distinguish a true rate of ${truth} from the nominal ` +
+      `${claimed}, by a two-sided exact binomial test at the ${risk(level)} significance level`,
   }));
 
 export const pvalue = (fields, level) =>
@@ -57,9 +60,10 @@ export const pvalue = (fields, level) =>
     meaning: [
       `If the exact p-value is ${truth}, you have at least ${withArticle(power)} chance of ` +
         `showing which side of ${threshold} it is on, with ${percent(level)} confidence.`,
-      "A nearer p-value needs more.",
+      "A p-value closer to the threshold needs more resamples.",
     ],
     purpose:
-      `so that, for an exact p-value of ${truth}, the ${percent(level)} Clopper-Pearson interval ` +
-      `for its Monte Carlo estimate would exclude ${threshold} with probability at least ${power}`,
+      `so that, for an exact p-value of ${truth}, the ${percent(level)} Clopper-Pearson ` +
+      `confidence interval for the p-value would exclude ${threshold} with probability at least ` +
+      power,
   }));

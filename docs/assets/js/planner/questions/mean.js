@@ -10,13 +10,16 @@ import { percent, typed, worked } from "../words.js";
 const NOT_ZERO = [(x) => x !== 0, "other than 0. For a bias, choose an absolute error"];
 
 export const cautionIfFew = (n) =>
-  n < 30 && "With so few, the normal approximation is too hopeful: make at least 30 if you can.";
+  n < 30 &&
+  "The normal approximation is unreliable with so few simulations, so run at least 30 if you can.";
 
 export const formulaFor = (sd, error, z) => ({
   symbols: "N = (z σ / ε)²",
   numbers: worked`(${z} × ${sd} / ${error})²`,
   draws: (z * (sd / error)) ** 2,
-  key: "Here σ is the standard deviation, ε the margin and z the normal quantile for the level.",
+  key:
+    "Here σ is the standard deviation, ε is the margin of error, and z is the normal quantile for " +
+    "the confidence level.",
 });
 
 /** Ask about an absolute error that has a % sign, or that one draw would already meet. */
@@ -37,7 +40,7 @@ function byStandardError(field, sd, se) {
       symbols: "N = (σ / SE)²",
       numbers: worked`(${sd} / ${se})²`,
       draws: (sd / se) ** 2,
-      key: "Here σ is the standard deviation of one draw.",
+      key: "Here σ is the standard deviation of one run’s result, and SE is the standard error.",
     },
     call: `mcdoc.draws_needed(sd=${sd}, se=${se})`,
     purpose:
@@ -68,7 +71,7 @@ export function mean(fields, level) {
     formula: formulaFor(sd, goal, z),
     call: `mcdoc.draws_needed(sd=${sd}, ${target}, level=${level})`,
     purpose:
-      `so that the ${percent(level)} interval for the mean would have a half-width of ` +
+      `so that the ${percent(level)} confidence interval for the mean would have a half-width of ` +
       `${typed(goal)}${share}, assuming a standard deviation of ${typed(sd)}`,
   };
 }

@@ -1,4 +1,4 @@
-// The reader's own pilot: its estimate so far, and the N for a mean, a quantile or a share.
+// The reader's own pilot: its estimate so far, and the N for a mean, a quantile or a proportion.
 
 import { Problem } from "../../forms.js";
 import { rounded, whole } from "../../numbers.js";
@@ -15,8 +15,10 @@ import * as probability from "./probability.js";
 const CORRELATED = { check: "", chain: ", correlated=True", independent: ", correlated=False" };
 const GROUPS = { cluster: "clusters", chain: "chains" };
 const FINEST = 100; // an error under 1/100 of the SD is rarely what was meant
+const TOO_SMALL = "This pilot is too small to plan from reliably. Plan again with 30 values or more.";
 const ALLOWANCE =
-  "N is cautious: about 19 such plans in 20 are enough. The best guess is enough half the time.";
+  "N allows for the pilot’s own error, and is large enough about 19 times in 20. The best guess " +
+  "is large enough about half the time.";
 
 function readTarget(fields, written, { least, greatest }) {
   const target = fields.target.value;
@@ -27,24 +29,24 @@ function readTarget(fields, written, { least, greatest }) {
   }
   const mark = read(fields.mark, ANY, written);
   if (written.unit === "%") confirmPercent(fields.mark, mark, (x) => x >= least && x <= greatest);
-  return { target, mark, name: `the share ${target} ${typed(mark)}` };
+  return { target, mark, name: `the proportion ${target} ${typed(mark)}` };
 }
 
 function checkOrder({ order }, { lag, repeat }, { layouts, structure }) {
   if (order.value === "independent" && !structure?.kind) return;
   const cure = layouts.length ? "say so under “Layout”" : "add a column that labels the groups";
   if (repeat) {
-    const cause = `These values repeat themselves after ${whole(repeat)}`;
+    const cause = `The pilot repeats itself after ${counted(repeat, "value")}`;
     const cures =
-      `If they go through the same cases again, ${cure}. ` +
-      "If several runs were given one seed, keep one copy, and give each a seed of its own.";
+      `If the same cases were run more than once, ${cure}. If several runs used the same seed, ` +
+      "keep only one of those runs, and give each new run a different seed.";
     throw new Problem(order, `${cause}. ${cures}`);
   }
   if (!lag) return;
   const where = lag === 1 ? "near each other" : `about ${whole(lag)} rows apart`;
   const question =
-    `These values are plainly not independent: those ${where} are far more alike than chance ` +
-    `allows. If they come in groups, ${cure}. Or are they:`;
+    `These values are not independent: values ${where} are far more alike than chance would ` +
+    `explain. If they come in groups, ${cure}. Otherwise, which are they?`;
   throw new Problem(order, question, {
     "A chain or a time series": () => (order.value = "chain"),
     "Independent, but sorted": () => (order.value = "independent"),
@@ -53,11 +55,11 @@ function checkOrder({ order }, { lag, repeat }, { layouts, structure }) {
 
 const isEnough = (name, level) => [
   "No more draws are needed",
-  `The values near ${name} are tied, so its ${percent(level)} interval is a single value.`,
+  `The values near ${name} are tied, so its ${percent(level)} confidence interval is one value.`,
 ];
 
 export async function pilot(fields, level, table) {
-  // A threshold or an error may be written as the pilot's values are.
+  // The reader may type a threshold or an error with the pilot's decimal mark and unit.
   const written = { point: table.point, unit: table.unit };
   const { target, name, q, mark } = readTarget(fields, written, table);
   const structure = table.structure?.kind;
@@ -66,10 +68,11 @@ export async function pilot(fields, level, table) {
   const { steps, size, isShare, effective, ...findings } = await inBackground("estimate", question);
   checkOrder(fields, findings, table);
   const grouping = question.kind ? ` in ${structure ? GROUPS[order] : "a chain"}` : "";
-  const count = `about ${rounded(effective, 2)} independent draws`;
-  const worth = `As they are${grouping}, they are worth ${count}.`;
-  const caution = "The values look dependent, so this rests on your word.";
-  showRun(steps, name, level, grouping ? worth : findings.lag || findings.repeat ? caution : "");
+  const effectiveSize = `their effective sample size is about ${rounded(effective, 2)}`;
+  const aboutGroups = `Because the values are${grouping}, ${effectiveSize}.`;
+  const caution = "The values look dependent, but this interval treats them as independent.";
+  const looksDependent = findings.lag || findings.repeat;
+  showRun(steps, name, level, grouping ? aboutGroups : looksDependent ? caution : "");
 
   const { pilot_error: field, pilot_kind: menu } = fields;
   const [kind, isRelative] = [menu.value, menu.value === "rel"];
@@ -93,7 +96,8 @@ export async function pilot(fields, level, table) {
   const aim = `${kind}_error=${error}, level=${level}`;
   const test = { above: ` > ${mark}`, below: ` < ${mark}` }[target] ?? "";
   const how = structure ? `, ${structure}=labels` : CORRELATED[order];
-  // An event in a chain takes its error from the values too, so it is given them whole.
+  // In a chain, a proportion's error also depends on the autocorrelation of the values themselves.
+  // So the call passes the values, and not only their indicators.
   const source =
     test && order === "chain"
       ? `Sample(values${how}).probability(lambda x: x${test})`
@@ -111,13 +115,16 @@ export async function pilot(fields, level, table) {
     meaning: [
       stillToRun(plan.n, size, table.groups, nouns),
       `That gives ${name} to within ${goal}, with ${percent(level)} confidence.`,
-      size < 30 ? "So small a pilot is a rough guide: plan again from 30 or more." : ALLOWANCE,
+      size < 30 ? TOO_SMALL : ALLOWANCE,
     ],
-    setUp: ["# With the pilot in an array, this is:", `# mcdoc.${source}.draws_needed(${aim})`],
+    setUp: [
+      "# With the pilot in an array named values, this gives the same N:",
+      `# mcdoc.${source}.draws_needed(${aim})`,
+    ],
     call: callWith(aim),
     purpose:
-      (more > 0 ? `chosen from ${basis}, with allowance for its error, ` : "") +
-      `so that the ${percent(level)} interval for ${name} would have a half-width of ` +
+      (more > 0 ? `chosen from ${basis}, allowing for its sampling error, ` : "") +
+      `so that the ${percent(level)} confidence interval for ${name} would have a half-width of ` +
       `at most ${goal}`,
   };
 }

@@ -9,7 +9,7 @@ import { forProbability } from "../maths/planning.js";
 import { errorPicture } from "../pictures.js";
 import { percent, typed, worked } from "../words.js";
 
-/** Give the textbook formula for a margin on p, and how the answer differs from it. */
+/** Give the textbook formula for a margin of error on p, and say why the planner's N differs. */
 export function formulaFor(p, error, level) {
   if (p === 0 || p === 1) {
     const draws = Math.log((1 - level) / 2) / Math.log1p(-Math.min(2 * error, 1));
@@ -17,7 +17,7 @@ export function formulaFor(p, error, level) {
       symbols: "N = ln(α / 2) / ln(1 − 2ε)",
       numbers: worked`ln(${1 - level} / 2) / ln(1 − 2 × ${Math.min(error, 0.5)})`,
       draws,
-      key: "Here ε is the margin, and α is 1 less the level.",
+      key: "Here ε is the margin of error, and α is 1 minus the confidence level.",
     };
   }
   const z = zValue(level);
@@ -26,12 +26,13 @@ export function formulaFor(p, error, level) {
     numbers: worked`${z}² × ${p} × ${1 - p} / ${error}²`,
     draws: (z / error) ** 2 * p * (1 - p),
     key:
-      "Here ε is the margin and z is the normal quantile for the level. The answer differs " +
-      "because it uses the Clopper-Pearson interval, which stays valid near 0 and 1.",
+      "Here θ is the probability, ε is the margin of error, and z is the normal quantile for the " +
+      "confidence level. The planner’s N differs from this approximation, because it uses the " +
+      "Clopper-Pearson interval, which stays valid near 0 and 1.",
   };
 }
 
-/** An absolute error that dwarfs the probability is nearly always a slip, so ask. */
+/** An absolute error larger than the probability is nearly always a mistake, so ask about it. */
 export function checkAbsolute(kind, error, p, key = p) {
   if (!p || error <= p) return;
   const reason = `An absolute error of ${rounded(error)} is larger than the probability itself.`;
@@ -43,7 +44,7 @@ export function probability(fields, level) {
   const error = read(fields.error, SHARE);
   const isRelative = fields.kind.value === "rel";
   if (isRelative && !p) {
-    const advice = "Give the smallest that would matter, or choose an absolute error.";
+    const advice = "Give the smallest probability that would matter, or choose an absolute error.";
     throw new Problem(fields.p, `A relative error needs a probability above 0. ${advice}`);
   }
   if (!isRelative) checkAbsolute(fields.kind, error, p);
@@ -56,17 +57,20 @@ export function probability(fields, level) {
     ...plan,
     meaning: [
       p === 0 || p === 1
-        ? `If it happens in ${p ? "all" : "none"} of them, the probability is within ` +
-          `${rounded(2 * goal)} of ${p}, with ${confidence}. The error is half that range.`
+        ? `If the event happens in ${p ? "all" : "none"} of them, the probability is within ` +
+          `${rounded(2 * goal)} of ${p}, with ${confidence}. The margin of error is half that range.`
         : `That gives the probability to within ±${rounded(goal)}, with ${confidence}` +
-          (p ? `. Expect the event in about ${rounded(plan.n * p)} of them.` : ", whatever it is."),
+          (p
+            ? `. Expect the event in about ${rounded(plan.n * p)} of the simulations.`
+            : ", whatever the probability is."),
       p && goal >= p && "That error is as large as the probability, so try a relative error.",
     ],
     picture: errorPicture(plan.n, (n) => margin(guess, n, level), goal),
     formula: formulaFor(guess, goal, level),
     call: `mcdoc.draws_needed(${call.filter((part) => part !== null).join(", ")})`,
     purpose:
-      `so that the ${percent(level)} Clopper-Pearson interval would have a half-width of ` +
-      `${typed(goal)} at a probability of ${typed(guess)}${p === null ? ", the worst case" : ""}`,
+      `so that the ${percent(level)} Clopper-Pearson confidence interval would have a ` +
+      `half-width of ${typed(goal)} at a probability of ${typed(guess)}` +
+      (p === null ? ", the worst case" : ""),
   };
 }

@@ -1,4 +1,4 @@
-// Ask before pooling rows that fall into groups: by a label, by empty rows, or by a count.
+// Ask before pooling rows that fall into groups: by a label, an empty row or a row counter.
 
 import { tally } from "../lists.js";
 import { Doubt } from "../pilot/doubt.js";
@@ -31,7 +31,7 @@ export function findLabels(reading) {
   reading.labels = new Map(others.map((j) => [j, labelsIn(reading, j)]).filter(([, x]) => x));
 }
 
-/** Give the structures that groups could have. Two values of an outcome are neither kind. */
+/** Say whether groups could be clusters or chains. A true-or-false column labels neither. */
 export function structuresBy(by, sizes) {
   const rows = sizes.reduce((total, [, size]) => total + size, 0);
   if (sizes.length < 2 || sizes.every(([label]) => TRUTH.test(label))) return [];
@@ -67,7 +67,7 @@ export function askAboutLabels(reading, { only = {}, structure }) {
   const candidates = [...labels.keys()].filter(
     (j) => 2 * labels.get(j).length <= used.length && !(j in only) && j !== structure?.by,
   );
-  // Once the layout is stated, only a column of scenarios is still worth a question.
+  // Once the layout is stated, ask only about a column that could label scenarios.
   const isOpen = (j) =>
     structure ? isFew(j) && !counters.includes(j) : isFew(j) || !counters.includes(j);
   const open = candidates.filter(isOpen);
@@ -86,7 +86,7 @@ export function askAboutLabels(reading, { only = {}, structure }) {
         .slice(0, MOST_OFFERED)
         .map((k) => answersFor(reading, k, labels.get(k), (i) => rows[i][k] ?? ""));
   const likely = offers.flatMap(([answers]) => answers).sort(chainsFirst);
-  // Scenarios are planned, so they are of one size. Groups of chance sizes are more often outcomes.
+  // Scenarios usually have equal numbers of rows. Unequal groups are more often random outcomes.
   const isPlanned = sizes[0][1] === sizes.at(-1)[1];
   const plain = isPlanned ? [...scenarios, all] : [all, ...scenarios];
   const answers = [...likely, ...plain, ...(offers[0]?.[1] ?? [])];
@@ -142,11 +142,11 @@ export function askAboutBreaks(reading, choices) {
     reading.noted = blanks;
   } else {
     reading.noted = stretches.slice(1).map(([first]) => first);
-    const finding = `The count in ${titles[counter]} starts again at ${rowsNamed(reading.noted)}.`;
+    const finding = `The numbering in ${titles[counter]} restarts at ${rowsNamed(reading.noted)}.`;
     question = `${finding} How should the stretches of rows be read?`;
     plain = [["Use all the rows together", pooled]];
   }
-  // Failed runs leave stretches of chance lengths. Stretches of one length were planned.
+  // Failed runs split the rows at random places, so stretches of equal length suggest a design.
   const isPlanned = stretches[1] && stretches.every((x) => x.length === stretches[0].length);
   const answers = isPlanned
     ? [...likely, ...singles, ...plain, ...unlikely]

@@ -60,7 +60,7 @@ export function chooseLayout(reading, choices) {
 
   if (isSeveral(choices.structure)) {
     reading.columns = (choices.columns ?? several).filter((j) => j in titles);
-    if (!reading.columns.length) throw new Doubt("Tick the columns that hold your results.");
+    if (!reading.columns.length) throw new Doubt("Tick the columns that contain your results.");
     return;
   }
   const open = results.filter((j) => j !== choices.structure?.by);
@@ -77,8 +77,8 @@ export function chooseLayout(reading, choices) {
   const together = layouts.map((structure) => [wordsFor(structure, reading), { structure }]);
   const answers = reading.repeats.length ? [...together, ...singles] : [...singles, ...together];
   const question = together.length
-    ? `Several ${columnNoun}s could hold your results. How should they be read?`
-    : `Which ${columnNoun} holds your results?`;
+    ? `Several ${columnNoun}s could contain your results. How should they be read?`
+    : `Which ${columnNoun} contains your results?`;
   const isComplete = singles.length === open.length && together.length > 0;
   const others = isComplete ? "" : " The menus under the table have more choices.";
   throw new Doubt(question + others, Object.fromEntries(answers), "column");

@@ -1,8 +1,8 @@
-// Rough looks at the values. They put the likeliest answer to a question first, and decide nothing.
+// Rough checks of the values. They only order a question's answers, and the reader still chooses.
 
 import { moments, sum } from "../maths/moments.js";
 
-export const SHORTEST_CHAIN = 10; // fewer steps show nothing of a chain's memory
+export const SHORTEST_CHAIN = 10; // fewer steps cannot show a chain's autocorrelation
 // Independent values give a ratio of 1, and a chain gives 1 minus its autocorrelation.
 const CHAIN_RATIO = 0.6;
 

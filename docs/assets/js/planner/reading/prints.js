@@ -1,4 +1,4 @@
-// Notice signs that a print no longer shows each value in its place.
+// Look for signs that printed output has lost, rescaled or rearranged some of its values.
 // A sign is no proof, so it only raises a question, which the reader can overrule.
 
 import { wordsOf } from "./vectors.js";
@@ -31,13 +31,13 @@ export function flawIn(text, { separator, isVector }) {
     .filter((line) => (isSaved ? !/[\p{L}\d]/u.test(line) : line))
     .map((line) => line.replace(/"[^"]*"/g, "text"));
   if (lines.some((line) => CUT_SHORT.test(line))) {
-    return "This print seems to be cut short, so some of its values are missing.";
+    return "This output seems to be cut short, so some of its values are missing.";
   }
   if (lines.some((line) => COMMON_FACTOR.test(line))) {
-    return "This print seems to have had a common factor taken out of its values.";
+    return "This output seems to show its values divided by a common factor.";
   }
   if (separator === " " && !isVector && isWrapped(lines)) {
-    return "This print seems to be wrapped, with its columns in blocks.";
+    return "This output seems to be a wide table whose columns were printed in blocks.";
   }
   return null;
 }

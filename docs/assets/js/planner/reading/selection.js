@@ -6,11 +6,12 @@ import { isMissing, patternOf } from "./cells.js";
 import { askAboutLabels, findLabels } from "./groups.js";
 import { askAboutSummary } from "./totals.js";
 
+const HOW_TO_WRITE_ROWS = "Write the rows as a range, such as “2-101”, or as several: “2-50, 60-”.";
 const LAST_ROWS = 200; // enough to show a column's pattern above its last rows
 
 function inRanges(text) {
   const ranges = text.split(",").map((range) => /^ *(\d*) *(-|–|:|to)? *(\d*) *$/.exec(range));
-  if (ranges.includes(null)) throw new Doubt("Write rows as 2-101, or as 2-50, 60-", {}, "rows");
+  if (ranges.includes(null)) throw new Doubt(HOW_TO_WRITE_ROWS, {}, "rows");
   return (i) => ranges.some(([, from, dash, to]) => i >= from && i <= (to || (dash ? i : from)));
 }
 

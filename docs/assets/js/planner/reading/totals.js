@@ -1,4 +1,4 @@
-// Question the first and last rows, if they are figures that summarise the other rows.
+// Ask about the first and last rows if they look like summary statistics of the other rows.
 
 import { ask, keyFor, strike } from "../pilot/doubt.js";
 import { counted, quoted, rowsNamed } from "../words.js";
@@ -6,7 +6,7 @@ import { counted, quoted, rowsNamed } from "../words.js";
 const MOST_FIGURES = 8; // rows of a summary, at each end
 const FEWEST_RESULTS = 4;
 const MOST_SAMPLED = 100;
-// A true result can equal a figure: among zeros and ones, each is the least or the greatest.
+// A true result can equal a figure: among zeros and ones, each is the minimum or the maximum.
 // So a match raises a question only if a true result would match less often than this.
 const COINCIDENCE = 0.005;
 // A further row joins a summary only on evidence this strong, so true results are not swept in.
@@ -43,8 +43,8 @@ function figuresOf({ n, sum, squares, least, greatest, centre }, step) {
     ["mean", mean, slack],
     ["standard deviation", sd, slack],
     ["standard deviation", Math.sqrt(spread / n), slack],
-    ["least", least, 0],
-    ["greatest", greatest, 0],
+    ["minimum", least, 0],
+    ["maximum", greatest, 0],
   ];
   return { sd, figures };
 }
@@ -58,13 +58,13 @@ function chanceOfMatch(values, k, { rounding, slack, sd, beyond, isFiner }) {
     if (distance <= sd / 2) near++;
     if (values[i] === values[i - 1]) repeats++;
   }
-  // The value counts itself, and the least or greatest has a twin among the results.
+  // Discount two ties: the value itself, and the result that a minimum or maximum is copied from.
   const byTies = equal - 2;
   // Beyond the results' range, where a sum usually lies, take their tail to be exponential.
   const density = (near * Math.exp(-beyond / sd)) / sd;
   // Few results can have more decimals than all those that were looked at, as 4.03 among counts.
   const byDensity = density * 2 * (isFiner ? rounding / sampled(values.length) : rounding + slack);
-  // A chain that stays where it is repeats a value, which may be its least or greatest.
+  // A chain that stays where it is repeats a value, which may be its minimum or maximum.
   const byStaying = values[k] === values[k - 1] || values[k] === values[k + 1] ? repeats : 0;
   return Math.max(Math.max(byTies, byDensity, byStaying) / values.length, LEAST_CHANCE);
 }

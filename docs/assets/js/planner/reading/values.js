@@ -18,7 +18,7 @@ function decimalMark(numbers, { point: known, separator }, choices) {
   const [points, commas] = [".", ","].map((x) => numbers.filter((n) => FITS[x].test(n.digits)));
   if (points.length !== commas.length) return points.length > commas.length ? "." : ",";
   const x = points.find(({ digits }) => /[.,]/.test(digits) && FITS[","].test(digits));
-  // Among numbers such as 755, the mark in 1.214 more likely parts thousands, even in a CSV file.
+  // Among numbers such as 755, the mark in 1.214 more likely separates thousands, even in a CSV file.
   const hasWhole = numbers.some(({ digits }) => /^\d{2,3}$/.test(digits));
   if (!x || (known && !(hasWhole && separator === ","))) return ".";
   const [name, own, other] = x.digits.includes(",") ? ["comma", ",", "."] : ["point", ".", ","];
@@ -39,7 +39,7 @@ function fromWords(cells, filled, choices) {
   }
   const words = [first[0], second[0]];
   const hit = ask(choices, "hit", "Which word counts as 1? The other is 0.", words);
-  return cells.map((x) => (words.includes(x) ? Number(x === hit) : "is neither word"));
+  return cells.map((x) => (words.includes(x) ? Number(x === hit) : "is neither of the two words"));
 }
 
 /** Give each cell's number, or the reason why it has none. */
@@ -57,8 +57,10 @@ function numbersIn(cells, reading, choices) {
   return parts.map((x, k) => {
     if (DASH.test(cells[k])) return ask(choices, "dash", "What does a dash mean here?", dashes);
     if (!x) return "is not a finite number";
-    if (!FITS[point].test(x.digits)) return "has the other decimal mark";
-    if (x.unit !== unit && !/^\p{Sc}$/u.test(x.unit + unit)) return "is not in the others’ unit";
+    if (!FITS[point].test(x.digits)) return "has a different decimal mark from the other values";
+    if (x.unit !== unit && !/^\p{Sc}$/u.test(x.unit + unit)) {
+      return "has a different unit from the other values";
+    }
     const value = toNumber(x, point);
     return Math.abs(value) <= LARGEST ? value : "is too large to square";
   });
@@ -147,7 +149,7 @@ export function findValues(reading, choices) {
   // A summary has percentages for its names, or for the labels of its few rows.
   const labels = columns[0] && used.length < 25 ? used.map((i) => rows[i][0]) : [];
   if ([...names, ...labels].filter((x) => /^[\d.]+%$|^(1st|3rd) Q/.test(x))[1]) {
-    const advice = "These look like a summary. A plan needs the results themselves: paste those.";
+    const advice = "These look like summary statistics. Paste the individual results instead.";
     ask(choices, "results", advice, { "These are the results": true });
   }
 }
