@@ -403,7 +403,7 @@ NO_ANSWER = [
     ("estimate = '2.589'", "estimate <- '2.589'", "is text"),
     ("estimate = 2 > 1", "estimate <- 2 > 1", "true or false"),
     ("estimate = len; raise SystemExit", "estimate <- mean", "is not a number"),
-    ("estimate = 2.589", "estimate <- 2.589", "with no spread"),
+    ("estimate = 2.589", "estimate <- 2.589", "a result that never varies"),
     (
         "estimate = random.gauss(2.589, 0.01); assert estimate < 2.595",
         "estimate <- rnorm(1, 2.589, 0.01); stopifnot(estimate < 2.595)",
@@ -431,7 +431,12 @@ def test_it_stops_when_the_verdict_is_clear_or_the_time_is_up(check):
 
 @pytest.mark.parametrize(
     ("seconds", "number", "words"),
-    [(1, 10, "too high"), (2, 5, None), (2, 10, "too high"), (6, 5, "hint at one")],
+    [
+        (1, 10, "too high"),
+        (2, 5, None),
+        (2, 10, "too high"),
+        (6, 5, "suggest that there is a bias"),
+    ],
 )
 def test_only_slow_code_that_hints_at_a_bias_gets_over_ten_seconds(
     ask, seconds, number, words

@@ -11,7 +11,7 @@ const LANGUAGES = {
   python: {
     name: "Python",
     limits: `This Python has NumPy and the standard library, but no SciPy, pandas, matplotlib,
-      mcdoc or <code>input()</code>. NumPy's integers are 32-bit here, and wrap round past
+      mcdoc or <code>input()</code>. NumPy's integers are 32-bit here, so they overflow above
       2,147,483,647 unless you give <code>dtype=np.int64</code>.`,
   },
   r: {
@@ -103,7 +103,7 @@ export function addEditor(block, action, exercise) {
     [stop.hidden, count.textContent] = [true, ""];
     status.textContent = {
       done: "Done.",
-      error: "It raised an error.",
+      error: "The code raised an error.",
       stopped: "Stopped.",
       unloaded: `${name} could not be loaded. Check your connection, then press ${action} again.`,
     }[result.state];
@@ -112,7 +112,7 @@ export function addEditor(block, action, exercise) {
     announce("ran", result);
   }
 
-  /** Stop any run, and say nothing of it. */
+  /** Stop any run, without showing "Stopped." */
   function cancel() {
     running?.stop();
     [running, status.textContent, count.textContent, stop.hidden] = [null, "", "", true];

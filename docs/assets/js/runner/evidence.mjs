@@ -1,4 +1,4 @@
-// Tests on a student's runs that hold however often they are looked at.
+// Tests on a student's runs that stay valid when they are repeated after every new run.
 //
 // Each is a likelihood ratio, averaged over alternatives. For normal runs it is a martingale
 // under its hypothesis, so by Ville's inequality it ever reaches 1 / risk with a chance of at
@@ -9,7 +9,7 @@ export const TO_FAIL = 1 / 10_000;
 export const TO_CLEAR = 1 / 100; // the risk of stopping early on a fault just past what is allowed
 
 const PRIOR = 10; // the variance of the bias over the alternatives, in squared standard errors
-export const ROUNDING = 1e-12; // a relative spread this small comes from the arithmetic
+export const ROUNDING = 1e-12; // a relative standard deviation this small is only rounding error
 const RATIOS = [1.15, 1.3, 1.6, 2.5, 10]; // the alternatives for a standard deviation
 
 export const mean = (values) => values.reduce((sum, x) => sum + x, 0) / values.length;
@@ -22,7 +22,7 @@ export function summarise(values) {
   return { n, centre, sd: sd > ROUNDING * Math.abs(centre) ? sd : 0 };
 }
 
-/** Bound the error of a mean of n runs by their spread. Too few, or equal ones, give Infinity. */
+/** Bound the error of the mean of n runs. Give Infinity if the runs are too few or all equal. */
 export function studentMargin({ n, sd }, risk) {
   const k = 1 + n * PRIOR;
   const q = (k / risk ** 2) ** (1 / n);

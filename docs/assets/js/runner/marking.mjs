@@ -13,13 +13,17 @@ import { average, figure, right, unmarked, whole, wrong } from "./verdicts.mjs";
 const Z_TO_FAIL = zValue(1 - TO_FAIL);
 const TO_FAIL_AT_LAST = 1 / 3000; // one t test of its bias, when the time is up
 
-const SECONDS = 10; // no run starts that would end later, but for the next two cases and a stated target
-const OVERTIME = 30; // for code too slow for FEW_RUNS in that time, while they hint at a bias
-const LEAST_RUNS = 3; // of code that lands nearer a known mistake than the answer; fewer may not prove it
-const FEW_RUNS = 10; // fewer can tie by chance, and a pass on them is hedged
+// Check starts no run that would end after SECONDS. There are three exceptions:
+// - code that seems biased, but is too slow for FEW_RUNS in that time, gets OVERTIME seconds;
+// - code that is nearer a known mistake than the answer gets LEAST_RUNS, to prove the mistake;
+// - a question that states a precision gets the runs that precision.mjs needs.
+const SECONDS = 10;
+const OVERTIME = 30;
+const LEAST_RUNS = 3;
+const FEW_RUNS = 10; // fewer runs can be equal by chance, so a pass on fewer comes with a caveat
 const MOST_RUNS = 1000;
 const REPEATS = 32; // equal runs, after which the code is taken not to vary
-const EXACT = 1e-6; // a relative error this small was calculated
+const EXACT = 1e-6; // an answer with so small a relative error was calculated, and not simulated
 const NOISY_BIAS = 2; // too few draws can bias a quantile or an SD by this many standard errors
 const SURE_HITS = 7; // a simulation that expects this many hits sees none under once in 1,000
 
@@ -41,7 +45,7 @@ export function mark(exercise, runs, seconds, calls) {
     faultOfOneRun(exercise, last, runs.length) ??
     overBudget(exercise, calls) ??
     markEstimates(exercise, runs, seconds, calls);
-  // Code that stopped or left no single value has that to fix first.
+  // If the code raised an error or left no single value, the student must fix that first.
   const hasValue = Number.isFinite(last.estimate) || ONE_VALUE.includes(last.estimate);
   if (!hasValue) return verdict;
 
@@ -61,7 +65,7 @@ export function mark(exercise, runs, seconds, calls) {
 function overBudget({ budget }, calls) {
   if (!budget || numbersSpent(calls) <= budget) return;
   return wrong(`Your code drew ${whole(numbersSpent(calls))} random numbers, and the budget is
-    ${whole(budget)}. Get more from each draw, in place of more draws.`);
+    ${whole(budget)}. Use fewer draws, and reduce the variance of each draw instead.`);
 }
 
 function markEstimates(exercise, runs, seconds, calls) {
@@ -101,16 +105,17 @@ function markEstimates(exercise, runs, seconds, calls) {
   if (isUnbiased && !caveat) return right(`${found} One run has a standard error of ${figure(sd, 2)}.`);
   if (isUnbiased) return { ...right(found), title: HEDGED };
   const advice = hintsAtBias
-    ? "These runs hint at one. Check again with faster code."
-    : "Faster code gets a closer check.";
-  const hurried = right(`${found} There was no time for more runs, so a bias under
+    ? "These runs suggest that there is a bias. Make your code faster, and check again."
+    : "With faster code, Check can make more runs and detect a smaller bias.";
+  const hurried = right(`${found} There was no time for more runs, so a bias smaller than
     ${figure(allowed + margin, 1)} could have gone unseen. ${advice}`);
   return n < FEW_RUNS || hintsAtBias || caveat ? { ...hurried, title: HEDGED } : hurried;
 }
 
 /**
- * Give the bias that right code may have. A quantile, a fitted slope or (b + 1) / (m + 1) has
- * one of order 1 / m, which grows as the variance does. Rounding adds up to half a last digit.
+ * Give the bias that right code may have. A quantile, a fitted slope or (k + 1) / (m + 1) has a
+ * bias of order 1 / m, which is proportional to its variance. Rounding the estimate can add a bias
+ * of up to half a unit in its last digit.
  */
 function allowedBias({ se }, estimates, sd) {
   const isMultipleOf = (unit) => (x) => Math.abs(x / unit - Math.round(x / unit)) < 1e-9;
@@ -119,9 +124,10 @@ function allowedBias({ se }, estimates, sd) {
 }
 
 /**
- * Give two bounds on the error of the runs' mean. The first is from their own spread, and can
- * be narrower at the last look, which comes only once. Slow code leaves too few runs for it.
- * But right code is within the exercise's standard error, which gives the second.
+ * Give two bounds on the error of the runs' mean. The first comes from the runs' standard deviation.
+ * It can be narrower after the last run, because that test is made only once. Slow code leaves too
+ * few runs to estimate a standard deviation, so the second bound uses the exercise's limit on the
+ * standard error, which right code meets.
  */
 function margins({ se }, { n, sd }, isLast) {
   const atAnyLook = studentMargin({ n, sd }, TO_FAIL);
@@ -151,16 +157,16 @@ function biased(exercise, seen, margin) {
   const { n, centre, sd } = seen;
   const gap = Math.abs(centre - exercise.answer);
   const isBeyondNoise = sd > 0 && gap > (tValue(1 - TO_CLEAR, n - 1) * sd) / Math.sqrt(n);
-  let cause = "More draws will not cure that.";
+  let cause = "More draws will not fix that.";
   if (sd > exercise.se && gap < NOISY_BIAS * sd) {
-    cause = "The runs also vary widely, so the cause may be a fault or too few draws.";
+    cause = "The runs also vary widely, so the cause may be a mistake or too few draws.";
   } else if (!isBeyondNoise) {
-    cause = "There was no time for the runs that would tell a fault from noise.";
+    cause = "There was no time for enough runs to tell whether that is a mistake or random error.";
   }
   return (
     knownMistake(exercise, centre, margin, average(seen)) ??
     wrong(`${average(seen)}, which is too ${centre > exercise.answer ? "high" : "low"}. ${cause}
-      Print a few values and follow them by hand, or open the hint.`)
+      Print a few values and check each step by hand, or open the hint.`)
   );
 }
 
@@ -174,8 +180,8 @@ function unvarying(exercise, seen, calls) {
     return right(`${calculated}: can you simulate it too?`);
   }
   if (gap <= 3 * exercise.se) {
-    return unmarked(`${found}. That is close, but with no spread Check cannot judge the method. Draw
-      with NumPy's, Python's or R's own generator, and leave \`estimate\` unrounded.`);
+    return unmarked(`${found}. That is close, but Check cannot judge a result that never varies.
+      Draw with NumPy's, Python's or R's own generator, and leave \`estimate\` unrounded.`);
   }
   return (
     missedEveryHit(exercise, seen, calls) ??

@@ -4,13 +4,14 @@ import { unmarked } from "./verdicts.mjs";
 
 const NOT_A_NUMBER = {
   missing: `has no value. Put your answer in it, in place of the starter's None or NULL. If you
-    set it inside a function, it stays in that function's scope: return it, and assign it outside.`,
+    set it inside a function, it exists only in that function's scope. Return the value, and assign
+    it to \`estimate\` outside the function.`,
   nan: "is NaN or NA, which means that some step had no numerical answer.",
   infinite: "is infinite.",
-  text: "is text. Leave the number itself in it, with no quotes or formatting.",
-  logical: "is a single true or false. Average the checks of all your draws.",
+  text: "is text. Set it to the number itself, with no quotes or formatting.",
+  logical: "is a single true or false. Average the true-or-false results of all your draws.",
   empty: "is empty. It should be one number.",
-  many: "holds many values. It should be one number: is the last step missing?",
+  many: "holds many values. It should be one number. Is a last step, such as a mean, missing?",
   other: "is not a number. If it is a function, call it and keep the result.",
 };
 const UNDEFINED = {
@@ -21,7 +22,7 @@ const UNDEFINED = {
     deviation of one value.`,
   ],
 };
-// What Python and R say when a loop meets the arithmetic that would make an array's value NaN.
+// Arithmetic that gives NaN in an array raises one of these errors in a plain Python or R loop.
 const UNDEFINED_ERROR =
   /ZeroDivisionError|math domain error|expected a (positive|nonnegative) input|missing value where/;
 

@@ -1,8 +1,9 @@
 // Count a run's draws, in an exercise that asks the student to choose how many to make.
 //
-// The spread of a few slow runs cannot tell 16,000 draws from 38,000, but two things can. A
-// proportion of N draws is a fraction whose denominator divides N. And a draw takes a known
-// quantity of random numbers, if it is made just as the question describes.
+// The spread of a few slow runs cannot distinguish 16,000 draws from 38,000, so Check counts the
+// draws in two other ways:
+// - A proportion of N draws is a fraction whose denominator divides N.
+// - A draw uses a known number of random numbers, if it is made just as the question describes.
 
 import { numbersIn } from "./survey.mjs";
 
@@ -12,7 +13,7 @@ export const RUNS_TO_COUNT = 14;
 const NEARLY_WHOLE = 1e-8; // allows for the rounding of a sum, and seldom passes a non-fraction
 const MOST_DECIMALS = 8; // that a student would round to
 
-/** Give the least q up to `most` for which q x is whole, by continued fractions, or Infinity. */
+/** Use continued fractions to find the smallest q ≤ `most` that makes q x whole, or Infinity. */
 function denominator(x, most) {
   let [previous, q, rest] = [0, 1, x];
   while (q <= most) {
@@ -45,7 +46,7 @@ export function mostDraws(exercise, calls) {
 
 /**
  * Count the draws of a run. The result is one of these:
- * - { draws, isExact }. If it is not exact, `draws` is on the same side of the plan as the count.
+ * - { draws, isExact }. An inexact `draws` is enough for the plan only if the true count is.
  * - { isPending: true }, while more runs may reveal the count.
  * - { isRounded: true }, if rounding hides the count.
  * - {}, if the estimates are not proportions of the draws, as in importance sampling.

@@ -8,12 +8,12 @@ import { RUNS_TO_COUNT, countDraws } from "./plan.mjs";
 import { numbersIn, numbersSpent } from "./survey.mjs";
 import { average, counted, figure, unmarked, whole, wrong } from "./verdicts.mjs";
 
-const TOO_NOISY = 1.3; // times the exercise's standard error: with no target, less may pass
+const TOO_NOISY = 1.3; // with no stated target, up to this multiple of the exercise's SE may pass
 // Between these two ratios of the reported error to the real, the verdict may go either way.
 const REPORT = { allowed: 1.05, refused: 1.18 };
-const JUST_OVER = 1.25; // a miss by less than this factor is called narrow
+const JUST_OVER = 1.25; // a standard error below this multiple of the target is "just over" it
 const FEW_NUMBERS = 1000; // every starter draws more, so a run with fewer may not be using its `m`
-const SPARE_DRAWS = 1.5; // more than the runs call for, since their spread is itself measured
+const SPARE_DRAWS = 1.5; // advise extra draws, since the runs' standard deviation is an estimate
 
 /**
  * Give { verdict, isOpen, caveat, mayHurry }, each of which may be absent:
@@ -90,9 +90,9 @@ function tooNoisy({ se }, seen, calls) {
   // Raising `m` cannot help a call that does not use it, such as R's sample(6).
   const ifItFails =
     numbers > 0 && numbers < FEW_NUMBERS
-      ? `A whole run drew only ${counted(numbers, "random number")}. If you meant to draw more, see
+      ? `A whole run drew only ${counted(numbers, "random number")}. If you meant to draw more, check
         that each call for random numbers is told how many values to make.`
-      : "If the standard error does not fall, look for random numbers that several draws share.";
+      : "If the standard error does not fall, check whether draws reuse the same random numbers.";
   return noisy(
     "Draw more.",
     `${average(seen)}. One run has a standard error of ${figure(seen.sd, 2)}, which is too large.`,
@@ -109,8 +109,9 @@ export const tooFewDraws = (draws, isExact) =>
   );
 
 function dependent({ sd }) {
-  return wrong(`You make enough draws, but one run has a standard error of ${figure(sd, 2)}, which is
-    more than that many independent draws give. Look for random numbers that several draws share.`);
+  return wrong(`You make enough draws, but one run has a standard error of ${figure(sd, 2)}.
+    Independent draws would give a smaller error, so check whether your draws reuse the same random
+    numbers.`);
 }
 
 function overTarget({ se: target, budget }, seen, name, se, spent) {
@@ -118,7 +119,7 @@ function overTarget({ se: target, budget }, seen, name, se, spent) {
   const digits = figure(se, 2) === figure(target, 2) ? 3 : 2;
   const text = `${average(seen)}. ${name} is ${figure(se, digits)}, which is ${over} the
     ${figure(target, 2)} that the question allows.`;
-  const cure = "Cut the variance further: the budget does not allow enough draws for this method.";
+  const cure = "Reduce the variance further. The budget does not allow enough draws for this method.";
   const verdict = noisy("Not precise enough yet.", text, cure);
   const fitsTheBudget = spent * (se / target) ** 2 < budget;
   if (!fitsTheBudget) return verdict;
@@ -128,7 +129,7 @@ function overTarget({ se: target, budget }, seen, name, se, spent) {
 
 function misreported({ n, sd }, reported) {
   return wrong(`Your \`estimate\` shows no bias, but \`estimate_se\` is too
-    ${reported < sd ? "small" : "large"}. It says ${figure(reported, 2)}, and ${whole(n)} runs with
+    ${reported < sd ? "small" : "large"}. It is ${figure(reported, 2)}, but ${whole(n)} runs with
     fresh seeds show a real standard error of ${figure(sd, 2)}. Take the standard deviation of
     independent values, and divide it by the square root of their number. An antithetic pair counts
     as one value.`);

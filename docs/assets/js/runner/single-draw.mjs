@@ -10,17 +10,18 @@ const REPEATS = 5;
 const STEADY = 1 / 20; // in no exercise does one draw vary by so small a fraction of its value
 const FEW_DRAWS = 4; // runs that vary as much as a mean of this many draws act like one draw
 const MANY_DRAWS = 1000; // even a wasteful method varies less than that, with this many draws
-const LONE_NUMBERS = 2; // R lists calls that read alike together, so a lone call may give two
+const LONE_NUMBERS = 2; // R's survey merges calls with identical text, so a row may be two calls
 
 const SEED_IN_LOOP = `a seed that is set inside a loop, or in a function that is called many times.
   Every pass then gets the same random numbers. Set the seed once, at the top.`;
 const CAUSES = [
   `One usual cause is ${SEED_IN_LOOP}`,
-  `The other is a call that makes one value, where it should make a value for each draw. In NumPy,
-  give it \`size=\`. In R, give it the number of values, as in \`runif(m)\`. In a loop, move the
-  call inside the loop.`,
+  `The other usual cause is a call that makes one value, where it should make a value for each draw.
+  In NumPy, give it \`size=\`. In R, give it the number of values, as in \`runif(m)\`. If you use a
+  loop, move the call inside the loop.`,
 ];
-const LAST_DRAW_ONLY = "If neither applies, see that `estimate` uses every draw, and not only the last.";
+const LAST_DRAW_ONLY =
+  "If neither applies, check that `estimate` uses every draw, and not only the last.";
 
 // An undefined value counts too, since a single trial that fails leaves one.
 const isHitOrMiss = (x) => x === 0 || x === 1 || !Number.isFinite(x);
@@ -54,7 +55,8 @@ export function makesOneDraw({ numbersPerDraw, oneDrawSd }, estimates, calls) {
   }
   if (numbers >= MANY_DRAWS * numbersPerDraw && sd >= (oneDrawSd ?? Infinity) / Math.sqrt(FEW_DRAWS)) {
     return actsLikeOne(`it draws many random numbers, but its estimate has a standard error of
-      ${figure(sd, 2)}, where one draw alone has ${figure(oneDrawSd, 2)}`, cures);
+      ${figure(sd, 2)}, and a single draw has a standard deviation of
+      ${figure(oneDrawSd, 2)}`, cures);
   }
 }
 
