@@ -161,7 +161,8 @@ notes/permutation-tests/#the-p-value-has-an-error-of-its-own: how many permutati
 
 notes/power/: statistical power, power calculation, type II error
 notes/power/#the-power-curve: power curve
-notes/power/#where-it-breaks: underpowered, effect size from a pilot
+notes/power/#simulate-test-count: size of a test
+notes/power/#where-it-breaks: underpowered, sawtooth, effect size from a pilot
 
 revise/sheet/: cheat sheet, formula sheet, summary of the notes
 revise/mistakes/: pitfalls, common mistakes, gotchas
