@@ -6,7 +6,7 @@ from mkdocs.structure.pages import Page
 
 # A bare name such as `coverage` may be a column's, so it must follow "as for".
 MENTION = re.compile(
-    r"(?:(?<=[Aa]s for )<code>|(?<=[\s(])<code>(?=mcdoc\.))"
+    r"(?:(?<=[Aa]s\sfor\s)<code>|(?<=[\s(])<code>(?=mcdoc\.))"
     r"(?:mcdoc\.)?(?P<name>[\w.]+)</code>"
 )
 

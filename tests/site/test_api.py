@@ -107,15 +107,17 @@ def test_the_copy_buttons_copy_what_can_be_pasted(visit, capsys):
     assert capsys.readouterr().out == "simulated 0.24, exact 0.240902\n"
 
 
-def test_a_parameter_is_listed_once_and_links_to_where_it_is_explained(entries):
-    referring = []
+def test_a_parameter_is_explained_once_in_its_entry_and_links_to_any_detail(entries):
+    descriptions = []
     for name, entry in entries.items():
         for listing in entry.select("ul"):
             names = [code.text for code in listing.select("li > b > code")]
             assert len(names) == len(set(names)), name
-        referring += [x for x in entry.select("li p") if x.text.startswith("As for ")]
-    ours = [x for x in referring if not x.code.text.startswith(("numpy.", "scipy."))]
-    assert ours and not [x.text for x in ours if not x.select("a[href*='#mcdoc.']")]
+        descriptions += entry.select("li .doc-md-description")
+    assert not [x.text for x in descriptions if x.text.strip().startswith("As for")]
+    referring = [x for x in descriptions if re.search(r"as\sfor\s", x.text)]
+    unlinked = [x.text for x in referring if not x.select("a[href*='#mcdoc.']")]
+    assert referring and not unlinked
 
 
 @pytest.mark.parametrize("name", mcdoc.methods.__all__)
