@@ -44,7 +44,8 @@ def performance(
 
     Most of the other arguments name columns. You need them only if your columns are not
     called ``estimate``, ``se``, ``low``, ``high``, ``p``, ``method`` and ``replicate``.
-    Of these, a table needs only the estimates or the results of a test.
+    Most columns are optional: it is enough to have estimates, or p-values, or a
+    `reject` column.
 
     Parameters
     ----------
@@ -57,8 +58,8 @@ def performance(
         column and the power of a test.
     estimate : str, optional
         The column of estimates, or of any other outcome that you want to average. The
-        default is ``"estimate"``. If the table holds a test and you give no `truth`,
-        the estimates are averaged only if you name their column here.
+        default is ``"estimate"``. Without `truth`, a table with a `p` or `reject`
+        column gives only the power. To get the mean estimate too, name its column here.
     se : str or None
         The column of standard errors that the method reports. If there is no such
         column, the measures that need it are left out.
@@ -86,7 +87,8 @@ def performance(
         methods for `reference`, and to notice a missing row.
     by : str or sequence of str, optional
         The columns that define a scenario. For a table from `mcdoc.study`, the default
-        is every factor that varies, except a factor whose value is fixed by the method.
+        is every factor that varies. If `method` names a factor, the default leaves out
+        any factor that has just one value for each method, such as a tuning constant.
         A table read from a file does not record its factors, so list them here.
     reference : optional
         The name of a method with which to compare the others, on the same data sets.
@@ -105,8 +107,8 @@ def performance(
         - ``low`` and ``high``: the confidence interval for the measure. A limit is
           unbounded (infinite) if the replicates are not enough to set it.
         - ``used`` and ``failed``: the numbers of fits that worked and that failed.
-        - ``null``: the value that the method's intervals were tested against. It is NaN
-          if they were not tested against one value, as when there are p-values.
+        - ``null``: the null value, if the power was computed from the method's
+          intervals. It is NaN otherwise, or if the null value varies in the scenario.
 
         To see how the table was read, look at the summary's ``attrs["read"]``, which
         maps each argument to its column, and ``attrs["unread"]``, which lists the
@@ -132,9 +134,10 @@ def performance(
       ``power_difference``. Each difference is this method minus the reference.
 
     **A fit has failed** if it lacks an estimate, standard error, limit or p-value that
-    the method reports elsewhere. A method has also failed on a replicate if other
-    methods have a row for that replicate and this method has none. Replicates after the
-    method's last row are the exception: they count as never run.
+    the same method reports in other rows. A missing row also counts as a failed fit, if
+    other methods have a row for that replicate. But a method may have been run on fewer
+    replicates than the others. So if its rows in a scenario end at replicate 499, say,
+    the replicates from 500 on do not count as failures.
 
     Power counts a failed fit as not rejecting. The other measures use only the fits
     that worked. For coverage, and for the mean of an outcome that is 0 or 1, the

@@ -80,17 +80,19 @@ def study(
         written.
     timings : str or sequence of str
         The names of outputs that may differ between two runs of the same replicate,
-        such as a running time. The checks do not compare these outputs.
+        such as a running time. These outputs are ignored when `check` compares two
+        runs.
     same_model : bool
-        Pass True after an edit that cannot change any result, such as an added
-        ``print``. The study then goes on although the function's code or settings
-        differ from those in the store, or on a worker. The checks still rerun some
-        stored replicates, whose outputs must not have changed.
+        The study normally raises an error if your function differs from the version
+        recorded in `store`, or from the version that a worker runs. It compares the
+        code, and the values that the code uses, such as global constants. Pass True to
+        go on if the difference cannot change any result, as with an added ``print``.
+        `check` still reruns some stored replicates, whose outputs must be unchanged.
     check : bool
         Run some replicates twice, and raise `mcdoc.ModelError` if their outputs differ,
         as they do when the function takes random numbers from anywhere but `rng`. Pass
-        False if the model cannot be seeded, or is too slow for the extra calls. A
-        store's seed and its record of your code are compared even then.
+        False if the model cannot be seeded, or is too slow for the extra calls. Even
+        with False, the seed and the function must match those recorded in `store`.
     workers : int or concurrent.futures.Executor
         The number of processes to use, with -1 for all cores, or an executor such as
         Dask's. The results do not depend on it.
@@ -110,10 +112,14 @@ def study(
 
     Notes
     -----
-    The checks make T extra calls of your function. T is a tenth of all the replicates,
-    but at least 30 and at most 300. With many scenarios, T rises to two for each
-    scenario. Using workers adds 10 calls, and resuming a store adds another T. None of
-    these three counts exceeds the number of replicates available to check.
+    With ``check=True``, the study makes extra calls of your function:
+
+    - It reruns a tenth of all the replicates, but at least 30 and at most 300. If twice
+      the number of scenarios is larger than that count, it reruns that many instead.
+    - If you resume from a store, it also reruns the same number of stored replicates.
+    - If you use workers, it reruns 10 of their replicates in your own process.
+
+    In each case, if there are fewer replicates than that, it reruns all of them.
 
     Examples
     --------

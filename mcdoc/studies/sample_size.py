@@ -75,8 +75,8 @@ def sample_size(
         as not rejecting, and the result reports how many failed. Return None when a
         p-value is NaN, because ``nan <= 0.05`` is False and would hide the failure.
     n : pair of int
-        The smallest and largest sizes to try. Your function decides what a size counts,
-        such as people, pairs or clusters.
+        The smallest and largest sizes to try, as a pair such as ``(10, 500)``. Your
+        function decides what a size counts, such as people, pairs or clusters.
     step : int
         Try only sizes that are multiples of this number. Use 2 if n is split into two
         equal arms.
@@ -89,8 +89,9 @@ def sample_size(
     rng : int, numpy.random.Generator or None
         The seed. With None, a new seed is used, and is kept in the result's ``seed``.
     same_model : bool
-        Pass True to go on although the function's code or settings on a worker differ
-        from those in your own process. Do so only if that cannot change any result.
+        The search normally raises an error if a worker's version of your function
+        differs from yours, in its code or in a value that it uses, such as a global
+        constant. Pass True to go on if the difference cannot change any result.
     check : bool
         Run the first trials twice, and raise `mcdoc.ModelError` if their outcomes
         differ, as they do when the function takes random numbers from anywhere but
@@ -114,7 +115,8 @@ def sample_size(
     ValueError
         If the simulations show that the search cannot be trusted:
 
-        - The power falls as n grows, or is below the target and was not seen to rise.
+        - The power falls as n grows.
+        - The power stays below the target, and shows no clear rise with n.
         - The power reaches the target, but falls below it again at larger sizes.
         - Every trial fails, or every trial of some size fails while smaller sizes work.
 
