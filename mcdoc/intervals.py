@@ -30,7 +30,8 @@ class Interval(NamedTuple):
     Attributes
     ----------
     low, high : float or ndarray
-        The lower and upper limits. They are arrays if the call was given arrays.
+        The lower and upper limits. They are arrays if you gave arrays to
+        `mcdoc.interval`.
 
     Examples
     --------

@@ -45,28 +45,32 @@ def expectation(
         pass by name. The other forms are as for `probability`.
     draws : int
         The number of draws to make, at least 2. A `design` may make fewer, since it
-        draws in whole groups. The result's ``draws`` says how many were made.
+        makes only complete pairs or complete sets of points. The result's ``draws``
+        says how many were made.
     design : str
         How to place the draws:
 
         - ``"independent"`` makes ordinary random draws.
-        - ``"antithetic"`` pairs each draw with its mirror image. That helps if the
+        - ``"antithetic"`` pairs each draw with its mirror image, so an input at its
+          10th percentile is paired with that input at its 90th. That helps if the
           function only rises, or only falls, in each input.
         - ``"sobol"`` spreads the draws evenly, with scrambled Sobol points. The
           standard error comes from several independent sets of points, called
           scrambles.
         - ``"auto"`` spends about an eighth of the draws on a pilot run, and never more
-          than a quarter. It then fits the Sobol points to your function. With too few
-          draws to pay for a pilot, it uses plain Sobol points, and the printed result
-          says so. It needs 8,192 draws, or more if there are many inputs.
+          than a quarter. The pilot chooses how to rotate and scale the Sobol points, so
+          that they are most even in the directions that matter to your function. There
+          is a pilot only if `draws` is at least 8,192, or more with many inputs.
+          Otherwise plain Sobol points are used, and the printed result says so.
 
         Every design but the first needs inputs that are univariate distributions or
-        multivariate normals. It cannot use a sampler of your own.
+        multivariate normals. Those designs cannot use a sampler of your own.
     control : tuple, or list of tuples, optional
         A control variate, as ``(function, mean)``. That is another function of the same
-        inputs, which is correlated with `function` and whose exact mean you know. Its
-        error is used to correct the estimate. The slope of the correction is fitted in
-        a small pilot run, which counts towards `draws`.
+        inputs, which is correlated with `function` and whose exact mean you know. The
+        estimate is corrected by subtracting b × (the control's average in the run − its
+        exact mean). The slope b is fitted by regression in a small pilot run, which
+        counts towards `draws`.
     given : callable, optional
         A condition, such as ``lambda x: x > 0``. Only the draws that meet the condition
         are used, which gives a conditional mean. It cannot be combined with a `design`
@@ -78,17 +82,21 @@ def expectation(
         holds at once, and whether to show a progress bar. They are as for
         `probability`.
     check : bool
-        Check your code for common mistakes before the run, as for `probability`. If an
-        input has an outcome so rare that the run may miss it, this also finds out which
-        outputs that outcome moves. With False, it is assumed to move them all.
+        Check your code for common mistakes before the run, as for `probability`.
+
+        An input may have an outcome so rare that the run could miss it. The confidence
+        interval for a mean that depends on that outcome is then unbounded. The check
+        tries the outcome in your function, to find which outputs depend on it. With
+        ``check=False``, every output is assumed to depend on it.
 
     Returns
     -------
     Mean or dict
         The estimate, with its standard error and confidence interval. Print it, or see
         `mcdoc.Estimate`. If `function` returns a dict, so does this call. An output of
-        True and False, or of 0 and 1, gives a `mcdoc.Proportion`, unless a control or
-        ``"auto"`` adjusts its values.
+        True and False, or of 0 and 1, gives a `mcdoc.Proportion`. With a `control`, or
+        after the pilot of ``design="auto"``, such an output gives a `mcdoc.Mean`
+        instead.
 
     Examples
     --------

@@ -36,14 +36,16 @@ def importance(
     """Estimate the probability of a rare event by importance sampling.
 
     The inputs really follow the `target` distribution. This call draws them from a
-    `proposal` instead, which you choose so that the event happens often. Each draw in
-    which the event happens then counts for its *weight*: the target's density divided
-    by the proposal's density.
+    `proposal` instead, which you choose so that the event happens often. Each draw has
+    a *weight*: the target's density divided by the proposal's density. The estimate is
+    the sum of the weights of the draws in which the event happens, divided by the
+    number of draws.
 
-    The proposal must reach every part of the event. A proposal whose support ends
-    inside the event is refused. But if the event has a separate region that the
-    proposal never visits, the estimate leaves that region out, and the run cannot show
-    it. If you have no proposal in mind, use `mcdoc.rare_probability`.
+    The proposal must reach every part of the event. If `check` finds that a part large
+    enough to matter lies outside the proposal's range of values, it raises
+    `mcdoc.ModelError`. But if the event has a separate region that the proposal never
+    visits, the estimate leaves that region out, and nothing in the result warns you. If
+    you have no proposal in mind, use `mcdoc.rare_probability`.
 
     Parameters
     ----------
@@ -66,7 +68,7 @@ def importance(
     check : bool
         Check your code for common mistakes before the run, as for `probability`. If an
         input of the proposal is bounded, this also tries the event at up to 2,048
-        points beyond the bounds.
+        points beyond the bounds, to see whether the proposal misses part of the event.
 
     Returns
     -------

@@ -92,8 +92,8 @@ def probability(
     -----
     The checks cost some evaluations, on top of `draws`:
 
-    - Each function is called up to 15 more times, on at most 120 + 9 √draws rows in
-      all.
+    - Each function that you pass is called up to 15 more times, on at most
+      120 + 9 √draws rows in all.
     - A sampler of your own makes up to 650 + 12 √draws + draws / 3 more draws.
     - With workers, the functions and the sampler handle up to 0.4 × draws more rows.
     - A `given` adds draws / 8 rows.
@@ -127,7 +127,7 @@ def convergence(
 ) -> list[Proportion] | Any:
     """Record the estimate of a probability at several checkpoints of a single run.
 
-    Use it to see how an estimate settles as the draws are made. To draw the result,
+    Use it to see how an estimate settles as the draws are made. To plot the result,
     pass it to `mcdoc.plot.running_estimate`.
 
     Parameters
@@ -160,6 +160,9 @@ def convergence(
 
     Examples
     --------
+    This prints each checkpoint's ``resolution``, which is the step between possible
+    estimates: 1/10 after 10 draws, and 1/1,000 after 1,000.
+
     >>> import mcdoc
     >>> from scipy import stats
     >>> run = mcdoc.convergence(lambda x: x > 1, stats.norm(), draws=[10, 1000], rng=1)

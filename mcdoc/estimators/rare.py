@@ -36,12 +36,15 @@ REGIONS_SHOWN = 6
 class Searched(Estimate):
     """The probability of a rare failure, from `mcdoc.rare_probability`.
 
-    The confidence interval normally comes from the importance sampling alone. The
-    printed result says if one of these exceptions applies:
+    That call has two stages. A *search* finds the inputs that fail, and gives a rough
+    estimate. *Importance sampling* then draws near those failures, and weights the
+    draws. The confidence interval normally comes from the importance sampling alone.
+    The printed result says if one of these exceptions applies:
 
     - If the weights are unreliable, or give a much lower estimate than the search did,
       the interval is widened to include the search's interval.
-    - If the estimate may leave out a failure that the run saw, the upper limit is 1.
+    - If the run saw failures that the estimate may not account for, the upper limit is
+      1.
     - If no failure was found, the standard error is NaN.
 
     Attributes
@@ -49,10 +52,11 @@ class Searched(Estimate):
     regions : tuple
         The failure regions that were found, largest first. A region's ``share`` is
         roughly its proportion of the probability. Its ``inputs`` are its most likely
-        failing inputs, in a dict if the inputs have names. In reliability analysis that
-        is the design point: the failure nearest the origin of standard normal space.
+        failing inputs, in a dict if the inputs have names. Reliability analysis calls
+        them the *design point*: the failing point that is nearest the origin, once the
+        inputs are transformed to independent standard normals.
     draws : int
-        The number of evaluations of the limit-state function.
+        The number of evaluations of your limit-state function, `margin`.
     """
 
     search: Search
@@ -76,7 +80,11 @@ class Searched(Estimate):
 
     @property
     def levels(self) -> tuple[tuple[float, float], ...]:
-        """The search's thresholds, each with the probability of a value below it."""
+        """The steps of the search, as pairs ``(threshold, probability)``.
+
+        The search lowers a threshold towards 0. Each pair gives one threshold, and the
+        estimated probability that `margin` is below it.
+        """
         return self.search.levels
 
     @property
@@ -188,15 +196,15 @@ def rare_probability(
 ) -> Searched:
     """Estimate the probability of a rare failure, however rare it is.
 
-    You describe the failure by a *limit-state function*, such as strength minus load,
-    which is negative when the system fails. The call searches for the inputs that fail,
-    by following that function downhill (subset simulation) and by trying extreme
-    inputs. It then draws near those failures, and weights the draws (importance
-    sampling).
+    You describe the failure by `margin`, a *limit-state function*: a quantity, such as
+    strength minus load, that is negative when the system fails. The call searches for
+    the inputs that fail, by following that function downhill (subset simulation) and by
+    trying extreme inputs. It then draws near those failures, and weights the draws
+    (importance sampling).
 
     If the search never tries a point in some failure region, the estimate leaves that
-    region out, and the run cannot show it. So check that the result's ``regions`` list
-    every way to fail that you know of.
+    region out, and nothing in the result warns you. So check that the result's
+    ``regions`` list every way to fail that you know of.
 
     Parameters
     ----------
@@ -210,9 +218,9 @@ def rare_probability(
         pass by name, or a `mcdoc.Correlated`. Each distribution must be univariate or a
         multivariate normal.
     draws : int
-        The budget: the largest number of evaluations of `margin`, at least 5,000. Allow
-        about 3,000 for each power of ten, so 20,000 for a chance of one in a million.
-        The evaluations for `check` come on top.
+        The budget: the largest number of evaluations of `margin`, at least 5,000. For a
+        probability near 10⁻ᵏ, allow about 3,000 × k, so about 20,000 for one in a
+        million. The evaluations for `check` are in addition to this budget.
     rng : int, numpy.random.Generator or None
         The seed. The same seed gives the same result.
     workers : int or concurrent.futures.Executor

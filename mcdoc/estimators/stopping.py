@@ -36,9 +36,12 @@ def probability_within(
     """Draw until the estimate of a probability is as precise as you ask.
 
     You give the error that you can accept, and the call chooses the number of draws.
-    The guarantee holds for every true probability. With a chance of at least `level`,
-    the confidence interval contains the true probability and, if the target was
-    reached, the estimate is within that error of it.
+    Whatever the true probability is, the chance is at least `level` that both of these
+    hold:
+
+    - The confidence interval contains the true probability.
+    - The estimate is within your error of the true probability. This part applies only
+      if the run reached that target before `max_draws` stopped it.
 
     Parameters
     ----------
@@ -129,7 +132,8 @@ def expectation_within(
     - All its values are equal.
     - A few extreme values make most of the variance.
     - An input has a rare outcome that the run is too short to have seen.
-    - A search between the draws has found a *spike*: a value far beyond any in the run.
+    - A search has found a *spike*: an output value far beyond any in the run. The
+      search tries input values that lie between those of two random draws.
 
     Parameters
     ----------
@@ -151,16 +155,17 @@ def expectation_within(
         The confidence level: the chance of being that close.
     min_draws : int
         The number of draws to make before the interval is first checked, at least 5.
-        For a slow simulator, take 10 if its output is roughly normal, and 30 or more if
-        its output is skewed. So short a run will miss any rare value. Pass
-        ``check=False`` too, since the checks would add about 40 runs of the simulator.
+        For a slow simulator, use 10 if its output is roughly normal, and 30 or more if
+        its output is skewed. A run that short will miss any rare value. With a slow
+        simulator, also pass ``check=False``, since the checks would add about 40 runs
+        of the simulator.
     max_draws : int
         Stop here even if the target has not been reached. The result then says so.
     design : str
         How to place the draws: ``"independent"``, ``"antithetic"``, ``"sobol"`` or
         ``"auto"``, as for `expectation`. The last two often need far fewer draws.
-        ``"auto"`` starts with plain Sobol points. It pays for a pilot run only if the
-        target looks far enough away for that to be useful.
+        ``"auto"`` starts with plain Sobol points. It spends draws on a pilot run only
+        if it forecasts that the target needs many more draws.
     control : tuple, or list of tuples, optional
         A control variate, as ``(function, its exact mean)``. It is as for
         `expectation`.
@@ -176,8 +181,8 @@ def expectation_within(
         `probability`.
     check : bool
         Check your code for common mistakes and for rare outcomes, as for `expectation`.
-        This also searches once for a spike, which takes up to 22 calls of `function` on
-        67 rows.
+        This also searches once for a spike, which takes up to 22 calls of `function`,
+        each on up to 67 rows.
 
     Returns
     -------

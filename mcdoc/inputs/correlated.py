@@ -23,11 +23,12 @@ class Correlated(Mapping[str, Any]):
 
     Use it in place of a dict of independent inputs. Each input keeps its own
     distribution, and each pair gets the correlation that you give, to within 0.01. This
-    holds for discrete inputs too. If no Gaussian copula can give the correlations, a
-    ValueError says what to change.
+    holds for discrete inputs too.
 
-    The copula draws correlated standard normals z. It turns each z into an input by x =
-    F⁻¹(Φ(z)), where F is that input's distribution function and Φ is the normal's.
+    A *Gaussian copula* draws correlated standard normals z. It turns each z into an
+    input by x = F⁻¹(Φ(z)), where F is that input's distribution function and Φ is the
+    normal's. If no Gaussian copula can give your correlations, a ValueError says what
+    to change.
 
     You can look up an input by name, as in a dict, but you cannot assign to it. To
     replace or add inputs, write ``inputs | {"name": other}``, which makes a new
@@ -53,8 +54,8 @@ class Correlated(Mapping[str, Any]):
 
     Examples
     --------
-    Two events each have a probability of 0.1. With a correlation of 0.6, the
-    probability that both happen is 0.1 × 0.1 + 0.6 × 0.1 × 0.9 = 0.064.
+    Two events each have a probability of p = 0.1. With a correlation of r = 0.6, the
+    probability that both happen is p² + r p(1 − p) = 0.064.
 
     >>> import mcdoc
     >>> from scipy import stats
@@ -117,7 +118,10 @@ class Correlated(Mapping[str, Any]):
         return len(self._inputs)
 
     def keys(self) -> NoReturn:
-        """Raise TypeError, to stop a copy into a dict. ``list(inputs)`` gives names."""
+        """Raise a TypeError, since a copy into a dict would lose the correlations.
+
+        For the names of the inputs, use ``list(inputs)``.
+        """
         raise TypeError(
             "A copy of a Correlated, such as {**inputs} or dict(inputs), would lose "
             "its correlations. To replace or add inputs and keep them, write "

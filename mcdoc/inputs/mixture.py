@@ -19,7 +19,8 @@ class Mixture:
 
     Its main use is as the proposal of `mcdoc.importance`, when an event can happen in
     several separate regions. Centre one component on each region. A `Mixture` can also
-    be the target of that call, or all the inputs of a call such as `mcdoc.probability`.
+    be the target of that call. You can also pass it as the whole `inputs` argument of a
+    call such as `mcdoc.probability`.
 
     Parameters
     ----------

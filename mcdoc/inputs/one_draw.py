@@ -75,7 +75,8 @@ def sampler(
     """Turn a function that makes one draw into the `inputs` of an estimator.
 
     Use it when a draw is easiest to write as a plain loop, such as one game or one day
-    of a queue. The estimator calls your function once for each draw.
+    of a queue. An estimator, such as `mcdoc.simulate` or `mcdoc.probability`, then
+    calls your function once for each draw.
 
     Parameters
     ----------
@@ -88,8 +89,8 @@ def sampler(
         Compile `draw_one` with Numba, which makes loops much faster. Numba comes with
         mcdoc's ``fast`` extra. A compiled function may use only numbers, NumPy arrays,
         `rng` and other compiled functions. Global variables are read once, when you
-        call `sampler`. An estimator's ``workers`` are threads with `jit`, and processes
-        without it.
+        call `sampler`. If you give the estimator several ``workers``, they are threads
+        when `jit` is True, and processes when it is False.
     check : bool
         With `jit`, first make up to 500 draws both with and without compiling. Raise an
         error if the function fails, or if the two sets of draws differ.

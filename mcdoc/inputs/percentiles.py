@@ -20,10 +20,11 @@ def from_quantiles(quantiles: Mapping[float, float], family: str = "lognormal") 
     Use it for an input that an expert has described by percentiles, such as P10 and
     P90, the 10th and the 90th. Two quantiles give a lognormal or a normal distribution.
     Three give a shifted lognormal, which is mirrored if the quantiles are skewed to the
-    left. If they are symmetric, they give a normal.
+    left. Three symmetric quantiles give a normal.
 
     The longer tail is unbounded, and a shifted lognormal can be negative. So check that
-    ``ppf(0.001)`` and ``ppf(0.999)`` of the result are plausible values.
+    the result's extreme quantiles, ``ppf(0.001)`` and ``ppf(0.999)``, are plausible
+    values.
 
     Parameters
     ----------
@@ -31,8 +32,8 @@ def from_quantiles(quantiles: Mapping[float, float], family: str = "lognormal") 
         The value at each cumulative probability: ``{0.1: 80, 0.9: 200}`` for a P10 of
         80 and a P90 of 200. If the values are all equal, the input is a constant.
     family : {"lognormal", "normal"}
-        The distribution to fit to two quantiles. A lognormal is always positive, and
-        skewed to the right. A normal is symmetric.
+        The distribution to fit to two quantiles: ``"lognormal"`` or ``"normal"``. A
+        lognormal is always positive, and skewed to the right. A normal is symmetric.
 
     Returns
     -------

@@ -93,9 +93,10 @@ class Risk:
 def risk(chance: float, impact: Any) -> Risk:
     """Make an input for a risk event: its impact if it happens, and otherwise 0.
 
-    Use it for a line of a risk register, anywhere that you would use a distribution. In
-    `mcdoc.Correlated`, a correlation applies to the whole input, including its zeros.
-    `mcdoc.Sample.drivers` measures the effect of a risk by setting it to 0.
+    Use it for a cost that may or may not arise, such as an entry in a project's risk
+    register. It can go anywhere that a distribution can. In `mcdoc.Correlated`, a
+    correlation applies to the whole input, including its zeros. `mcdoc.Sample.drivers`
+    measures the effect of a risk by setting it to 0.
 
     Parameters
     ----------

@@ -46,14 +46,15 @@ class Estimate(_SharedFields):
     """An estimate with its Monte Carlo error. Every result is an `Estimate`.
 
     Print it to see the estimate, its confidence interval, and how they were made. To
-    put it in a sentence, give it a format. For example, ``f"{cost:,.0f}"`` writes
-    "1,829 (95% interval 1,823 to 1,835)".
+    put it in a sentence, give it a format. For example, if ``cost`` is a result,
+    ``f"{cost:,.0f}"`` writes "1,829 (95% interval 1,823 to 1,835)".
 
     Attributes
     ----------
     estimate, se : float
-        The estimate and its standard error. With few hits or with skewed values, the
-        estimate ± 2 standard errors is a poor confidence interval, so use `interval`.
+        The estimate and its standard error. The estimate ± 2 standard errors is a poor
+        confidence interval if the values are skewed, or if there are few *hits* (draws
+        in which the event happened). So use `interval`.
     draws : int
         The number of draws. If the call had a `given`, only the draws that met that
         condition are counted.
@@ -61,9 +62,11 @@ class Estimate(_SharedFields):
         Pass it as `rng` to repeat the run.
     level : float
         The confidence level of the printed interval. It is 0.95, unless you gave
-        another level to a call that stops itself.
+        another level to a call that chooses its own number of draws, such as
+        `mcdoc.expectation_within`.
     reached : bool or None
-        For a call that stops itself, whether the target was met within `max_draws`.
+        For a call that chooses its own number of draws, whether the precision that you
+        asked for was reached within `max_draws`.
     """
 
     if TYPE_CHECKING:  # each kind has these, as fields or worked out from its fields
@@ -105,8 +108,9 @@ class Estimate(_SharedFields):
             a lower limit only.
         anytime : bool
             Give a wider interval that stays valid if you compute it again and again as
-            draws or clusters are added, and stop whenever you like. That is guaranteed
-            for a count of independent hits, and approximate for a mean or a difference.
+            draws or clusters are added, and stop whenever you like. Its coverage is
+            guaranteed for a proportion of independent draws, and approximate for a mean
+            or a difference.
         """
         level = self.level if level is None else level
         _checks.choice("anytime", anytime, (True, False))
@@ -138,9 +142,10 @@ class Estimate(_SharedFields):
         """Find how many draws a new run needs, using this run as a pilot.
 
         The answer is the total to pass as `draws`, and not the number of extra draws.
-        With clusters it counts rows, and assumes more clusters of the same sizes. For a
-        difference of two independent sets it counts both sets, in their present
-        proportion.
+        If the rows come in clusters, the answer is a number of rows, and assumes that
+        you add more clusters of the same sizes. For a difference of two independent
+        sets, the answer is the total for both sets, to be split in the same ratio as in
+        this run.
 
         Parameters
         ----------
@@ -153,7 +158,8 @@ class Estimate(_SharedFields):
             The confidence level of the new run's interval.
         assurance : float
             The chance that the new run meets the target. It allows for the randomness
-            of both runs. Use 0.5 for the best guess, which is too few half of the time.
+            of both runs. Use 0.5 for the best guess of the number of draws. A run of
+            that size misses the target half of the time.
         """
         target = _checks.Target.of(abs_error, rel_error, level)
         if _checks.proportion("assurance", assurance) < 0.5:

@@ -26,9 +26,9 @@ class Mean(Estimate):
     variance : float
         The variance of a single value of the function, with divisor ``draws - 1``.
     efficiency : float
-        The effective sample size divided by `draws`. It is 1 for independent draws,
-        above 1 with a good design or control variate, and below 1 for clusters or
-        chains.
+        The effective sample size, `effective_draws`, divided by `draws`. It is 1 for
+        independent draws, above 1 with a good design or control variate, and below 1
+        for clusters or chains.
     """
 
     estimate: float
@@ -54,9 +54,12 @@ class Mean(Estimate):
         """The effective sample size.
 
         That is the number of independent draws that would give this standard error. The
-        figure in the printed result can be smaller, because it matches the width of the
-        interval instead. The two differ when the standard error is estimated from only
-        a few scrambles, clusters or batches.
+        printed result can show a smaller effective sample size: the number of
+        independent draws that would give a confidence interval of this width.
+
+        The two differ when the standard error is estimated from only a few groups of
+        draws, since that widens the interval. The groups may be clusters, sets of Sobol
+        points, or stretches of a chain.
         """
         return self.draws * self.efficiency
 

@@ -14,15 +14,16 @@ from mcdoc.results.estimate import Estimate
 
 @dataclass(frozen=True, eq=False, repr=False)
 class SampleSize(Estimate):
-    """The smallest sample size with the power that you asked `mcdoc.sample_size` for.
+    """The smallest sample size that gives a test enough power.
 
-    Its `estimate` and its confidence limits are whole numbers. Its `draws` is the
-    number of simulated trials. The range that was searched may turn out to be too
-    narrow:
+    It comes from `mcdoc.sample_size`, which tries sizes in a range that you give. Each
+    *trial* simulates one data set and tests it. The `estimate` and its confidence
+    limits are whole numbers. Your range of sizes may turn out to be too narrow:
 
     - If even the largest size has too little power, `estimate` is NaN.
     - If the smallest size already has enough power, `estimate` is that size. A smaller
-      size may also do, so the lower limit is `step`, the smallest size possible.
+      size may also do, so the lower confidence limit is the smallest size possible.
+      That is `step`, which is 1 by default.
 
     Attributes
     ----------
@@ -40,6 +41,10 @@ class SampleSize(Estimate):
 
     Examples
     --------
+    This prints the number of trials, and the number that failed. There are fewer trials
+    than ``repeats``, because some repeats are kept for checking your function. The
+    sample size itself is ``found.estimate``.
+
     >>> import mcdoc
     >>> def z_test(rng, n):
     ...     return rng.normal(0.25, 1, n).mean() * n**0.5 > 1.96

@@ -20,8 +20,9 @@ from mcdoc.results.uncertainty import Uncertainty
 class Proportion(Estimate):
     """An estimated probability: the proportion of draws in which an event happened.
 
-    Make one yourself to put a confidence interval on a count. The default interval is
-    Clopper-Pearson's.
+    Make one yourself to put a confidence interval on a count. Give `hits` and `draws`,
+    and `level` for a confidence level other than 0.95. The other arguments are there
+    for the estimators to fill in. The default interval is Clopper-Pearson's.
 
     Attributes
     ----------
@@ -30,8 +31,8 @@ class Proportion(Estimate):
     seed : int or None
         Pass it as `rng` to repeat the run.
     efficiency : float
-        The effective sample size divided by `draws`. It is 1, unless the draws come
-        from clusters, chains or a design.
+        The effective sample size, `effective_draws`, divided by `draws`. It is 1,
+        unless the draws come from clusters, chains or a `design` such as ``"sobol"``.
 
     Examples
     --------
@@ -76,8 +77,9 @@ class Proportion(Estimate):
     def effective_draws(self) -> float:
         """The effective sample size.
 
-        That is the number of independent draws that would give this standard error. As
-        for a `mcdoc.Mean`, the figure in the printed result can be smaller.
+        That is the number of independent draws that would give this standard error. The
+        printed result can show a smaller effective sample size, for the reason given
+        under `mcdoc.Mean`.
         """
         return self.draws * self.efficiency
 
@@ -204,8 +206,9 @@ class Stopped(Estimate):
     Attributes
     ----------
     estimate : float
-        The estimate that the guarantee is about. It allows for the stopping rule, so it
-        is not simply all the hits divided by all the draws.
+        The estimated probability. This is the number that `mcdoc.probability_within`
+        keeps within the error that you asked for. It allows for the stopping rule, so
+        it is not simply all the hits divided by all the draws.
     low, high : float
         The limits of its confidence interval. They are valid only for the `level` that
         the run was given.

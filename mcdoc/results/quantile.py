@@ -21,12 +21,19 @@ TIED = (
 
 @dataclass(frozen=True, eq=False, repr=False)
 class Quantile(Estimate):
-    """An estimated quantile: the smallest value with a proportion `q` at or below it.
+    """An estimated quantile, such as a median.
 
-    Make one yourself to put a confidence interval on a quantile of your own values. The
-    two limits are order statistics, which means that they are two of the sorted values.
-    For independent draws, the interval is valid whatever the distribution. A limit is
-    infinite if too few values lie beyond the quantile.
+    The estimate is the smallest value that has at least a proportion `q` of the values
+    at or below it.
+
+    Make one yourself to put a confidence interval on a quantile of your own values.
+    Give `q` and `values`, and also `cluster`, `chain` or `correlated` if the values are
+    dependent. `level` sets the confidence level. The other arguments are there for the
+    estimators to fill in.
+
+    The two confidence limits are order statistics, which means that they are two of the
+    sorted values. For independent draws, the interval is valid whatever the
+    distribution. A limit is infinite if too few values lie beyond the quantile.
 
     Attributes
     ----------

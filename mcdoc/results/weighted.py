@@ -21,9 +21,11 @@ LONG_TAIL = 1 / 3  # from this shape up, it has no finite skewness
 class Weighted(Estimate):
     """A probability estimated by importance sampling, from `mcdoc.importance`.
 
-    The estimate is the sum of the hits' weights, divided by the number of draws. If the
-    hits are too few, or their weights too uneven, the upper limit cannot be set and is
-    given as 1. With no hits, the standard error is NaN.
+    A *hit* is a draw in which the event happened. Its *weight* is the target's density
+    divided by the proposal's density. The estimate is the sum of the hits' weights,
+    divided by the number of draws. If the hits are too few, or their weights too
+    uneven, the upper limit cannot be set and is given as 1. With no hits, the standard
+    error is NaN.
 
     Attributes
     ----------
@@ -80,7 +82,11 @@ class Weighted(Estimate):
 
     @property
     def pareto_k(self) -> float:
-        """The weights' Pareto tail shape. 0.5 or more means infinite variance."""
+        """How heavy the upper tail of the weights is.
+
+        It is the shape of a generalised Pareto distribution fitted to the largest
+        weights. A shape of 0.5 or more means that the weights' variance is infinite.
+        """
         return pareto_shape(self.weights.largest, self.hits) if self.hits else math.nan
 
     @property

@@ -28,7 +28,7 @@ def compare(
     Parameters
     ----------
     a, b : list, array or Series
-        The results of the two. They may be numbers, such as each method's errors. They
+        The two sets of results. They may be numbers, such as each method's errors. They
         may also be booleans, or 0 and 1, such as whether each answer was right.
     paired : bool
         True if ``a[i]`` and ``b[i]`` come from the same case, or from the same random
@@ -42,9 +42,11 @@ def compare(
         series.
     correlated : bool, optional
         True says that all the rows are one chain. False says that the rows are
-        independent, even if they look sorted. These three arguments are as for
-        `mcdoc.Sample`. If the sets are not paired, each may have its own labels. Give
-        them as ``cluster=(labels of a, labels of b)``, and likewise for `chain`.
+        independent even though they look dependent, as sorted rows do. For more on
+        `cluster`, `chain` and `correlated`, see `mcdoc.Sample`.
+
+        If `a` and `b` are not paired, each set may have its own labels. Give them as
+        ``cluster=(labels of a, labels of b)``, and likewise for `chain`.
 
     Returns
     -------

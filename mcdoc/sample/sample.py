@@ -49,9 +49,11 @@ class Sample:
     Parameters
     ----------
     values : column, dict of columns, or DataFrame
-        Numbers or booleans, with a row for each draw, in the order in which they were
-        made. The rows are taken to be independent, unless you give one of the next
-        three arguments. Rows that are plainly dependent are refused.
+        One column of values, a dict of columns, or a DataFrame. Each column is an
+        output, and holds numbers or booleans. Each row is a draw, and the rows must be
+        in the order in which they were made. The rows are taken to be independent,
+        unless you give one of the next three arguments. If a test of their order shows
+        that they are clearly dependent, a ValueError says what to do.
     cluster : column or str, optional
         Give this if the rows come in groups whose members are alike, such as several
         answers to one question. It is a label for each row, or the name of the column
@@ -131,8 +133,9 @@ class Sample:
         """A new DataFrame with a row for each draw, holding its inputs and outputs.
 
         If the rows are not independent, the first column labels their groups. It is
-        named ``cluster``, ``chain``, ``pair`` or ``scramble``. If you pass the table
-        back to `Sample`, that column is recognised.
+        named ``cluster``, ``chain``, ``pair`` (for antithetic pairs) or ``scramble``
+        (for sets of Sobol points). If you pass the table back to `Sample`, that column
+        is recognised.
         """
         return as_table(self._draws)
 
@@ -197,7 +200,7 @@ class Sample:
 
         A `q` of 0.99 averages the highest 1% of the outcomes, which suits a loss. A `q`
         below 0.5 averages the lowest outcomes, which suits a profit: 0.01 takes the
-        lowest 1%. Another name for it is conditional value at risk.
+        lowest 1%. Expected shortfall is also called conditional value at risk.
         """
         x, q = self._only(), _checks.proportion("q", q)
         return self._seeded(shortfall(x, q, self._structure))
@@ -205,8 +208,8 @@ class Sample:
     def ratio(self, a: Any, b: Any) -> Statistic:
         """Estimate mean(a) / mean(b), for the outputs named `a` and `b`.
 
-        The confidence interval is Fieller's. If the mean of `b` cannot be told from 0,
-        the interval is unbounded.
+        The confidence interval is Fieller's. It is unbounded if the mean of `b` is not
+        significantly different from 0.
         """
         x, y = self[a]._only(), self[b]._only()
         return self._seeded(ratio(x, y, (a, b), self._draws.structure_for([a, b])))
@@ -236,8 +239,9 @@ class Sample:
         lowest : bool
             Look for the lowest mean instead, as for a cost.
         level : float
-            The truly best output is in the list with at least this chance. No output is
-            left out because of a gap that `difference` finds too close to call.
+            The truly best output is in the list with at least this chance. One output
+            never rules out another if their `difference` has a confidence interval, at
+            this level, that contains 0.
         anytime : bool
             Make `level` hold even if you call this again and again as rows are added,
             and stop when you like the answer. It then takes more rows to rule an output
@@ -268,10 +272,10 @@ class Sample:
     ) -> "pd.DataFrame":
         """Find how much each input moves one statistic, such as the 80th percentile.
 
-        The model is run again on the same draws, with one input at a time held at its
-        base value. The other inputs keep their draws, even if they are correlated with
-        the input that is held. An array input is held as a whole. To draw the table as
-        a tornado chart, pass it to `mcdoc.plot.drivers`.
+        The model is run again on the same draws, with one input at a time held at a
+        fixed *base value*, such as its median. The other inputs keep their draws, even
+        if they are correlated with the input that is held. An array input is held as a
+        whole. To plot the result as a tornado chart, pass it to `mcdoc.plot.drivers`.
 
         Parameters
         ----------
@@ -281,7 +285,7 @@ class Sample:
             The statistic to explain, such as ``lambda s: s["cost"].quantile(0.8)``. It
             takes a sample of the outputs, and returns a result or a plain number.
         base : dict, optional
-            The value at which to hold an input, by the input's name. By default a
+            A dict of base values by input name, such as ``{"price": 10}``. By default a
             `mcdoc.risk` is held at 0, and most other inputs at their median. A
             multinomial or Dirichlet input is held at its mean, so that its parts keep
             their total.
@@ -289,10 +293,10 @@ class Sample:
         Returns
         -------
         pandas.DataFrame
-            A row for each input, with the largest effect first. ``change`` is the
-            statistic minus the statistic with that input held. ``low`` and ``high`` are
-            the limits of its 95% confidence interval. The changes need not add up to
-            any total.
+            A row for each input, with the largest effect first. ``change`` is a
+            difference: (the statistic in the original run) − (the statistic with that
+            input held at its base value). ``low`` and ``high`` are the limits of its
+            95% confidence interval. The changes need not add up to any total.
         """
         from mcdoc.sample._drivers import drivers  # it loads pandas
 
@@ -309,9 +313,10 @@ class Sample:
         pandas.DataFrame
             A row for each input, with the largest ``share`` first. ``low`` and ``high``
             are the limits of its 95% confidence interval. The rest of the variance
-            comes from interactions between inputs. That share is printed below the
-            table, and is in ``attrs["interactions"]``. If the inputs are correlated,
-            their shares overlap, and the table says so instead.
+            comes from interactions between inputs. The interactions' share is printed
+            below the table, and is in ``attrs["interactions"]``. If the inputs are
+            correlated, their shares overlap, so a note about the overlap is printed in
+            its place.
         """
         from mcdoc.sample._sensitivity import shares  # it loads pandas
 

@@ -52,19 +52,21 @@ def simulate(
         pass by name. The other forms are as for `probability`.
     draws : int
         The number of draws to make, at least 2. With `until`, it is the upper limit.
-        The inputs and outputs are kept in memory, at 8 bytes a value, and together they
-        may come to 10⁸ values.
+        The inputs and outputs are kept in memory, at 8 bytes a value, so the limit is
+        10⁸ values in all.
     until : callable, optional
         A stopping rule. It takes the sample so far, and returns True when the sample is
         precise enough, as in ``lambda s: s.quantile(0.8).within(rel_error=0.01)``. It
-        is first called after 4,096 draws, and then each time the run has grown by 50%,
-        or has doubled with Sobol points. The sample's ``reached`` says whether the rule
-        was met. Every confidence interval from such a run is approximate.
+        is first called after 4,096 draws, and then each time the run has grown by 50%.
+        With ``design="sobol"``, the run doubles between calls instead. The sample's
+        ``reached`` says whether the rule was met. Every confidence interval from such a
+        run is approximate.
     design : str
         How to place the draws. ``"independent"`` makes ordinary random draws.
-        ``"antithetic"`` pairs each draw with its mirror image. ``"sobol"`` spreads the
-        draws evenly, which usually gives narrower intervals. The last two are as for
-        `expectation`: they may make somewhat fewer draws than `draws`.
+        ``"antithetic"`` pairs each draw with its mirror image, so an input at its 10th
+        percentile is paired with that input at its 90th. ``"sobol"`` spreads the draws
+        evenly, which usually gives narrower intervals. The last two may make somewhat
+        fewer draws than `draws`. See `expectation` for more on them.
     rng : int, numpy.random.Generator or None
         The seed. The same seed gives the same result.
     workers, chunk, progress
@@ -72,10 +74,15 @@ def simulate(
         holds at once, and whether to show a progress bar. They are as for
         `probability`.
     check : bool
-        Check your code for common mistakes before the run, as for `probability`. If an
-        input has an outcome so rare that the run may miss it, this also finds out which
-        outputs that outcome moves. With False, it is assumed to move them all.
-        With `until`, it also searches once for a spike, as for `expectation_within`.
+        Check your code for common mistakes before the run, as for `probability`.
+
+        An input may have an outcome so rare that the run could miss it. The confidence
+        interval for a mean that depends on that outcome is then unbounded. The check
+        tries the outcome in your function, to find which outputs depend on it. With
+        ``check=False``, every output is assumed to depend on it.
+
+        With `until`, the check also searches once for a *spike*: a rare output value
+        far beyond any that the run has seen. See `expectation_within`.
 
     Returns
     -------
@@ -85,6 +92,9 @@ def simulate(
 
     Examples
     --------
+    This prints the standard deviation of a rectangle's area, and then the inputs in
+    order of how much of the area's variance they explain.
+
     >>> import mcdoc
     >>> from scipy import stats
     >>> sides = {"width": stats.norm(3, 0.1), "height": stats.norm(2, 0.2)}

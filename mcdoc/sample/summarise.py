@@ -26,8 +26,9 @@ def summarise(
     ----------
     values : list, array or Series
         At least two numbers or booleans, in the order in which they were made. They are
-        taken to be independent, unless you give one of the next three arguments. Values
-        that are plainly dependent are refused.
+        taken to be independent, unless you give one of the next three arguments. If a
+        test of their order shows that they are clearly dependent, a ValueError says
+        what to do.
     cluster : column, optional
         A label for each row, if the rows come in groups whose members are alike, such
         as several answers to one question.
@@ -36,8 +37,8 @@ def summarise(
         series.
     correlated : bool, optional
         True says that all the rows are one chain. False says that the rows are
-        independent, even if they look sorted. These three arguments are as for
-        `mcdoc.Sample`.
+        independent even though they look dependent, as sorted rows do. For more on
+        `cluster`, `chain` and `correlated`, see `mcdoc.Sample`.
 
     Returns
     -------
@@ -48,6 +49,8 @@ def summarise(
 
     Examples
     --------
+    The interval is not centred on the estimate, because it allows for skewness.
+
     >>> import mcdoc
     >>> print(mcdoc.summarise([9.8, 10.4, 10.1, 9.5, 10.2]))
     10.00 (95% interval 9.46 to 10.44)
