@@ -1,22 +1,33 @@
 # %% [markdown]
 # # A whole coverage study
 #
-# A trial compares two groups on a yes-or-no outcome, and measures the effect by the log
-# odds ratio. How often does the usual 95% confidence interval contain the true value
-# when the trial is small? That proportion is the interval's **coverage**. Does it help
-# to add 0.5 to each of the four counts in the two-by-two table?
+# A trial compares two groups on a yes-or-no outcome. Its data are four counts: `a` yes
+# and `b` no in the treated group, and `c` yes and `d` no in the control group. The
+# effect is measured by the log odds ratio, usually estimated by `log((a/b) / (c/d))`.
+# The usual 95% confidence interval is that estimate ± 1.96 standard errors.
 #
-# This notebook takes a simulation study of those questions from its plan to its methods
-# paragraph. In the terms of the ADEMP scheme, the questions are the aims. The
-# data-generating mechanism is two binomial counts, and the estimand is the log odds
-# ratio. The methods are "usual" and "add half". The performance measures are bias, mean
-# squared error (MSE) and coverage.
+# How often does this interval contain the true value when the trial is small? That
+# proportion is the interval's **coverage**. Does it help to add 0.5 to each count?
+#
+# This notebook takes a simulation study of those questions from its plan to the
+# paragraph that describes it in a paper. The plan has five parts, known by their
+# initials as ADEMP:
+#
+# - Aims: to answer the two questions.
+# - Data-generating mechanism: a binomial count for each group.
+# - Estimand, the quantity to estimate: the log odds ratio.
+# - Methods: "usual", and "add half", which corrects each count by adding 0.5.
+# - Performance measures: bias, mean squared error (MSE) and coverage.
 
 # %% [markdown]
 # ## One replicate
 #
 # A replicate is one simulated trial and its analysis. Each group has `n` people, and
-# `risk` is the probability of the outcome in the control group.
+# `risk` is the probability of the outcome in the control group. A scenario is one
+# combination of `n` and `risk`.
+#
+# A fit is one method applied to one trial. It gives an estimate and a standard error,
+# from which `mcdoc` later computes the confidence interval.
 #
 # The usual estimate does not exist when one of the four counts is 0. We then return
 # `None` for the usual method, which records a failure for that method alone. If nobody
@@ -62,10 +73,12 @@ scenarios = {"n": [15, 50], "risk": [0.1, 0.3]}
 # N is the number of replicates in each scenario. We want to notice if a "95%" interval
 # has a coverage of only 93%, and `draws_to_detect` gives the N for that.
 #
-# We then time a short pilot, to see whether we can afford N replicates. If we could
-# not, we would settle for detecting a larger shortfall, and say so in the paper. The
-# pilot passes `check=False`, because `study` otherwise runs some replicates twice,
-# which would inflate the time.
+# `study` runs the replicates of every scenario, and returns a table with a row for each
+# fit. We time a short pilot study, to see whether we can afford N replicates. If we
+# could not, we would settle for detecting a larger shortfall, and say so in the paper.
+#
+# By default, `study` runs some replicates twice, to check that they are reproducible.
+# That would inflate the time, so the pilot passes `check=False`.
 
 # %%
 worth_detecting = 0.93
@@ -86,6 +99,9 @@ print(f"by the pilot's timing, that takes under {np.ceil(minutes):.0f} min")
 # folder, but you should give yours a permanent place. To imitate a crash, we stop after
 # 500 replicates of each scenario, and then ask for all N. The second call runs only the
 # missing replicates, and gives the same table as an uninterrupted run.
+#
+# Each call to `study` reports how many replicates raised an exception. The count
+# leaves out the replicates in which only the usual method failed.
 
 # %%
 folder = tempfile.TemporaryDirectory()  # removed when Python ends
@@ -133,8 +149,10 @@ table = mcdoc.study(replicate, extended, repeats=repeats, rng=SEED, store=store)
 # ## Summarise
 #
 # `performance` computes the measures, and `report` lays them out for the paper. Each
-# value has its Monte Carlo standard error in brackets. To export the table, call its
-# `to_latex` method.
+# value has its Monte Carlo standard error in brackets. "Failed" counts the fits
+# that gave no estimate. To export the table, call its `to_latex` method.
+#
+# `reference="usual"` also compares "add half" with "usual", for the next section.
 
 # %%
 summary = mcdoc.performance(table, truth=TRUTH, reference="usual")
@@ -157,7 +175,9 @@ plt.show()
 # ## Does adding half help?
 #
 # Both methods analysed the same data sets, so we compare them data set by data set,
-# wherever both worked. Each difference is "add half" minus "usual".
+# wherever both worked. Each difference is "add half" minus "usual". It need not match
+# the difference between two rows above, because each of those rows uses every data set
+# on which its own method worked.
 
 # %%
 differences = summary[
@@ -176,8 +196,8 @@ print(mcdoc.report(differences.query("method != 'usual'")).to_string(index=False
 # A zip plot draws each replicate's confidence interval as a horizontal line. The lines
 # are sorted by how many standard errors the estimate is from the true value, so the
 # intervals that miss are at the top. If most of the misses are on one side, the
-# intervals tend to lie too far to that side. This plot shows the usual method in one
-# scenario.
+# intervals tend to lie too far to that side. This plot shows the usual method in the
+# scenario with the smallest groups and the highest risk.
 
 # %%
 n, risk = min(extended["n"]), max(extended["risk"])
@@ -190,8 +210,8 @@ plt.show()
 #
 # Each bar in the coverage plot is a 95% confidence interval. So even if a method's
 # coverage is exactly 0.95, up to one bar in twenty will exclude 0.95 by chance. The
-# more bars you draw, the more likely that is to happen somewhere. Trust a pattern
-# across neighbouring scenarios, and not a single odd result.
+# more bars you draw, the more likely it is that at least one bar misses 0.95. Trust a
+# pattern across neighbouring scenarios, and not a single odd result.
 
 # %%
 coverage = summary[summary["measure"] == "coverage"]
@@ -202,7 +222,7 @@ for bars in [len(coverage), 50]:
 # %% [markdown]
 # ## The methods paragraph
 #
-# The code fills in the paragraph's figures from the study, so they stay correct if you
+# The code fills in the paragraph's numbers from the study, so they stay correct if you
 # change the study and run it again.
 
 # %%
