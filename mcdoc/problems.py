@@ -21,10 +21,12 @@ class Problem:
     Attributes
     ----------
     event : callable
-        Takes an array of draws of each input, and returns True for each draw in which
-        the event happens. Pass it as the first argument of `mcdoc.probability`.
+        Takes one array for each input, with an entry for each draw (simulated outcome).
+        Returns True for each draw in which the event happens. Pass it as the first
+        argument of `mcdoc.probability`.
     inputs : distribution, list or callable
-        The random inputs. Pass them as the second argument of `mcdoc.probability`.
+        The random inputs: a SciPy distribution, a list of them, or a function that
+        makes draws. Pass them as the second argument of `mcdoc.probability`.
     exact : float
         The true probability, from a formula, a sum or numerical integration.
 
@@ -262,7 +264,11 @@ def normal_tail(p: float) -> Problem:
 def shaft_fit() -> Problem:
     """Make the problem of a shaft that may be too tight or too loose in its bore.
 
-    The bore and the shaft have diameters that are correlated normals, in millimetres.
+    The bore is the hole that the shaft fits into. Both diameters are normal, in
+    millimetres, with a correlation of 0.6. The bore's has mean 25.050 and standard
+    deviation 0.007, and the shaft's has mean 25.000 and standard deviation 0.005. They
+    form one input, with a column for the bore and then a column for the shaft.
+
     The clearance is the bore's diameter minus the shaft's. The event is that the
     clearance is below 0.020 or above 0.080.
 
@@ -295,8 +301,9 @@ def gamblers_ruin(
 ) -> Problem:
     """Make the gambler's ruin problem: the probability of losing the whole stake.
 
-    A gambler wins or loses one unit on each bet, and stops on reaching 0 or `goal`.
-    Each draw is one whole game, simulated in a loop by `mcdoc.sampler`.
+    A gambler starts with `stake` units, wins or loses one unit on each bet, and stops
+    on reaching 0 or `goal`. Each draw is one whole game, simulated in a loop by
+    `mcdoc.sampler`.
 
     Parameters
     ----------

@@ -1,9 +1,11 @@
 # %% [markdown]
 # # Watch a run converge
 #
-# Pick a problem with a known answer, follow one run, then many, and check that the
-# error behaves as the theory says. To try another problem, change the first cell and
-# then run all the cells again.
+# A run is one simulation that estimates a probability. Pick a problem with a known
+# answer, follow one run, then many, and check that the error behaves as the theory
+# says. Our problem is $P(\sqrt{|X_1|} + \sqrt{|X_2|} > 2)$, for independent standard
+# normals $X_1$ and $X_2$. To try another, change the line that sets `problem`, and then
+# run all the cells again.
 
 # %%
 import matplotlib.pyplot as plt
@@ -38,7 +40,9 @@ plt.show()
 #
 # ## Many runs
 #
-# One run's error is a matter of luck. The pattern shows when we make many runs.
+# A run's error is its estimate minus the true value. One run's error is a matter of
+# luck, so we make 100 runs to see how fast the error typically falls. The figure shows
+# the absolute errors of the first 20 runs, with both axes on a log scale.
 
 # %%
 runs = [
@@ -66,8 +70,9 @@ print(f"slope {slope:.2f}")
 #
 # What proportion of the runs end with a confidence interval that contains the true
 # value? This proportion estimates the coverage, which should be at least 0.95. It comes
-# from only 100 runs, so it may fall below 0.95 by chance. There is evidence of a fault
-# only if the whole confidence interval printed below is under 0.95.
+# from only 100 runs, so it may fall below 0.95 by chance. So the cell also prints a
+# confidence interval for the coverage itself. There is evidence of a fault only if that
+# interval's upper limit is below 0.95.
 
 # %%
 limits = [run[-1].interval() for run in runs]

@@ -19,12 +19,14 @@ def robbins(k: float, n: float, alpha: float = 0.05) -> Limits:
 
     Returns ``(low, high)`` for `k` hits in `n` draws. You may check the interval after
     every draw, and stop when you like. The probability that it ever misses the true
-    proportion is at most `alpha`. Such intervals are called a confidence sequence.
+    proportion is at most `alpha`. A sequence of such intervals is called a confidence
+    sequence.
 
     Binomial(k; n, p) is the probability of exactly k hits. The reciprocal of the left
     side is a likelihood ratio: the likelihood averaged over a uniform prior, divided by
-    the likelihood at p. At the true p this ratio is a martingale, so the probability
-    that it ever reaches 1 / alpha is at most alpha.
+    the likelihood at p. At the true p this ratio is a martingale: its expected next
+    value is its current value. So the probability that it ever reaches 1 / alpha is at
+    most alpha.
 
     Robbins (1970), Annals of Mathematical Statistics 41, 1397-1409.
 
@@ -47,8 +49,9 @@ def anytime_z(n: float, alpha: float = 0.05) -> float:
         z² = (1 + m / n) log((1 + n / m) / alpha²)
 
     Use z in place of 1.96 if you check a mean's confidence interval again and again as
-    a run grows. `n` is the number of draws so far, and m is a tuning constant. The
-    probability that the interval ever misses the true mean is at most `alpha`.
+    a run grows. `n` is the number of draws so far, and se is the mean's standard error.
+    The tuning constant m is fixed in the code, as ``PRIOR_DRAWS``. The probability that
+    the interval ever misses the true mean is at most `alpha`.
 
     This is Robbins' normal mixture boundary. The guarantee holds for normal values with
     a known variance, and is approximate for other values.

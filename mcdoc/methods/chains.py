@@ -21,9 +21,9 @@ def cluster_error(values: ArrayLike, labels: ArrayLike) -> tuple[float, float]:
     is over the clusters, and size is the number of values in a cluster. If the sizes
     are equal, the formula gives the usual standard error of the cluster means.
 
-    Returns the standard error and the effective number of clusters, n² / sum(size²).
-    For a confidence interval, use Student's t with that number minus 1 degrees of
-    freedom.
+    Returns ``(se, count)``: the standard error, and the effective number of clusters,
+    n² / sum(size²). For a confidence interval, use Student's t with ``count - 1``
+    degrees of freedom.
 
     Bell and McCaffrey (2002), Survey Methodology 28, 169-181.
 
@@ -44,8 +44,10 @@ def autocorrelation_time(*chains: ArrayLike) -> tuple[float, int]:
 
         time = 1 + 2 (rho_1 + rho_2 + ...),  where rho_k is the correlation at lag k
 
-    Pass each chain as a separate array. Returns the time, and the number of lags in the
-    sum. With n values in all, the effective sample size is ``n / time``.
+    The time is the number of a chain's values that give the same precision as one
+    independent value. Pass each chain as a separate array. Returns the time, and the
+    number of lags in the sum. With n values in all, the effective sample size is
+    ``n / time``.
 
     The sum is cut off by Geyer's initial monotone sequence rule. All the chains are
     centred on their common mean, so chains whose means disagree give a long time.
@@ -76,19 +78,21 @@ def chain_error(*chains: ArrayLike) -> tuple[float, float]:
 
         se² = variance × time / n,  where time is the autocorrelation time
 
-    Pass each chain as a separate array. Returns the standard error and an effective
-    number of batches. For a confidence interval, use Student's t with that number minus
-    1 degrees of freedom.
+    Pass each chain as a separate array. In the formula, the variance is that of all n
+    values. Returns ``(se, count)``: the standard error, and the effective number of
+    independent batches of values that it is estimated from. For a confidence interval,
+    use Student's t with ``count - 1`` degrees of freedom.
 
-    The autocorrelation time is underestimated if noise hides a slow component, or if
-    several chains are interleaved in one array. So the standard error is also estimated
-    in three noisier ways:
+    The autocorrelation time is underestimated if noise hides a slowly changing part of
+    the values, or if several chains are interleaved in one array. So the standard error
+    is also estimated in three noisier ways:
 
     - by the same formula, applied to the sums of short batches of consecutive values;
     - by treating long batches as independent clusters;
     - by treating whole chains as independent clusters, if there are several.
 
-    Each of these replaces the current estimate only if it is significantly larger.
+    These three estimates are taken in turn. Each replaces the standard error found so
+    far only if it is significantly larger.
 
     Geyer (1992), Statistical Science 7, 473-483.
 

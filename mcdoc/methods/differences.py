@@ -13,8 +13,9 @@ def mover_interval(a: tuple[float, ...], b: tuple[float, ...]) -> Limits:
 
         high = a - b + sqrt((high_a - a)² + (b - low_b)²)
 
-    `a` and `b` are each ``(estimate, low, high)``, at the same confidence level.
-    Returns ``(low, high)`` at that level.
+    `a` and `b` are each ``(estimate, low, high)``, at the same confidence level. In the
+    formulas, a and b stand for the two estimates. Returns ``(low, high)`` at that
+    level.
 
     The distances from the estimates to their limits are combined as standard errors
     are, but separately for each side. So an asymmetric interval, or an unbounded limit,
@@ -36,11 +37,16 @@ def tango_interval(
 ) -> Limits:
     """Give a confidence interval for d = P(a) - P(b), from `n` paired draws.
 
-        |only_a - only_b - n d| - correction <= z sqrt(n Var(one pair | d))
+        |only_a - only_b - n d| - correction <= z sqrt(n V(d))
 
     `only_a` counts the pairs in which event a happened and event b did not, and
     `only_b` counts the reverse. Returns ``(low, high)``, the range of d that satisfies
-    the inequality.
+    the inequality, at the confidence level 1 - `alpha`.
+
+    Count a pair as 1 if only a happened, -1 if only b happened, and otherwise 0. V(d)
+    is the maximum likelihood estimate of that count's variance, given d. The correction
+    is (1 + (only_a + only_b) / n) / 2, and z is the standard normal's 1 - alpha/2
+    quantile.
 
     This is Tango's score interval, with a continuity correction. It has a positive
     width even if a and b never disagree. The correction keeps the coverage at the

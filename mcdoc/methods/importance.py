@@ -23,7 +23,8 @@ def importance_estimate(
     g(X).
 
     Returns the estimate and its standard error. The standard error is meaningful only
-    if the weights w have a finite variance, so check that `pareto_shape` is below 1/2.
+    if the weights w have a finite variance, so pass the hits' log weights to
+    `pareto_shape`, and check that its result is below 1/2.
 
     Kahn and Marshall (1953), Journal of the Operations Research Society of America 1,
     263-278.
@@ -55,8 +56,9 @@ def pareto_shape(logs: ArrayLike, hits: int | None = None) -> float:
 
         P(w > x) falls as x^(-1/k),  so the variance is finite only if k < 1/2
 
-    `logs` holds the log weights of the hits, the draws in which the event happened. If
-    you kept only the largest weights, give the total number of hits as `hits`.
+    `logs` holds log w for the weight w of each hit. A hit is a draw in which the event
+    happened. If you kept only the largest weights, give the total number of hits as
+    `hits`.
 
     Returns k, from a generalised Pareto distribution fitted to the largest weights. The
     result is -inf if those weights are tied, or too few to fit.

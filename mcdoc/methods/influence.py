@@ -25,11 +25,12 @@ DRAWS_PER_VALUE = 20
 def standard_deviation(values: ArrayLike) -> Influenced:
     """Give the standard deviation of `values`, and an influence value for each draw.
 
-        influence = sd (z² - 1) / 2,  where z = (x - mean) / sd
+        influence = sd × (((x - mean) / sd)² - 1) / 2,  for each value x
 
-    Returns ``(sd, influence)``. To first order, the error of a statistic is the mean of
-    its influence values. So for n independent draws, the standard error of sd is
-    ``influence.std() / sqrt(n)``. The values need not be normal.
+    Returns ``(sd, influence)``. A draw's influence value is its contribution to the
+    estimate's error: to first order, that error is the mean of the influence values. So
+    for n independent draws, the standard error of sd is ``influence.std() / sqrt(n)``.
+    The values need not be normal.
 
     Hampel (1974), Journal of the American Statistical Association 69, 383-393.
 
@@ -49,9 +50,12 @@ def expected_shortfall(values: ArrayLike, q: float) -> Influenced:
 
         shortfall = v + mean(max(x - v, 0)) / (1 - q),  where v is the q quantile
 
-    With ``q=0.975``, it is the mean of the highest 2.5% of `values`. Returns
-    ``(shortfall, influence)``, with an influence value for each draw. For n independent
-    draws, the standard error is ``influence.std() / sqrt(n)``.
+    In the formula, x is the array of `values`. With ``q=0.975``, the shortfall is the
+    mean of the highest 2.5% of them.
+
+    Returns ``(shortfall, influence)``. `influence` holds each draw's contribution to
+    the estimate's error. For n independent draws, the standard error is
+    ``influence.std() / sqrt(n)``.
 
     As a function of v, the formula has its minimum at the true quantile, so a small
     error in v has no first-order effect. The formula is also right when values are tied
@@ -75,7 +79,8 @@ def ratio_of_means(above: ArrayLike, below: ArrayLike) -> Influenced:
         influence = (above - ratio × below) / mean(below)
 
     `above` and `below` hold the numerator and the denominator from the same n draws.
-    Returns ``(ratio, influence)``. For independent draws, the standard error is
+    Returns ``(ratio, influence)``. `influence` holds each draw's contribution to the
+    estimate's error. For independent draws, the standard error is
     ``influence.std() / sqrt(n)``.
 
     This is the delta method. It is accurate only if the denominator's mean is many
@@ -122,15 +127,19 @@ def first_order_share(x: ArrayLike, y: ArrayLike, scrambles: int = 1) -> Influen
         share = Var(E(y | x)) / Var(y) = 1 - E((y - E(y | x))²) / Var(y)
 
     This is Sobol's first-order sensitivity index, estimated from draws that you already
-    have. `x` holds the input and `y` the output, with one entry for each draw. If the
-    draws are several Sobol scrambles of equal length, one after another, give their
-    number as `scrambles`. Returns ``(share, influence)``. For n independent draws, the
-    standard error is about ``influence.std() / sqrt(n)``.
+    have. `x` holds the input and `y` the output, with one entry for each draw. Leave
+    `scrambles` at 1 for independent draws. If the draws come from `sobol_points`, set
+    it to the number of scrambles (randomised copies of the points). The scrambles must
+    be of equal length, one after another.
+
+    Returns ``(share, influence)``. `influence` holds each draw's contribution to the
+    estimate's error. For n independent draws, the standard error is about
+    ``influence.std() / sqrt(n)``.
 
     E(y | x) is estimated by regressing y on a piecewise-linear function of x, so the
     input's effect may have any shape. The regression also fits some noise, which would
-    inflate the share. That bias is estimated and subtracted. Sobol points have a
-    smaller bias, which is estimated from the differences between the scrambles.
+    inflate the share. That bias is estimated and subtracted. With Sobol points the bias
+    is smaller, and it is estimated from the differences between the scrambles.
 
     After Plischke, Borgonovo and Smith (2013), European Journal of Operational
     Research 226, 536-550.

@@ -22,10 +22,13 @@ def hall_interval(values: ArrayLike, alpha: float = 0.05) -> Limits:
 
         |T + a T²/3 + a² T³/27 + a/6| <= t,  where a = skewness / sqrt(n)
 
-    Returns ``(low, high)``, at the confidence level 1 - `alpha`. In the formula, T =
-    (sample mean - true mean) / standard error, and t is Student's quantile with n - 1
-    degrees of freedom. Hall's cubic transformation removes the skewness of T, to first
-    order. The interval is then widened to contain Student's t interval too.
+    Returns ``(low, high)``, at the confidence level 1 - `alpha`. The interval contains
+    every candidate mean mu that satisfies the inequality, where T = (sample
+    mean - mu) / standard error. There are n values, and t is the 1 - alpha/2 quantile
+    of Student's t with n - 1 degrees of freedom.
+
+    The cubic is Hall's transformation, which removes the skewness of T, to first order.
+    The interval is then widened to contain Student's t interval too.
 
     If a few extreme values make up most of the variance, the limit on their side is
     infinite. If all the values are equal, both limits are infinite.

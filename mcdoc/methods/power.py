@@ -49,10 +49,10 @@ def sample_size_search(
 
         rejections(sizes, trials) -> the number of rejections at each size
 
-    You supply the function `rejections`. It simulates ``trials[i]`` trials with the
-    sample size ``sizes[i]``, and counts those that reject the null hypothesis. The
-    search tries sizes from `low` to `high`, and simulates at most `repeats` trials in
-    all.
+    A trial is one simulated experiment, with its hypothesis test. You supply the
+    function `rejections`. It simulates ``trials[i]`` trials with the sample size
+    ``sizes[i]``, and counts those that reject the null hypothesis. The search tries
+    sizes from `low` to `high`, and simulates at most `repeats` trials in all.
 
     Returns a tally to pass to `sample_size_interval`. It has a row for each size that
     was tried, in increasing order: the size, its rejections and its trials.
@@ -107,16 +107,18 @@ def sample_size_interval(
 ) -> tuple[float, float, float]:
     """Estimate the smallest sample size with a given `power`, with confidence limits.
 
-        probit(power at n) = a + b sqrt(n),  fitted only near the answer
+        probit(power at n) = a + b sqrt(n),  fitted only to sizes near the estimate
 
     `tally` has a row for each sample size, in increasing order: the size, the number of
-    simulated trials that rejected, and the number of trials. Returns
-    ``(estimate, low, high)``, at the confidence level 1 - `alpha`.
+    simulated trials that rejected the null hypothesis, and the number of trials.
+    `sample_size_search` makes such an array. Returns ``(estimate, low, high)``, at the
+    confidence level 1 - `alpha`.
 
-    The estimate is where the fitted line crosses the target power, and the limits are
-    where its confidence band crosses. Outside the fitted sizes, the limits assume only
-    that the power increases with n. An exact test's power zigzags as n grows, and the
-    band is widened to allow for such scatter about the line.
+    The probit is the standard normal quantile function, and a and b are the fitted
+    line's coefficients. The estimate is where the line crosses the target power, and
+    the limits are where its confidence band crosses. Outside the fitted sizes, the
+    limits assume only that the power increases with n. An exact test's power zigzags as
+    n grows, and the band is widened to allow for such scatter about the line.
 
     If the trials cannot bound the size, `low` is 1 or `high` is infinite. The estimate
     is NaN if even the largest size clearly has too little power.

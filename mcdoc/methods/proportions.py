@@ -32,6 +32,8 @@ def wald(k: float, n: float, alpha: float = 0.05) -> Limits:
 
         p ± z sqrt(p (1 - p) / n),  where p = k / n
 
+    In the formula, z is the standard normal's 1 - alpha/2 quantile.
+
     Returns ``(low, high)`` for `k` hits in `n` draws. With few hits or few misses, its
     coverage is far too low, and a limit can fall outside [0, 1].
 
@@ -50,6 +52,8 @@ def agresti_coull(k: float, n: float, alpha: float = 0.05) -> Limits:
 
         p ± z sqrt(p (1 - p) / m),  where m = n + z² and p = (k + z²/2) / m
 
+    In the formula, z is the standard normal's 1 - alpha/2 quantile.
+
     Returns ``(low, high)`` for `k` hits in `n` draws. Half of the imaginary extra draws
     are hits, so a 95% interval adds about two hits and two misses.
 
@@ -66,6 +70,8 @@ def wilson(k: float, n: float, alpha: float = 0.05) -> Limits:
     """Give Wilson's score confidence interval for a proportion.
 
         every p with |k/n - p| <= z sqrt(p (1 - p) / n)
+
+    In the formula, z is the standard normal's 1 - alpha/2 quantile.
 
     Returns ``(low, high)`` for `k` hits in `n` draws. The standard error is computed at
     each candidate p, and not at the estimate k/n.
@@ -86,6 +92,8 @@ def wilson_cc(k: float, n: float, alpha: float = 0.05) -> Limits:
 
         every p with |k/n - p| - 1/(2n) <= z sqrt(p (1 - p) / n)
 
+    In the formula, z is the standard normal's 1 - alpha/2 quantile.
+
     Returns ``(low, high)`` for `k` hits in `n` draws. These are Wilson's lower limit
     for k - 1/2 hits and Wilson's upper limit for k + 1/2 hits.
 
@@ -103,6 +111,8 @@ def logit(k: float, n: float, alpha: float = 0.05) -> Limits:
     """Give the logit confidence interval: Wald's for the log odds, transformed back.
 
         log(k / (n - k)) ± z sqrt(1/k + 1/(n - k))
+
+    In the formula, z is the standard normal's 1 - alpha/2 quantile.
 
     Returns ``(low, high)`` for `k` hits in `n` draws. With no hits or all hits the log
     odds are infinite, so it returns the Clopper-Pearson interval.
@@ -123,6 +133,8 @@ def arcsine(k: float, n: float, alpha: float = 0.05) -> Limits:
     """Give the arcsine confidence interval, from a variance-stabilising transform.
 
         arcsin(sqrt(k / n)) ± z / (2 sqrt(n))
+
+    In the formula, z is the standard normal's 1 - alpha/2 quantile.
 
     Returns ``(low, high)`` for `k` hits in `n` draws. The formula gives limits for an
     angle whose variance hardly depends on the true proportion, and sin² transforms them
@@ -209,6 +221,8 @@ def likelihood_ratio(k: float, n: float, alpha: float = 0.05) -> Limits:
 
         every p with 2 [k log(k / np) + (n - k) log((n - k) / (n - np))] <= z²
 
+    In the formula, z is the standard normal's 1 - alpha/2 quantile.
+
     Returns ``(low, high)`` for `k` hits in `n` draws. The left side is the deviance:
     twice the log of the ratio of the likelihood at k/n to the likelihood at p.
 
@@ -235,11 +249,11 @@ def likelihood_ratio(k: float, n: float, alpha: float = 0.05) -> Limits:
 def blaker(k: float, n: float, alpha: float = 0.05) -> Limits:
     """Give Blaker's exact confidence interval for a proportion.
 
-        every p with tail + opposite > alpha
+        every p with A + B > alpha
 
-    Returns ``(low, high)`` for `k` hits in `n` draws. For X ~ Binomial(n, p), tail is
-    the smaller of P(X <= k) and P(X >= k). On the other side of the distribution,
-    opposite is the largest tail probability that does not exceed tail.
+    Returns ``(low, high)`` for `k` hits in `n` draws. For X ~ Binomial(n, p), A is the
+    smaller of the tail probabilities P(X <= k) and P(X >= k). B is the largest tail
+    probability on the other side of the distribution that does not exceed A.
 
     The coverage is at least 1 - `alpha`, as Clopper-Pearson's is, and the interval is
     never wider than Clopper-Pearson's.

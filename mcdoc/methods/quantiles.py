@@ -21,7 +21,8 @@ def quantile_interval(
     The number of values below the true quantile is binomial, whatever their
     distribution. So the binomial's quantiles give the ranks r and s of the limits. If
     the values are not independent, set `worth` to their effective sample size divided
-    by n.
+    by n. The effective sample size is the number of independent values that would give
+    the same precision.
 
     Thompson (1936), Annals of Mathematical Statistics 7, 122-128.
 
@@ -54,10 +55,11 @@ def shortest_interval(values: ArrayLike, level: float = 0.95) -> tuple[float, fl
 
         minimise y(r + q) - y(r) over r,  where y is sorted and q = round(level × n)
 
-    Returns ``(low, high)``. This is a coverage interval: it says where single outcomes
-    fall, and is not a confidence interval. For skewed values it is shorter than the
-    interval that leaves out equal tails. Where the density is flat, its ends need many
-    draws to converge.
+    In the formula, y(r) is the value of rank r among the n values. Returns
+    ``(low, high)``. This is a coverage interval: it says where single outcomes fall,
+    and is not a confidence interval. For skewed values it is shorter than the interval
+    that leaves out equal tails. Where the density is flat, the interval's ends need
+    many draws to converge.
 
     JCGM 101 (2008), Propagation of distributions using a Monte Carlo method, 7.7.
 

@@ -77,11 +77,13 @@ def sobol_points(
 
     Returns an array with a row for each point, one scramble after another.
 
-    In the formulas, s is one coordinate of a Sobol point. Each scramble has its own
-    random digits d, and its own random lower triangular matrix L with ones on the
-    diagonal. Each x is then jittered by up to 1/n, and reflected at 0 and 1 so that it
-    stays uniform. Without the jitter, every scramble could miss a jump that lies near a
-    multiple of 1/n, and their spread would then understate the error.
+    In the formulas, s holds the binary digits of one coordinate of a Sobol point, x is
+    that coordinate after scrambling, and u is the coordinate that is returned. Each
+    scramble has its own random digits d, and its own random lower triangular matrix L
+    with ones on the diagonal. Each x is then jittered by up to 1/n, and reflected at 0
+    and 1 so that it stays uniform. The jitter matters if the function that you average
+    has a jump near a multiple of 1/n. Without it, every scramble could miss the jump,
+    and the spread of the estimates would understate the error.
 
     Matoušek (1998), Journal of Complexity 14, 527-556.
 
@@ -148,10 +150,15 @@ def learn_axes(
 
         E f(Z) = c + E[w (f(A Z') - c)],  where w = s exp((Z₁² - Z'₁²) / 2)
 
+    Sobol points are spread more evenly than random points, especially in their first
+    coordinates. A short pilot run looks for a rotation that gives those coordinates
+    most of the function's variation.
+
     Z is a vector of standard normals, and A is a rotation matrix. Z' is Z with its
-    first coordinate multiplied by s, which puts more points in the tails. The
-    importance weight w corrects for that. The identity holds for every A, s and
-    constant c, so an estimate from fresh points is unbiased whatever is chosen here.
+    first coordinate multiplied by a scale factor s, which puts more points in the
+    tails. The importance weight w corrects for that. The identity holds for every A, s
+    and constant c, so an estimate from fresh points is unbiased whatever is chosen
+    here.
 
     - `function` is f. It takes an array with a row of standard normals for each draw,
       and returns a value for each draw, or a column for each of several outputs.
@@ -160,11 +167,15 @@ def learn_axes(
       power of two, and at least 8 × `dimension`.
     - `rng` is a seed or a NumPy generator.
 
-    Returns ``(name, A, s, c)``, where c holds the median of each output. The pilot
-    compares up to four choices of A on short scrambles, and the name says which it
-    chose:
+    Returns ``(name, A, s, c)``, where c holds the median of each output. To use them,
+    make fresh Sobol points, and convert them to standard normals z. Then
+    ``rotate(z, A, s)`` gives the points A Z' and the weights w. Average the right side
+    of the formula over those points, as the example does.
 
-    - ``"inputs"``: the inputs' own axes, sorted by importance if that helps clearly;
+    The pilot compares up to four choices of A on small sets of Sobol points, and the
+    name says which it chose:
+
+    - ``"inputs"``: the inputs' own axes, sorted by their effect if that clearly helps;
     - ``"gradients"``: the principal directions of the function's gradients;
     - ``"slope"``: the direction of the regression slope, which suits a function with
       jumps;

@@ -31,11 +31,13 @@ def subset_simulation(
     generator. Returns the estimate, with no standard error.
 
     Each level b is the 10th percentile of M among the current points, so each
-    conditional probability is about 0.1. The points below b start Markov chains that
-    stay below b, and the chains' states become the next level's points.
+    conditional probability is about 0.1. The points with M < b start Markov chains,
+    which accept only moves that keep M < b. The chains' states become the next level's
+    points, so each level has about as many points as `z` has rows.
 
-    Au and Beck (2001), Probabilistic Engineering Mechanics 16, 263-277. The moves are
-    from Papaioannou, Betz, Zwirglmaier and Straub (2015), the same journal, 41, 89-103.
+    Au and Beck (2001), Probabilistic Engineering Mechanics 16, 263-277. The chains'
+    moves are from Papaioannou, Betz, Zwirglmaier and Straub (2015), the same journal,
+    41, 89-103.
 
     >>> rng = np.random.default_rng(1)
     >>> z = rng.standard_normal((200_000, 2))

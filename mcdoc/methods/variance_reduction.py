@@ -9,6 +9,7 @@ def antithetic_pairs(values: ArrayLike, mirrored: ArrayLike) -> NDArray[np.float
 
         (f(U) + f(1 - U)) / 2,  or for normals (f(Z) + f(-Z)) / 2
 
+    Here f is the simulated function, U is uniform on (0, 1), and Z is standard normal.
     `values` holds f(U) and `mirrored` holds f(1 - U), for the same draws U. Returns the
     average of each pair, and the mean of those averages is the estimate.
 
@@ -39,14 +40,15 @@ def control_variates(
 
         Y - b (C - E[C]),  where b = Cov(Y, C) / Var(C)
 
-    `values` holds the output Y of each draw. `controls` holds C for the same draws, as
+    A control variate C is a simulated quantity that is correlated with the output Y.
+    `values` holds Y for each of the n draws. `controls` holds C for the same draws, as
     one array or with a column for each control. `means` holds the exact E[C] of each
     control. Returns the adjusted values: use their mean and its standard error as
     usual.
 
     By default, the coefficients b are fitted to these same draws, which causes a bias
-    of order 1/n. To avoid the bias, fit b to a separate pilot run with
-    `control_slopes`, and pass it as `slopes`.
+    of order 1/n. To avoid the bias, call ``control_slopes(values, controls)`` on a
+    separate pilot run, and pass its result as `slopes`.
 
     Lavenberg and Welch (1981), Management Science 27, 322-335.
 
