@@ -6,7 +6,8 @@
 # to detect a fault in a method. Put in your own numbers as you go.
 #
 # In all three cases, the simulation estimates a probability. To plan for a mean or a
-# quantile, make a small pilot run, and call `draws_needed` on its result.
+# quantile, first estimate it from a small pilot run. The estimate has a `draws_needed`
+# method, as in `mcdoc.Sample(values).mean().draws_needed(abs_error=0.1)`.
 
 # %%
 import matplotlib.pyplot as plt
@@ -23,7 +24,8 @@ hours = 1.0  # the time that you can spend
 #
 # The margin of error is half the length of the 95% confidence interval. Halving it
 # takes about four times as many repetitions. The last column is the N that you need if
-# you have no guess at the probability, and so must plan for the worst case.
+# you have no guess at the probability, and so must plan for the worst case, which is
+# a probability of 0.5.
 
 
 # %%
@@ -41,9 +43,10 @@ for margin in [0.04, 0.02, 0.01, 0.005]:
     print(f"{margin:6} {n:8,} {duration(n * seconds_each):>13} {worst:9,}")
 
 # %% [markdown]
-# Or start from the time that you have, and find the N and the margin of error that it
-# allows. The dotted line in the plot marks that N. The plot shows the interval's whole
-# length, which is twice the margin.
+# You can also start from the time that you have. The next cell finds how many
+# repetitions fit into that time, and the margin of error that they give. The plot shows
+# the interval's whole length, which is twice the margin. It has a curve for your guess,
+# and for probabilities of 0.5 and 0.95. The dotted line marks your N.
 
 # %%
 affordable = int(hours * 3600 / seconds_each)
@@ -74,9 +77,13 @@ for p in [1e-2, 1e-3, 1e-4, 1e-5]:
 # %% [markdown]
 # ## A fault to catch
 #
-# A coverage study asks whether a method's 95% confidence intervals really contain the
-# true value 95% of the time. Decide how low a coverage would matter to you. Then choose
-# N so that the study detects that shortfall with probability 90%.
+# A method's *coverage* is the probability that its confidence interval contains the
+# true value. Suppose that a method claims 95%. A simulation study estimates the real
+# coverage from N simulated data sets. The study *detects* a shortfall if its own
+# confidence interval for the coverage lies wholly below 95%.
+#
+# Pick a true coverage that you would count as a fault, such as 93%. The next cell finds
+# the N at which the study detects that shortfall with probability 90%.
 
 # %%
 for actual in [0.90, 0.92, 0.93, 0.94]:
@@ -87,8 +94,8 @@ for actual in [0.90, 0.92, 0.93, 0.94]:
 # ## Check the plan
 #
 # We can simulate the study itself. If the true coverage is 93%, the number of intervals
-# that contain the true value is binomial. The study detects the shortfall if its
-# confidence interval for the coverage lies wholly below 95%. How often does it?
+# that contain the true value is binomial. The next cell simulates 2,000 studies at the
+# planned N, and at two smaller values. How often does a study detect the shortfall?
 
 # %%
 rng = np.random.default_rng(1)

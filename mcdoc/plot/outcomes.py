@@ -54,7 +54,9 @@ def exceedance(
         The quantiles to mark, if there is only one output. For example, 0.8 is marked
         as P80.
     log : bool
-        Put the probability on a log scale, and show the whole upper tail.
+        Put the probability on a log scale, so that the upper tail can be read. Without
+        `log`, the plot shows only the values between about the 0.001 and 0.999
+        quantiles.
     level : float
         The confidence level of the band.
     ax : matplotlib.axes.Axes, optional

@@ -118,8 +118,8 @@ def coverage(
     level : float
         The confidence level, which is drawn as a dashed line.
     method : str or sequence of str
-        How the interval is computed, such as ``"wilson"`` or ``"wald"``. Each method
-        gets a curve. `mcdoc.interval` lists all the methods.
+        How the interval is computed, such as ``"wilson"`` or ``"wald"``. Give a list of
+        methods to get a curve for each. `mcdoc.interval` lists all the methods.
     ax : matplotlib.axes.Axes, optional
         The axes to draw on. By default, a new figure is made.
 

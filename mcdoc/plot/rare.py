@@ -11,14 +11,16 @@ from mcdoc.plot.style import BLUE, GREY, RED, dashed, frame, key
 def levels(result: Searched, *, ax: Axes | None = None) -> Axes:
     """Plot how the search of `mcdoc.rare_probability` approached the failure region.
 
-    The margin is your limit-state function, which is negative for a failure. The search
-    lowers a threshold on the margin in steps, called levels, until it reaches 0. Each
-    point shows a level and the probability that the margin is below it. Each level is
-    about ten times rarer than the level before.
+    The *margin* is the limit-state function that you gave to that call: a quantity,
+    such as strength minus load, that is negative for a failure. The search sets lower
+    and lower thresholds for the margin, called *levels*, until it reaches 0. Each point
+    shows a level, and the probability that the margin is below that level. From one
+    level to the next, this probability falls by a factor of about ten.
 
-    The points should lead to the final estimate, which is drawn at 0 with its
-    confidence interval. If the estimate lies well above them, following the margin
-    downhill led the search away from the main failure region.
+    Read the points from right to left. They should lead to the final estimate of the
+    failure probability, which is drawn at a margin of 0 with its confidence interval.
+    If the estimate lies well above where the points lead, the levels missed the most
+    likely way to fail, and a later stage of the call found it.
 
     Parameters
     ----------

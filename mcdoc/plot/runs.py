@@ -26,9 +26,11 @@ def running_estimate(
 ) -> Axes:
     """Plot how the estimate of a probability settles as the number of draws grows.
 
-    For one run, a band shows the confidence interval at each number of draws. For
-    several runs, a band is drawn only if you give `exact`. At each number of draws, an
-    estimate falls inside that band with a probability of at least `level`.
+    A *run* is one call of `mcdoc.convergence`, and each run gets a line. For one run, a
+    band shows the confidence interval at each number of draws. For several runs, a band
+    is drawn only if you give `exact`, and it surrounds that true probability. At each
+    number of draws, an estimate falls inside this band with a probability of at least
+    `level`.
 
     Parameters
     ----------

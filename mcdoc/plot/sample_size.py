@@ -22,9 +22,9 @@ def power(result: SampleSize, *, ax: Axes | None = None) -> Axes:
     """Plot the power curve from which `mcdoc.sample_size` estimated a sample size.
 
     Each point is the simulated power at one sample size, and a larger point had more
-    simulated trials. The fitted curve and its confidence band are drawn near the
-    estimate, where they were fitted. A vertical line marks the estimate, and shading
-    marks its confidence interval. If the answer lies outside the range that was
+    simulated trials. A vertical line marks the estimated sample size, and shading marks
+    its confidence interval. Near that line, a curve is fitted to the points, and drawn
+    with its confidence band. If the sample size needed lies outside the range that was
     searched, the points for the whole range are shown, with no curve.
 
     Parameters

@@ -37,21 +37,25 @@ def zip_plot(
     near the dashed line at `level`. Misses that are mostly on one side suggest bias or
     skewness.
 
-    The intervals are ranked by their scaled error, (true value - estimate) / (limit -
-    estimate), using the limit on the same side of the estimate as the true value.
+    From bottom to top, the intervals are in order of increasing *scaled error*. This is
+    the distance from the estimate to the true value, divided by the distance from the
+    estimate to the confidence limit in the same direction. So an interval misses the
+    true value if its scaled error is above 1.
 
     Parameters
     ----------
     table : pandas.DataFrame
-        A row for each replicate of one method in one scenario, such as some rows of the
-        table from `mcdoc.study`. Its columns are read as in `mcdoc.performance`.
+        The results of one method in one scenario, with a row for each replicate
+        (simulated data set), such as some rows of the table from `mcdoc.study`. Each
+        row needs an estimate, and either confidence limits or a standard error.
     truth : float or str
         The true value, or the name of the column that holds it.
     estimate : str
         The column of estimates.
     se : str or None
-        The column of standard errors. If the table has no limits, each interval is the
-        estimate ± z standard errors, where z is the normal quantile for `level`.
+        The column of standard errors. If the table has no `low` and `high` columns,
+        each interval is the estimate ± z standard errors, where z is the normal
+        quantile for `level`.
     low, high : str or None
         The columns of lower and upper confidence limits. Pass None to use `se` instead.
     level : float
@@ -126,17 +130,20 @@ def performance(
 ) -> Axes:
     """Plot one performance measure of a simulation study, by scenario and method.
 
-    Each value is drawn with its Monte Carlo confidence interval, and an arrowhead marks
-    an unbounded limit. Methods appear in the same order as in the table. The layout
-    depends on the study:
+    A *factor* is a setting that the study varies, such as the sample size. A *scenario*
+    is one combination of the factors' values. Each result is drawn with its Monte Carlo
+    confidence interval, and an arrowhead marks a limit that is infinite. Methods appear
+    in the same order as in the table. The plot takes the first of these layouts that
+    applies:
 
-    - Up to 12 scenarios get a row each.
-    - More scenarios make a nested-loop plot. They run from left to right, and a stepped
-      line below the results shows the level of each factor.
-    - Power is drawn as curves against a numeric factor, if the study has a suitable
-      one. Each method gets a curve for each value of any second factor.
-    - Any other measure is drawn as such curves if there are two factors and more than
-      12 scenarios.
+    1. **Curves** against a numeric factor, with a curve for each method and each value
+       of the other factor, if any. This layout is for power in a study of one or two
+       factors. It is also for any measure in a study of two factors and more than 12
+       scenarios. It needs at least 3 points on the horizontal axis, and at most 12
+       curves.
+    2. **A row for each scenario**, if there are at most 12 scenarios.
+    3. **A nested-loop plot.** The scenarios run from left to right. Below the results,
+       a stepped line for each factor shows its value in each scenario.
 
     Parameters
     ----------

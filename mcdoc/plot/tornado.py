@@ -18,9 +18,10 @@ MAX_BARS = 15  # More bars would not be legible in a figure of the default size.
 def drivers(table: pd.DataFrame, *, ax: Axes | None = None) -> Axes:
     """Plot a tornado chart of how much each input changes a statistic of the output.
 
-    The statistic might be the 80th percentile of a cost. Each bar is the statistic
-    minus its value when that input is fixed at a base value, such as the input's
-    median. The line on a bar is its 95% confidence interval. The 15 largest changes are
+    The statistic might be the 80th percentile of a cost. Each input gets a bar, which
+    shows a - b. Here a is the statistic when every input varies, and b is the
+    statistic when this input is fixed at a base value, such as its median. The line on
+    a bar is the 95% confidence interval for that change. The 15 largest changes are
     drawn, with the largest at the top.
 
     Parameters
@@ -71,8 +72,8 @@ def sensitivity(shares: Sample | pd.DataFrame, *, ax: Axes | None = None) -> Axe
     Parameters
     ----------
     shares : Sample or pandas.DataFrame
-        One output from `mcdoc.simulate`, or the table that `mcdoc.Sample.sensitivity`
-        returned.
+        The result of `mcdoc.simulate`. If it has several outputs, select one, as in
+        ``sample["cost"]``. Or pass the table that `mcdoc.Sample.sensitivity` returned.
     ax : matplotlib.axes.Axes, optional
         The axes to draw on. By default, a new figure is made.
 
