@@ -88,11 +88,12 @@ def interval(
         The confidence level: the proportion of such intervals that should contain the
         true probability.
     method : str
-        The default, ``"clopper-pearson"``, and ``"blaker"`` are exact: their coverage
-        is at least `level` for every probability and number of draws. The other methods
-        are approximate: ``"mid-p"``, ``"jeffreys"``, ``"wilson"``, ``"wilson-cc"``
-        (with a continuity correction), ``"agresti-coull"``, ``"likelihood-ratio"``,
-        ``"logit"``, ``"arcsine"`` and ``"wald"``.
+        The default, ``"clopper-pearson"``, and ``"blaker"`` are exact: their chance of
+        containing the true probability is at least `level`, for every probability and
+        number of draws. The other methods are approximate: ``"mid-p"``, ``"jeffreys"``,
+        ``"wilson"``, ``"wilson-cc"`` (with a continuity correction),
+        ``"agresti-coull"``, ``"likelihood-ratio"``, ``"logit"``, ``"arcsine"`` and
+        ``"wald"``.
     alternative : str
         ``"two-sided"`` gives both limits. As in SciPy, ``"less"`` gives an upper bound,
         with a lower limit of 0, and ``"greater"`` gives a lower bound, with an upper

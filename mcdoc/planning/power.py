@@ -26,9 +26,10 @@ def draws_to_compare(
 ) -> int:
     """Find how many draws are needed to detect a difference between two methods.
 
-    Give the two rates that you expect, such as accuracies of 0.71 and 0.73. To compare
-    two means, give `sd` as well. A *draw* is one test case or simulated replicate. The
-    difference counts as detected when its confidence interval does not contain 0.
+    Give the two rates, or proportions, that you expect, such as accuracies of 0.71 and
+    0.73. To compare two means, give `sd` as well. A *draw* is one test case or
+    simulated replicate. The difference counts as detected when its confidence interval
+    does not contain 0.
 
     Parameters
     ----------
@@ -38,7 +39,8 @@ def draws_to_compare(
         detect.
     sd : float or pair of float, optional
         For means only: the standard deviation of one draw, or a pair with one value for
-        each method. The two methods' draws are taken to be independent.
+        each method. The two methods' draws are taken to be independent, so the plan
+        takes no account of running both methods on the same cases.
     disagree : float, optional
         For rates only, when both methods are run on the same cases: the proportion of
         cases on which one method succeeds and the other does not. It is at least
@@ -131,11 +133,12 @@ def _draws_for_means(
 def draws_to_detect(
     nominal: float, actual: float, *, power: float = 0.9, level: float = 0.95
 ) -> int:
-    """Find how many replicates are needed to show that a rate is not its nominal value.
+    """Find how many draws are needed to show that a rate differs from a claimed value.
 
     For example, find how many simulated data sets it takes to show that a "95%"
-    confidence interval really has 93% coverage. The difference counts as detected when
-    the Clopper-Pearson interval for the rate does not contain `nominal`.
+    confidence interval really has 93% coverage. Each data set is one *draw*, or
+    replicate. The difference counts as detected when the Clopper-Pearson interval for
+    the rate does not contain `nominal`, the claimed value.
 
     `nominal` must be a known number. To compare two rates that are both estimated, use
     `mcdoc.draws_to_compare`. That needs about twice as many draws for each rate.
@@ -156,14 +159,14 @@ def draws_to_detect(
     Returns
     -------
     int
-        The number of replicates.
+        The number of draws.
 
     Notes
     -----
     Counts are whole numbers, so the power of this test does not rise smoothly: one more
-    replicate can lower it slightly. The answer allows for these dips, so it and every
-    larger number have at least the power that you ask for. It is therefore a little
-    larger than the normal approximation.
+    draw can lower it slightly. The answer allows for these dips: with that many draws,
+    or any larger number, the power is at least what you ask for. The answer is
+    therefore a little larger than the number that the normal approximation gives.
 
     Examples
     --------

@@ -93,8 +93,9 @@ def draws_needed(
 ) -> int:
     """Find how many draws are needed to estimate a probability or a mean precisely.
 
-    For a probability, give a rough `p` if you have one. For a mean, give `sd`. Then
-    give exactly one target: `abs_error`, `rel_error`, `se` or `hits`.
+    A *draw* is one independent repetition of the simulation. For a probability, give a
+    rough `p` if you have one. For a mean, give `sd`. Then give exactly one target:
+    `abs_error`, `rel_error`, `se` or `hits`.
 
     Parameters
     ----------
@@ -103,10 +104,11 @@ def draws_needed(
         = 0.5. The targets `rel_error` and `hits` need a value of `p`.
     sd : float, optional
         To plan for a mean, the standard deviation of one draw. If you estimated it from
-        a small pilot run, call ``draws_needed`` on that run's result instead, which
-        allows for the error in the estimated standard deviation.
+        a small pilot run, use the method of that run's result instead, as in
+        ``pilot.draws_needed(abs_error=0.01)``. The method allows for the error in the
+        estimated standard deviation.
     mean : float, optional
-        A rough value of the mean. It is needed only with `sd` and `rel_error`.
+        A rough value of the mean. It is needed only to plan a mean with `rel_error`.
     abs_error : float, optional
         The largest margin of error that you accept, which is half the length of the
         confidence interval. For a probability, the interval is computed as if the event
