@@ -147,9 +147,9 @@ def described() -> Run:
 
     import mcdoc
 
-    laws = [mcdoc.pert(1, 2, 5), stats.lognorm(0.3), stats.norm(9, 1)]
-    laws += [stats.triang(0.25, 1, 4), stats.uniform(2, 3)]
-    inputs = dict(zip("abcdefghij", 2 * laws, strict=True))
+    dists = [mcdoc.pert(1, 2, 5), stats.lognorm(0.3), stats.norm(9, 1)]
+    dists += [stats.triang(0.25, 1, 4), stats.uniform(2, 3)]
+    inputs = dict(zip("abcdefghij", 2 * dists, strict=True))
     return lambda draws: str(mcdoc.simulate(total_cost, inputs, draws=draws, rng=1))
 
 
@@ -215,7 +215,7 @@ def register() -> Run:
 
 def drivers_by_hand() -> Run:
     """Add the lines again without each in turn, for its effect on P80."""
-    drawn = cache(lines_by_hand)  # of three timings, the median is then of this alone
+    drawn = cache(lines_by_hand)  # so that the fastest run does not time the draws
 
     def run(m: int) -> Any:
         lines = drawn(m)
@@ -260,14 +260,14 @@ def fan() -> Run:
 
 
 def under_design(design: str, family: str, *shapes: float) -> Run:
-    """Average one law's own draws, so that making them is nearly all of the work."""
+    """Average a distribution's draws, so that making them is nearly all the work."""
     from scipy import stats
 
     import mcdoc
 
-    law = getattr(stats, family)(*shapes)
+    dist = getattr(stats, family)(*shapes)
     return lambda m: mcdoc.expectation(
-        lambda x: x, law, draws=m, design=design, rng=1, progress=False
+        lambda x: x, dist, draws=m, design=design, rng=1, progress=False
     )
 
 

@@ -41,9 +41,9 @@ def excess(strike: float) -> tuple[Callable[[Any], Any], Any, float]:
     return lambda z: np.maximum(z - strike, 0), Z, Z.pdf(strike) - strike * Z.sf(strike)
 
 
-def itself(law: Any) -> tuple[Callable[[Any], Any], Any, float]:
-    """Give the same for the mean of a law."""
-    return lambda x: x, law, law.mean()
+def itself(dist: Any) -> tuple[Callable[[Any], Any], Any, float]:
+    """Give the same for the mean of a distribution."""
+    return lambda x: x, dist, dist.mean()
 
 
 MEANS = {  # each with its draws, and an error to stop at
@@ -164,21 +164,21 @@ def stopped() -> Iterator[Case]:
 
 def early() -> Iterator[Case]:
     """`expectation_within`, with an early first look."""
-    laws = {"Normal": Z, "Exponential": X, "Lognormal, sigma 1": stats.lognorm(1)}
-    for (name, law), first in product(laws.items(), (10, 30)):
-        options = {"abs_error": 0.3 * law.std(), "min_draws": first, "check": False}
-        run = partial(mcdoc.expectation_within, np.positive, law, **options)
-        yield Case(f"{name}, first check at {first} draws", run, law.mean())
+    dists = {"Normal": Z, "Exponential": X, "Lognormal, sigma 1": stats.lognorm(1)}
+    for (name, dist), first in product(dists.items(), (10, 30)):
+        options = {"abs_error": 0.3 * dist.std(), "min_draws": first, "check": False}
+        run = partial(mcdoc.expectation_within, np.positive, dist, **options)
+        yield Case(f"{name}, first check at {first} draws", run, dist.mean())
 
 
-def every_look(laws: list[Any], step: int, cluster: int, rng: int) -> dict[str, Any]:
+def every_look(dists: list[Any], step: int, cluster: int, rng: int) -> dict[str, Any]:
     """Give the limits that all the looks share. Half a cluster's rows are alike."""
     generator, size = np.random.default_rng(rng), 40 * step
     labels = np.arange(size) // cluster
-    u = generator.random((len(laws), size))
+    u = generator.random((len(dists), size))
     u = np.where(generator.random(u.shape) < 0.5, u[:, labels * cluster], u)
-    columns, limits = [law.ppf(x) for law, x in zip(laws, u, strict=True)], []
-    call: Any = partial(mcdoc.compare, paired=True) if laws[1:] else mcdoc.summarise
+    columns, limits = [dist.ppf(x) for dist, x in zip(dists, u, strict=True)], []
+    call: Any = partial(mcdoc.compare, paired=True) if dists[1:] else mcdoc.summarise
     for n in range(step, size + 1, step):
         how = {"cluster": labels[:n]} if cluster > 1 else {"correlated": False}
         limits.append(call(*(x[:n] for x in columns), **how).interval(anytime=True))
@@ -189,7 +189,7 @@ def every_look(laws: list[Any], step: int, cluster: int, rng: int) -> dict[str, 
 def anytime() -> Iterator[Case]:
     """`interval(anytime=True)`."""
     rate = stats.bernoulli
-    for name, laws, step, cluster in [
+    for name, dists, step, cluster in [
         ("Exponential mean, every 10 draws", [X], 10, 1),
         ("Lognormal mean, sigma 1, every 50 draws", [stats.lognorm(1)], 50, 1),
         ("Lognormal mean, sigma 2, every 50 draws", [stats.lognorm(2)], 50, 1),
@@ -197,8 +197,8 @@ def anytime() -> Iterator[Case]:
         ("Paired rates of 0.7, every 5 clusters of 10", [rate(0.7)] * 2, 50, 10),
         ("A rate of 0.05, every 5 clusters of 10", [rate(0.05)], 50, 10),
     ]:
-        truth = laws[0].mean() - sum(law.mean() for law in laws[1:])
-        yield Case(name, partial(every_look, laws, step, cluster), {"": truth}, 500)
+        truth = dists[0].mean() - sum(dist.mean() for dist in dists[1:])
+        yield Case(name, partial(every_look, dists, step, cluster), {"": truth}, 500)
 
 
 def share_limits(model: Any, inputs: Any, design: str, rng: int) -> dict[str, Any]:
@@ -275,9 +275,9 @@ def declared() -> Iterator[Case]:
     run = partial(mcdoc.expectation_within, with_rare_cost, inputs, rel_error=0.01)
     yield Case("Mean; a chance of 0.001, stopping at 1%", run, mean, 500)
     for degrees in (3, 5):
-        law = stats.t(degrees, 10, 0.2)
-        run = partial(statistic, mcdoc.Sample.sd, np.positive, law, 100_000)
-        yield Case(f"SD of t({degrees}), 100,000 draws", run, law.std(), 300)
+        dist = stats.t(degrees, 10, 0.2)
+        run = partial(statistic, mcdoc.Sample.sd, np.positive, dist, 100_000)
+        yield Case(f"SD of t({degrees}), 100,000 draws", run, dist.std(), 300)
     for draws in (200, 1000, 10_000):
         yield Case(
             f"Risk registers, {draws:,} draws", partial(register, draws), {"": 0}
@@ -320,14 +320,14 @@ def awkward() -> Iterator[Case]:
         yield Case(name, partial(queue_event, flags_alone), 0.05)
 
 
-def stopped_on(ask: Any, law: Any, error: float, design: str, rng: int) -> Any:
+def stopped_on(ask: Any, dist: Any, error: float, design: str, rng: int) -> Any:
     """Simulate until a statistic is within a relative error, and give it."""
 
     def until(sample: mcdoc.Sample) -> bool:
         return ask(sample).within(rel_error=error)
 
     options: dict[str, Any] = {"draws": 200_000, "design": design, "check": False}
-    return ask(mcdoc.simulate(np.positive, law, until=until, rng=rng, **options))
+    return ask(mcdoc.simulate(np.positive, dist, until=until, rng=rng, **options))
 
 
 def watched(plans: int, rng: int) -> dict[str, Any]:
@@ -348,11 +348,11 @@ def until() -> Iterator[Case]:
     p80, p99 = (partial(mcdoc.Sample.quantile, q=q) for q in (0.8, 0.99))
     shortfall = partial(mcdoc.Sample.shortfall, q=0.99)
 
-    def tail(law: Any) -> float:
-        return law.expect(lb=law.ppf(0.99), conditional=True)
+    def tail(dist: Any) -> float:
+        return dist.expect(lb=dist.ppf(0.99), conditional=True)
 
     heavy, pareto = stats.lognorm(2), stats.pareto(2.5)
-    for name, ask, law, error, design, truth in [
+    for name, ask, dist, error, design, truth in [
         ("P80 of a gamma", p80, wait, 0.01, plain, wait.ppf(0.8)),
         ("P80 of a gamma; Sobol", p80, wait, 0.001, "sobol", wait.ppf(0.8)),
         ("P99 of a lognormal", p99, loss, 0.05, plain, loss.ppf(0.99)),
@@ -367,7 +367,7 @@ def until() -> Iterator[Case]:
         ("Mean of a lognormal, sigma 2", mean, heavy, 0.1, plain, heavy.mean()),
         ("99% shortfall of Pareto(2.5)", shortfall, pareto, 0.1, plain, tail(pareto)),
     ]:
-        run = partial(stopped_on, ask, law, error, design)
+        run = partial(stopped_on, ask, dist, error, design)
         yield Case(f"{name}, to {100 * error:g}%", run, truth, 500)
     for plans in (2, 8):
         name = f"The best of {plans} outputs with equal means"
@@ -474,7 +474,7 @@ def hidden_chain(rho: float, weight: float, season: float, rng: int) -> Any:
 
 
 def difference(a: Any, b: Any, size: int, paired: bool, rng: int) -> Any:
-    """Compare two laws. Paired draws share their quantiles."""
+    """Compare two distributions. Paired draws share their quantiles."""
     u, v = np.random.default_rng(rng).random((2, size))
     return mcdoc.compare(a.ppf(u), b.ppf(u if paired else v), paired=paired)
 

@@ -1,7 +1,7 @@
 """Measure the coverage of every statistic of a sample, under every structure.
 
 Run `make coverage`. Each case makes two standard normals a row, with some structure.
-One output has a given law, and the other is 3 plus a mix of both normals.
+One output has a given distribution, and the other is 3 plus a mix of both normals.
 """
 
 import json
@@ -20,8 +20,8 @@ from scripts.freshness import ROOT
 RESULTS = ROOT / "scripts" / "benchmark" / "grid.json"
 RUNS, Q = 1000, 0.9
 
-# Each law, and the same as a function of a standard normal.
-LAWS: dict[str, tuple[Any, Callable[[Any], Any]]] = {
+# Each distribution, and the same as a function of a standard normal.
+DISTRIBUTIONS: dict[str, tuple[Any, Callable[[Any], Any]]] = {
     "normal": (stats.norm(1), lambda z: 1 + z),
     "exponential": (stats.expon(), lambda z: -special.log_ndtr(-z)),
     "lognormal, sigma 1": (stats.lognorm(1), np.exp),
@@ -29,21 +29,21 @@ LAWS: dict[str, tuple[Any, Callable[[Any], Any]]] = {
 }
 
 
-def outputs(law: str, z: Any, w: Any) -> dict[str, Any]:
+def outputs(dist: str, z: Any, w: Any) -> dict[str, Any]:
     """Give the two outputs."""
-    return {"x": LAWS[law][1](z), "y": 3 + 0.6 * z + 0.8 * w}
+    return {"x": DISTRIBUTIONS[dist][1](z), "y": 3 + 0.6 * z + 0.8 * w}
 
 
-def drawn(design: str, draws: int, law: str, rng: int) -> mcdoc.Sample:
+def drawn(design: str, draws: int, dist: str, rng: int) -> mcdoc.Sample:
     """Simulate them, under a design."""
-    model, inputs = partial(outputs, law), [stats.norm(), stats.norm()]
+    model, inputs = partial(outputs, dist), [stats.norm(), stats.norm()]
     return mcdoc.simulate(
         model, inputs, draws=draws, design=design, rng=rng, check=False
     )
 
 
 def clustered(
-    number: int, size: int, spread: float, law: str, rng: int
+    number: int, size: int, spread: float, dist: str, rng: int
 ) -> mcdoc.Sample:
     """Give clusters a third of the variance. Their sizes are lognormal, by `spread`."""
     generator = np.random.default_rng(rng)
@@ -51,18 +51,18 @@ def clustered(
     labels = np.repeat(range(number), sizes.astype(int))
     shared = generator.normal(size=(2, number))[:, labels]
     z, w = (shared + 2**0.5 * generator.normal(size=shared.shape)) / 3**0.5
-    return mcdoc.Sample(outputs(law, z, w), cluster=labels)
+    return mcdoc.Sample(outputs(dist, z, w), cluster=labels)
 
 
 def chained(
-    number: int, length: int, rho: float, law: str, rng: int, named: bool = True
+    number: int, length: int, rho: float, dist: str, rng: int, named: bool = True
 ) -> mcdoc.Sample:
     """Interleave stationary AR(1) chains. Unless `named`, they pass for one."""
     steps = np.random.default_rng(rng).normal(size=(2, length, number))
     steps[:, 1:] *= np.sqrt(1 - rho**2)
     z, w = signal.lfilter([1], [1, -rho], steps, axis=1).reshape(2, -1)
     labels = np.tile(range(number), length) if named else None
-    return mcdoc.Sample(outputs(law, z, w), chain=labels, correlated=True)
+    return mcdoc.Sample(outputs(dist, z, w), chain=labels, correlated=True)
 
 
 ORDINARY: dict[str, Callable[..., mcdoc.Sample]] = {
@@ -88,9 +88,9 @@ HARD: list[tuple[str, Callable[..., mcdoc.Sample], str]] = [
 ]
 
 
-def exact(law: str) -> dict[str, float]:
+def exact(dist: str) -> dict[str, float]:
     """Give each statistic's true value."""
-    x = LAWS[law][0]
+    x = DISTRIBUTIONS[dist][0]
     return {
         "Mean": x.mean(),
         "SD": x.std(),
@@ -102,9 +102,9 @@ def exact(law: str) -> dict[str, float]:
     }
 
 
-def intervals(make: Callable[..., mcdoc.Sample], law: str, rng: int) -> dict[str, Any]:
+def intervals(make: Callable[..., mcdoc.Sample], dist: str, rng: int) -> dict[str, Any]:
     """Give each statistic's interval, from one sample."""
-    sample, point = make(law, rng), LAWS[law][1](special.ndtri(Q))
+    sample, point = make(dist, rng), DISTRIBUTIONS[dist][1](special.ndtri(Q))
     x = sample["x"]
     found = {
         "Mean": x.mean(),
@@ -120,9 +120,11 @@ def intervals(make: Callable[..., mcdoc.Sample], law: str, rng: int) -> dict[str
 
 def cases(hard: bool) -> Iterator[Case]:
     """List the ordinary cases, or the hard ones."""
-    ordinary = [(*row, law) for row in ORDINARY.items() for law in list(LAWS)[:2]]
-    for name, make, law in HARD if hard else ordinary:
-        yield Case(f"{name}; {law}", partial(intervals, make, law), exact(law), RUNS)
+    ordinary = [
+        (*row, dist) for row in ORDINARY.items() for dist in list(DISTRIBUTIONS)[:2]
+    ]
+    for name, make, dist in HARD if hard else ordinary:
+        yield Case(f"{name}; {dist}", partial(intervals, make, dist), exact(dist), RUNS)
 
 
 def main() -> None:

@@ -24,7 +24,7 @@ Function = Callable[[Floats], Floats]
 
 
 class Problem(NamedTuple):
-    """A function of one array, its SciPy law, and a way to the true mean."""
+    """A function of one array, its SciPy distribution, and a way to the true mean."""
 
     function: Function
     inputs: Any
@@ -38,7 +38,7 @@ class Problem(NamedTuple):
 
 
 def normals(count: int) -> Any:
-    """Give the law of so many standard normals."""
+    """Give the distribution of so many standard normals."""
     return stats.norm(np.zeros(count))
 
 
@@ -193,7 +193,7 @@ def queue(customers: int = 20, load: float = 0.8) -> Problem:
         return total / customers
 
     def exact() -> float:
-        """Follow the law of the number that each arrival finds."""
+        """Follow the distribution of the number that each arrival finds."""
         found, total, stays = np.eye(customers + 1)[0], 0.0, load / (1 + load)
         served = np.subtract.outer(counts := np.arange(customers + 1), counts) + 1
         onward = np.where(served >= 0, stays * (1 - stays) ** served, 0)

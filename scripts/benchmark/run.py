@@ -21,7 +21,13 @@ RESULTS = ROOT / "scripts" / "benchmark" / "results.json"
 LIBRARIES = ("NumPy", "SciPy", "Numba", "Dask", "QMCPy", "OpenTURNS")
 DRAWS, REPEATS = 10**8, 3
 TWO_LINE_REPEATS = 9  # its gigabytes of fresh memory make its time vary most
-LAWS = [("uniform",), ("triang", 0.3), ("gamma", 2), ("skewnorm", 3), ("poisson", 4)]
+DISTRIBUTIONS = [
+    ("uniform",),
+    ("triang", 0.3),
+    ("gamma", 2),
+    ("skewnorm", 3),
+    ("poisson", 4),
+]
 
 
 def measure(command: list[str]) -> dict[str, float]:
@@ -69,10 +75,10 @@ def side_by_side(problem: str) -> dict[str, dict[str, float]]:
     }
 
 
-def design_cost(draws: int, *law: str | float) -> float:
+def design_cost(draws: int, *dist: str | float) -> float:
     """Give the time of the slower design, over that of plain draws."""
     plain, *designs = (
-        python("under_design", draws, design, *law, repeats=7)["seconds"]
+        python("under_design", draws, design, *dist, repeats=7)["seconds"]
         for design in ("independent", "antithetic", "sobol")
     )
     return round(max(designs) / plain, 2)
@@ -121,7 +127,8 @@ def main() -> None:
             for job, m in [("register", 10**5), ("drivers", 10**5), ("fan", 10**4)]
         },
         "designs": {
-            str(m): [design_cost(m, *law) for law in LAWS] for m in (10**5, 10**7)
+            str(m): [design_cost(m, *dist) for dist in DISTRIBUTIONS]
+            for m in (10**5, 10**7)
         },
         "asian": asian_call.measure(),
         "rare": rare_events.measure(),

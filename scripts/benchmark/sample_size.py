@@ -1,7 +1,8 @@
 """Measure the error and coverage of the search for a sample size, and of an even grid.
 
 `make coverage` runs this. Every case has an exact power, so the rejections at a size
-are drawn from their binomial law, as `sample_size` would count them. Run i has seed i.
+are drawn from their binomial distribution, as `sample_size` would count them. Run i has
+seed i.
 """
 
 import json

@@ -14,7 +14,7 @@ Answers = dict[str, Any]
 
 
 def sd(values: ArrayLike, chances: ArrayLike) -> float:
-    """Give the standard deviation of a discrete law."""
+    """Give the standard deviation of a discrete distribution."""
     x, p = np.asarray(values), np.asarray(chances)
     return np.sqrt(p @ (x - p @ x) ** 2)
 
@@ -119,17 +119,17 @@ def journey() -> Answers:
 
 
 def benford() -> Answers:
-    law = stats.loguniform(1, 10)
+    dist = stats.loguniform(1, 10)
 
     def clipped(power: int) -> float:
-        return integrate.quad(lambda x: x**power * min(law.pdf(x), 1 / 9), 1, 10)[0]
+        return integrate.quad(lambda x: x**power * min(dist.pdf(x), 1 / 9), 1, 10)[0]
 
     return {
-        "right": law.mean(),
-        "one_draw_sd": law.std(),
-        "low": [law.mean(), clipped(1) / clipped(0)],  # as the envelope falls to M = 1
+        "right": dist.mean(),
+        "one_draw_sd": dist.std(),
+        "low": [dist.mean(), clipped(1) / clipped(0)],  # as the envelope falls to M = 1
         "forwards": stats.uniform.expect(np.log10),
-        "proposals": np.log(10) / 9 * law.mean(),
+        "proposals": np.log(10) / 9 * dist.mean(),
     }
 
 

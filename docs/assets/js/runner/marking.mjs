@@ -1,7 +1,7 @@
 // Mark a student's code by its runs, each with a fresh seed. Their mean shows any bias, and
 // their standard deviation is the real standard error of one run.
 
-import { tValue, zValue } from "../planner/maths/laws.js";
+import { tValue, zValue } from "../planner/maths/distributions.js";
 import { TO_CLEAR, TO_FAIL, studentMargin, summarise } from "./evidence.mjs";
 import { faultOfOneRun } from "./one-run.mjs";
 import { mostDraws } from "./plan.mjs";

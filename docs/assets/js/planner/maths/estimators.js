@@ -3,7 +3,7 @@
 // of that many draws will stay within, with probability `goal.assurance`.
 
 import { limits, margin } from "../../binomial.js";
-import { binomialQuantile, gammaQuantile, tValue, zValue } from "./laws.js";
+import { binomialQuantile, gammaQuantile, tValue, zValue } from "./distributions.js";
 import { moments, sum } from "./moments.js";
 
 const mostKurtosis = (count) => Math.max(25, count / 10);
@@ -28,21 +28,21 @@ function errorOf(values, structure) {
 
 /**
  * Give the effective sample size per draw of some indicators (`flags`). `efficiency` is its estimate,
- * and `worth` is that estimate reduced to allow for its own error.
+ * and `fraction` is that estimate reduced to allow for its own error.
  *
  * In a chain, the indicators' effective sample size is at most that of the `output` that they came
  * from. If there is no other output (`flagsAlone`), the degrees of freedom are at most the effective
  * number of hits, or of misses.
  */
-function worthOf(flags, structure, output, flagsAlone = false) {
-  if (!structure) return { efficiency: 1, worth: 1 };
+function efficiencyOf(flags, structure, output, flagsAlone = false) {
+  if (!structure) return { efficiency: 1, fraction: 1 };
   const { sd, efficiency: own, number } = errorOf(flags, structure);
-  if (!sd) return { efficiency: structure.leastWorth, worth: structure.leastWorth };
+  if (!sd) return { efficiency: structure.minEfficiency, fraction: structure.minEfficiency };
   const efficiency = Math.min(own, structure.isChain ? errorOf(output, structure).efficiency : 1);
   const visits = Math.min(sum(flags), flags.length - sum(flags)) * efficiency;
   const degrees = Math.min(number - 1, structure.isChain && flagsAlone ? visits : Infinity);
   const widening = tValue(0.95, Math.max(degrees, 1)) / zValue(0.95);
-  return { efficiency, worth: Math.max(efficiency / widening ** 2, 1 / flags.length) };
+  return { efficiency, fraction: Math.max(efficiency / widening ** 2, 1 / flags.length) };
 }
 
 /** Bound the ratio of a new run's variance to a pilot's, from their degrees of freedom. */
@@ -79,27 +79,27 @@ export function meanOf(values, structure) {
     return (se * Math.sqrt(variance) * (high - low)) / 2;
   }
 
-  const whyOpen = !se ? "equal" : units < 2 ? "short" : "heavy";
-  return { estimate: mean, effective: n * efficiency, interval, marginAt, whyOpen };
+  const whyUnbounded = !se ? "equal" : units < 2 ? "short" : "heavy";
+  return { estimate: mean, effective: n * efficiency, interval, marginAt, whyUnbounded };
 }
 
 export function proportionOf(values, structure, output) {
   const [n, hits] = [values.length, sum(values)];
   const flagsAlone = output.every((x) => x === 0 || x === 1);
-  const { efficiency, worth } = worthOf(values, structure, output, flagsAlone);
-  const interval = (level) => limits(hits / n, n * worth, level);
+  const { efficiency, fraction } = efficiencyOf(values, structure, output, flagsAlone);
+  const interval = (level) => limits(hits / n, n * fraction, level);
 
   /** Of the proportions that a run of `draws` could plausibly give, find the hardest to estimate. */
   function hardest(draws, { isRelative, assurance }) {
-    const [low, high] = limits(hits / n, worth / (1 / n + 1 / draws), 2 * assurance - 1);
+    const [low, high] = limits(hits / n, fraction / (1 / n + 1 / draws), 2 * assurance - 1);
     return isRelative ? low : Math.min(Math.max(low, 0.5), high);
   }
   function marginAt(draws, goal) {
     const p = hardest(draws, goal);
-    return margin(p, draws * worth, goal.level) / (goal.isRelative ? p : 1);
+    return margin(p, draws * fraction, goal.level) / (goal.isRelative ? p : 1);
   }
   const effective = n * efficiency;
-  return { estimate: hits / n, hits, effective, worth, interval, hardest, marginAt };
+  return { estimate: hits / n, hits, effective, fraction, interval, hardest, marginAt };
 }
 
 export function quantileOf(values, q, structure) {
@@ -112,9 +112,9 @@ export function quantileOf(values, q, structure) {
   // that proportion both with and without the tied values, and use the smaller size.
   const tests = structure ? [(x) => x <= estimate, (x) => x < estimate] : [];
   const sides = tests.map((test) => values.map(test)).filter((flags) => sum(flags) % n);
-  const worths = sides.map((flags) => worthOf(flags, structure, values).worth);
-  const worth = sides.length ? Math.min(...worths) : (structure?.leastWorth ?? 1);
-  const m = Math.max(Math.floor(n * worth), 1);
+  const fractions = sides.map((flags) => efficiencyOf(flags, structure, values).fraction);
+  const fraction = sides.length ? Math.min(...fractions) : (structure?.minEfficiency ?? 1);
+  const m = Math.max(Math.floor(n * fraction), 1);
   const ranks = (level) => [
     Math.floor(((binomialQuantile((1 - level) / 2, m, q) - 0.5) * n) / m + 0.5),
     Math.ceil(((binomialQuantile((1 + level) / 2, m, q) + 0.5) * n) / m + 0.5),
@@ -122,14 +122,14 @@ export function quantileOf(values, q, structure) {
   const interval = (level) => ranks(level).map(at);
 
   function marginAt(draws, { level, assurance }) {
-    if (Math.max(q, 1 - q) ** (draws * worth) > (1 - level) / 2) return Infinity;
+    if (Math.max(q, 1 - q) ** (draws * fraction) > (1 - level) / 2) return Infinity;
     const [first, last] = ranks(0.95);
     // Each gap is about exponential, with mean 1 / (n * density).
     const sparsity = (n * (at(last) - at(first))) / (last - first);
-    const gaps = 2 * zValue(level) * Math.sqrt((draws * q * (1 - q)) / worth) + 1;
-    const degrees = [last - first, gaps].map((count) => 2 * worth * count);
+    const gaps = 2 * zValue(level) * Math.sqrt((draws * q * (1 - q)) / fraction) + 1;
+    const degrees = [last - first, gaps].map((count) => 2 * fraction * count);
     return (allowance(assurance, ...degrees) * sparsity * gaps) / (2 * draws);
   }
 
-  return { estimate, effective: n * worth, interval, marginAt, whyOpen: "sparse", isQuantile: true };
+  return { estimate, effective: n * fraction, interval, marginAt, whyUnbounded: "sparse", isQuantile: true };
 }

@@ -2,7 +2,7 @@
 // exact if rounding errors, here or in SciPy, could have moved n.
 
 import { atMost, bisect, drawsNeeded, isClearCut, least, MAX_DRAWS } from "../../binomial.js";
-import { noncentralAbove, normalAbove, normalScore, tValue, zValue } from "./laws.js";
+import { noncentralAbove, normalAbove, normalScore, tValue, zValue } from "./distributions.js";
 
 export function forProbability(p, error, level) {
   const n = drawsNeeded(p, error, level);

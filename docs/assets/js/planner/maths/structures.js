@@ -2,7 +2,7 @@
 // Each gives the `se`, and the `number`, `skewness` and `kurtosis` of the units behind it.
 
 import { laggedProducts } from "./lags.js";
-import { gammaQuantile } from "./laws.js";
+import { gammaQuantile } from "./distributions.js";
 import { moments, sum } from "./moments.js";
 
 const [SHORT_BATCHES, LONG_BATCHES] = [100, 20];
@@ -74,14 +74,14 @@ function chainError(chains, n) {
   }, errorByTime(chains, n));
 }
 
-/** Give the skewness and kurtosis of `number` units that are made from `worth` independent parts. */
-function units(se, number, { skewness, kurtosis }, worth) {
-  const share = number / Math.max(worth, number);
+/** Give the skewness and kurtosis of `number` units that are made from `size` independent parts. */
+function units(se, number, { skewness, kurtosis }, size) {
+  const share = number / Math.max(size, number);
   return { se, number, skewness: skewness * share ** 0.5, kurtosis: 3 + (kurtosis - 3) * share };
 }
 
 /**
- * Give a function for the `error` of a mean, and `leastWorth`: the effective sample size per row if
+ * Give a function for the `error` of a mean, and `minEfficiency`: the effective sample size per row if
  * each cluster or chain were perfectly correlated. The `labels` count from 0.
  */
 export function structureOf(kind, labels) {
@@ -103,5 +103,5 @@ export function structureOf(kind, labels) {
     return Math.abs(ofRows) > Math.abs(found.skewness) ? { ...found, skewness: ofRows } : found;
   }
   const isChain = kind === "chain";
-  return { error, isChain, leastWorth: isChain ? sizes.length / n : n / squares(sizes) };
+  return { error, isChain, minEfficiency: isChain ? sizes.length / n : n / squares(sizes) };
 }

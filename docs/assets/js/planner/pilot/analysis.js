@@ -83,18 +83,18 @@ function search(result, size, goal) {
 /** Give the cautious plan, the `best` guess and the figures for their formula, or else `whyNot`. */
 export function plan(pilot, question, { error, isRelative }) {
   const { result, size } = analyse(pilot, question);
-  const { hits, worth, hardest, whyOpen } = result;
+  const { hits, fraction, hardest, whyUnbounded } = result;
   const [low, high] = result.interval(0.95);
   if (result.isQuantile && low === high) {
     const [from, to] = result.interval(question.level);
     return { whyNot: from === to ? "enough" : "tied" };
   }
-  if (!hardest && !(low < high && high - low < Infinity)) return { whyNot: whyOpen };
+  if (!hardest && !(low < high && high - low < Infinity)) return { whyNot: whyUnbounded };
   if (isRelative && hits === 0) return { whyNot: "no hits" };
   const goal = { error, isRelative, level: question.level, assurance: CAUTIOUS };
   const found = search(result, size, goal);
   if (found.whyNot) return found;
   const best = search(result, size, { ...goal, assurance: BEST_GUESS }).n;
   const margin = result.marginAt(1e6, goal);
-  return { ...found, best, hits, worth, p: hardest?.(found.n, goal), marginOfOne: 1e3 * margin };
+  return { ...found, best, hits, fraction, p: hardest?.(found.n, goal), marginOfOne: 1e3 * margin };
 }

@@ -3,7 +3,7 @@
 import { margin } from "../../binomial.js";
 import { Problem } from "../../forms.js";
 import { rounded } from "../../numbers.js";
-import { zValue } from "../maths/laws.js";
+import { zValue } from "../maths/distributions.js";
 import { errorPicture } from "../pictures.js";
 import * as mean from "../questions/mean.js";
 import * as probability from "../questions/probability.js";
@@ -28,8 +28,8 @@ export function refusal(fields, whyNot, name) {
   return new Problem(fields.pilot_kind, `${fault} Choose an absolute error, or run a larger pilot.`);
 }
 
-export function explainShare({ n, p, hits, worth }, size, { error, isRelative, level }) {
-  const [goal, cost] = [isRelative ? error * p : error, 1 / worth];
+export function explainShare({ n, p, hits, fraction }, size, { error, isRelative, level }) {
+  const [goal, cost] = [isRelative ? error * p : error, 1 / fraction];
   const formula = probability.formulaFor(p, goal, level);
   formula.key +=
     ` Of the values of θ that are plausible given the pilot, ${rounded(p)} needs the largest N.`;
@@ -41,7 +41,7 @@ export function explainShare({ n, p, hits, worth }, size, { error, isRelative, l
       " The design effect, deff, is the number of your dependent draws that give the precision of " +
       "one independent draw.";
   }
-  const efficiency = cost > 1 ? `, efficiency=${worth}` : "";
+  const efficiency = cost > 1 ? `, efficiency=${fraction}` : "";
   return {
     picture: errorPicture(n, (draws) => margin(p, draws / cost, level), goal),
     formula,

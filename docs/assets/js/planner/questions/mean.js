@@ -2,7 +2,7 @@
 
 import { parse, rounded } from "../../numbers.js";
 import { confirmAbsolute, POSITIVE, read, SHARE, withinLimit } from "../fields.js";
-import { zValue } from "../maths/laws.js";
+import { zValue } from "../maths/distributions.js";
 import { forMean, forStandardError } from "../maths/planning.js";
 import { errorPicture } from "../pictures.js";
 import { percent, typed, worked } from "../words.js";

@@ -3,7 +3,7 @@
 import { Problem } from "../../forms.js";
 import { rounded, whole } from "../../numbers.js";
 import { ANY, confirmPercent, POSITIVE, read, SHARE, withinLimit } from "../fields.js";
-import { zValue } from "../maths/laws.js";
+import { zValue } from "../maths/distributions.js";
 import { inBackground } from "../pilot/background.js";
 import { explainNumber, explainShare, refusal } from "../pilot/plans.js";
 import { showRun } from "../pilot/running.js";

@@ -4,7 +4,7 @@ import { margin } from "../../binomial.js";
 import { Problem } from "../../forms.js";
 import { rounded } from "../../numbers.js";
 import { confirmAbsolute, RATE, read, SHARE, withinLimit } from "../fields.js";
-import { zValue } from "../maths/laws.js";
+import { zValue } from "../maths/distributions.js";
 import { forProbability } from "../maths/planning.js";
 import { errorPicture } from "../pictures.js";
 import { percent, typed, worked } from "../words.js";
