@@ -160,14 +160,11 @@ def convergence(
 
     Examples
     --------
-    This prints each checkpoint's ``resolution``, which is the step between possible
-    estimates: 1/10 after 10 draws, and 1/1,000 after 1,000.
-
     >>> import mcdoc
     >>> from scipy import stats
     >>> run = mcdoc.convergence(lambda x: x > 1, stats.norm(), draws=[10, 1000], rng=1)
-    >>> print([step.resolution for step in run])
-    [0.1, 0.001]
+    >>> print([step.estimate for step in run])
+    [0.4, 0.154]
     """
     model, source = model_of("event", event, inputs, given), as_source(inputs)
     stops = _checks.rising_counts("draws", draws)

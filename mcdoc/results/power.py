@@ -41,16 +41,12 @@ class SampleSize(Estimate):
 
     Examples
     --------
-    This prints the number of trials, and the number that failed. There are fewer trials
-    than ``repeats``, because some repeats are kept for checking your function. The
-    sample size itself is ``found.estimate``.
-
     >>> import mcdoc
     >>> def z_test(rng, n):
     ...     return rng.normal(0.25, 1, n).mean() * n**0.5 > 1.96
     >>> found = mcdoc.sample_size(z_test, n=(3, 2000), repeats=1000, rng=1)
-    >>> print(found.draws, found.failed)
-    965 0
+    >>> print(found.estimate, found.interval())
+    119 Interval(low=112, high=130)
     """
 
     power: float
