@@ -27,7 +27,7 @@ LANGUAGES = (
     *("bash", "markdown", "sql", "text", "yaml"),
 )
 ALT = "The figure that this code draws"
-DESKTOP_ONLY = "Run this in your own R: it needs a package that this page's R lacks."
+DESKTOP_ONLY = "This example needs an R package, so it has no Run button. Run it in R."
 
 # The API pages show the docstrings' examples, so the build runs those too.
 DOCSTRINGS = """

@@ -89,7 +89,7 @@ def command(pip: str, extras: str = "") -> str:
 
 def install(pip: str, extras: str = "") -> str:
     """Write the command for a notebook, with a comment if it needs a saved wheel."""
-    advice = '# First save the wheel from "Start with mcdoc" in this folder.\n'
+    advice = '# First save the wheel in this folder. "Start with mcdoc" links to it.\n'
     return ("" if wheel_address() else advice) + command(pip, extras)
 
 

@@ -533,7 +533,7 @@ def test_the_controls_correct_what_was_read(empty_pilot):
     rows = ["0;9;a", "1.500;3;a", "1.250;1;b", "2.125;4;a", "1.750;1;c", "3.5;6;d"]
     page.locator("textarea").fill("\n".join(rows))
     page.get_by_label("Column of results").select_option("column 1")
-    page.get_by_label("It has a heading").check()
+    page.get_by_label("The table has a heading").check()
     expect(receipt).to_contain_text("5 values of “0”, from 1.25 to 3.5")
     expect(about_clusters).to_be_visible()
     page.get_by_label("Rows to use").fill("2-5")
