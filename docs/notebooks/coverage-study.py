@@ -71,7 +71,8 @@ scenarios = {"n": [15, 50], "risk": [0.1, 0.3]}
 # ## Choose N
 #
 # N is the number of replicates in each scenario. We want to notice if a "95%" interval
-# has a coverage of only 93%, and `draws_to_detect` gives the N for that.
+# has a coverage of only 93%, and `draws_to_detect` gives an N that has a 90% chance of
+# detecting that shortfall.
 #
 # `study` runs the replicates of every scenario, and returns a table with a row for each
 # fit. We time a short pilot study, to see whether we can afford N replicates. If we
@@ -176,8 +177,8 @@ plt.show()
 #
 # Both methods analysed the same data sets, so we compare them data set by data set,
 # wherever both worked. Each difference is "add half" minus "usual". It need not match
-# the difference between two rows above, because each of those rows uses every data set
-# on which its own method worked.
+# the difference between the methods' rows in the previous table, because each of those
+# rows uses every data set on which its own method worked.
 
 # %%
 differences = summary[
@@ -195,9 +196,9 @@ print(mcdoc.report(differences.query("method != 'usual'")).to_string(index=False
 #
 # A zip plot draws each replicate's confidence interval as a horizontal line. The lines
 # are sorted by how many standard errors the estimate is from the true value, so the
-# intervals that miss are at the top. If most of the misses are on one side, the
-# intervals tend to lie too far to that side. This plot shows the usual method in the
-# scenario with the smallest groups and the highest risk.
+# intervals that miss are at the top. Look at whether they miss equally often on each
+# side of the true value, which the coverage alone does not show. This plot shows the
+# usual method in the scenario with the smallest groups and the highest risk.
 
 # %%
 n, risk = min(extended["n"]), max(extended["risk"])
