@@ -54,12 +54,12 @@ def performance(
         may come from `mcdoc.study`, or from another program, such as R or Stata.
     truth : float or str, optional
         The true value of the quantity being estimated, or the name of a column that
-        holds it. Without `truth`, the only measures are the mean of the `estimate`
-        column and the power of a test.
+        holds it. Without `truth`, you get only the power if the table has a `p` or
+        `reject` column, and otherwise only the mean of the estimates.
     estimate : str, optional
         The column of estimates, or of any other outcome that you want to average. The
-        default is ``"estimate"``. Without `truth`, a table with a `p` or `reject`
-        column gives only the power. To get the mean estimate too, name its column here.
+        default is ``"estimate"``. To get both the mean and the power without `truth`,
+        pass this argument explicitly, as in ``estimate="estimate"``.
     se : str or None
         The column of standard errors that the method reports. If there is no such
         column, the measures that need it are left out.
@@ -79,17 +79,18 @@ def performance(
         interval does not contain this value. For a ratio, pass 1.
     method : str or sequence of str
         The column that names the method. A table with no ``method`` column has one
-        method, called ``"all"``. To compare the levels of a factor, name that factor
-        here. If you name several columns, each method is a tuple of their values, such
-        as ``(3, 1.0)``.
+        method, called ``"all"``. To treat each value of a factor as a method, name that
+        factor here. If you name several columns, as in ``["degree", "penalty"]``, each
+        method is a tuple of their values, such as ``(3, 1.0)``.
     replicate : str or None
         The column that numbers the simulated data sets. It is needed to pair the
         methods for `reference`, and to notice a missing row.
     by : str or sequence of str, optional
         The columns that define a scenario. For a table from `mcdoc.study`, the default
-        is every factor that varies. If `method` names a factor, the default leaves out
-        any factor that has just one value for each method, such as a tuning constant.
-        A table read from a file does not record its factors, so list them here.
+        is every factor that varies. A table read from a file does not record its
+        factors, so list them here. If `method` names a factor, the default leaves out
+        that factor and any other that it determines. For example, if each method always
+        runs with its own ``penalty``, then ``penalty`` does not define a scenario.
     reference : optional
         The name of a method with which to compare the others, on the same data sets.
         This adds the paired comparisons that are listed in the notes below.
@@ -134,10 +135,10 @@ def performance(
       ``power_difference``. Each difference is this method minus the reference.
 
     **A fit has failed** if it lacks an estimate, standard error, limit or p-value that
-    the same method reports in other rows. A missing row also counts as a failed fit, if
-    other methods have a row for that replicate. But a method may have been run on fewer
-    replicates than the others. So if its rows in a scenario end at replicate 499, say,
-    the replicates from 500 on do not count as failures.
+    the same method reports in other rows. A gap in a method's rows also counts as a
+    failed fit, if other methods have a row for that replicate. Replicates after the
+    method's last row in a scenario do not count as failures, because the method may
+    have been run on fewer replicates than the others.
 
     Power counts a failed fit as not rejecting. The other measures use only the fits
     that worked. For coverage, and for the mean of an outcome that is 0 or 1, the

@@ -35,17 +35,17 @@ def report(summary: pd.DataFrame, across: str | None = None) -> pd.DataFrame:
         The table that `mcdoc.performance` returned, or a selection of its rows.
     across : str, optional
         By default, each measure has a column. Pass ``"method"`` to give each method a
-        column instead, or a factor's name to give each of its values a column. These
-        columns keep the order that they had in the study's table. The rows are then
+        column instead, or a factor's name to give each of its values a column. The
+        methods or values keep their order from the study's table. The rows are then
         grouped by measure, and each group is rounded to suit its smallest MCSE.
 
     Returns
     -------
     pandas.DataFrame
         By default, a row for each scenario and method. The columns are the factors,
-        ``method``, and a column of text for each measure. With `across`, the columns
-        are ``Measure``, the factors and ``method``, but the column named in `across` is
-        replaced by a column of text for each of its values.
+        ``method``, and a column of text for each measure. With ``across="method"``, the
+        columns are ``Measure``, the factors, and a column of text for each method. If
+        `across` names a factor, that factor and ``method`` swap roles.
 
         If any fit failed, ``Failed`` gives the number of failed fits for each scenario
         and method. Where that number differs between measures, it is the largest.
