@@ -1,4 +1,4 @@
-"""What is kept of a chunk's values. Each is made by ``of``, and merged by ``+``."""
+"""Summaries of a chunk of draws, which merge with ``+`` into a run's summary."""
 
 import math
 from collections.abc import Mapping

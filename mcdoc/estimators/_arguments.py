@@ -1,4 +1,4 @@
-"""The arguments that the calls share, and which of them may go together."""
+"""The arguments that the estimators share, and which of them may go together."""
 
 import inspect
 from functools import partial

@@ -1,4 +1,4 @@
-"""How to place the draws: a plain description, and the functions that follow it."""
+"""The sampling designs, such as antithetic pairs, and how each makes its draws."""
 
 import math
 from collections.abc import Callable, Iterator

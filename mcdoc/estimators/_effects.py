@@ -1,4 +1,4 @@
-"""Find what each rare input does to each output, by making its outcome happen.
+"""Force each input's rare outcome to happen, and measure how each output changes.
 
 An input's distribution says how rare its outcome is. Only the model can say whether
 that matters, and whether one variable of an array outweighs the others.

@@ -1,4 +1,4 @@
-"""A proposal's support must not end inside the event."""
+"""Check that a proposal's support does not leave out part of the event."""
 
 import math
 from itertools import product

@@ -1,4 +1,4 @@
-"""Estimate a rare probability: draw where the event is, and weigh each hit."""
+"""Estimate a rare event's probability by importance sampling, from your proposal."""
 
 from typing import Any
 

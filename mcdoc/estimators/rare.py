@@ -1,4 +1,4 @@
-"""Estimate a rare probability with no proposal: search for failures, then weigh them.
+"""Estimate a rare failure's probability: find failures, then sample around them.
 
 The *search* is subset simulation. The *sample* is the importance sampling after it.
 """

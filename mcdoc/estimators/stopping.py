@@ -1,4 +1,4 @@
-"""Draw until an estimate is precise enough, and so choose the number of draws."""
+"""Keep drawing until an estimate is precise enough."""
 
 from collections.abc import Mapping
 from functools import partial

@@ -1,4 +1,4 @@
-"""Facts that the inputs' distributions declare, and that the draws may not show.
+"""What the inputs' distributions say about rare outcomes and heavy tails.
 
 A run can miss a rare outcome, or the far end of a heavy tail, and still look precise.
 The distributions reveal that danger in advance. A user's own sampler function has no

@@ -1,4 +1,4 @@
-"""Two distributions that SciPy lacks: a three-point estimate, and a column of data."""
+"""Two distributions that SciPy lacks: PERT, and the empirical distribution of data."""
 
 from dataclasses import dataclass
 from typing import Any

@@ -25,8 +25,8 @@ def robbins(k: float, n: float, alpha: float = 0.05) -> Limits:
     Binomial(k; n, p) is the probability of exactly k hits. The reciprocal of the left
     side is a likelihood ratio: the likelihood averaged over a uniform prior, divided by
     the likelihood at p. At the true p this ratio is a martingale: its expected next
-    value is its current value. So the probability that it ever reaches 1 / alpha is at
-    most alpha.
+    value is its current value. By Ville's inequality, the probability that it ever
+    reaches 1 / alpha is at most alpha.
 
     Robbins (1970), Annals of Mathematical Statistics 41, 1397-1409.
 

@@ -79,9 +79,9 @@ def chain_error(*chains: ArrayLike) -> tuple[float, float]:
         se² = variance × time / n,  where time is the autocorrelation time
 
     Pass each chain as a separate array. In the formula, the variance is that of all n
-    values. Returns ``(se, count)``: the standard error, and the effective number of
-    independent batches of values that it is estimated from. For a confidence interval,
-    use Student's t with ``count - 1`` degrees of freedom.
+    values. Returns ``(se, count)``. The standard error se is about as reliable as one
+    estimated from `count` independent values. So for a confidence interval, use
+    Student's t with ``count - 1`` degrees of freedom.
 
     The autocorrelation time is underestimated if noise hides a slowly changing part of
     the values, or if several chains are interleaved in one array. So the standard error

@@ -30,15 +30,15 @@ def dependent_lag(values: ArrayLike, alpha: float = 1e-4) -> int:
         P(S >= s) <= exp(-v h(b s / v) / b²),  where h(u) = (1 + u) log(1 + u) - u
 
     Use it to check that values are independent before you treat them so. Pass them in
-    the order in which they were made. A result of k means that values about k places
-    apart are correlated: k is the lag. If the values are independent, `alpha` is the
-    allowed probability of a false alarm, that is, of any result but 0.
+    the order in which they were made. The result is the first significant lag k that is
+    found: values about k places apart are correlated. If the values are independent,
+    `alpha` is the allowed probability of a false alarm, that is, of any result but 0.
 
     The values are replaced by their standardised ranks z. At lag k, S is the sum of the
     products z(i) z(i + k), and s is its observed value. The number of products is v,
     and b is an upper bound on one product. The formula is Bennett's inequality, and its
-    right side serves as the p-value for that lag. It behaves like a normal tail for
-    continuous values, and like a Poisson tail for the indicator of a rare event.
+    right side serves as the p-value for that lag. This bound behaves like a normal tail
+    for continuous values, and like a Poisson tail for the indicator of a rare event.
 
     Every lag is tested. The tests are then repeated on the means of longer and longer
     batches, which reveal weak but long-lasting dependence. `alpha` is divided among the

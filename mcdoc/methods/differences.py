@@ -43,10 +43,10 @@ def tango_interval(
     `only_b` counts the reverse. Returns ``(low, high)``, the range of d that satisfies
     the inequality, at the confidence level 1 - `alpha`.
 
-    Count a pair as 1 if only a happened, -1 if only b happened, and otherwise 0. V(d)
-    is the maximum likelihood estimate of that count's variance, given d. The correction
-    is (1 + (only_a + only_b) / n) / 2, and z is the standard normal's 1 - alpha/2
-    quantile.
+    Each pair has a difference: 1 if only a happened, -1 if only b happened, and
+    otherwise 0. V(d) is the maximum likelihood estimate of that difference's variance,
+    given that its mean is d. The correction is (1 + (only_a + only_b) / n) / 2, and z
+    is the standard normal's 1 - alpha/2 quantile.
 
     This is Tango's score interval, with a continuity correction. It has a positive
     width even if a and b never disagree. The correction keeps the coverage at the

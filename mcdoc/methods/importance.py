@@ -18,13 +18,14 @@ def importance_estimate(
 
         the mean of w = I(X) f(X) / g(X),  for X drawn from g
 
-    Each argument has one entry for each draw X. `hits` is the indicator I(X), which is
-    true if the event happened. `log_target` is log f(X), and `log_proposal` is log
-    g(X).
+    Each argument has one entry for each draw X. `hits` is the indicator I(X), a boolean
+    that is true if the event happened. `log_target` is log f(X), and `log_proposal` is
+    log g(X).
 
     Returns the estimate and its standard error. The standard error is meaningful only
-    if the weights w have a finite variance, so pass the hits' log weights to
-    `pareto_shape`, and check that its result is below 1/2.
+    if the weights w have a finite variance. To check that, pass
+    ``(log_target - log_proposal)[hits]`` to `pareto_shape`, whose result should be
+    below 1/2.
 
     Kahn and Marshall (1953), Journal of the Operations Research Society of America 1,
     263-278.

@@ -62,7 +62,7 @@ def sobol_points(
 
         x = L s + d,  in binary digits and modulo 2
 
-        u = x + e / n,  where e is uniform on (-1, 1) and n is the number of points
+        u = x + e / n,  where e is uniform on (-1, 1)
 
     A scramble is one randomised copy of the Sobol points. Estimate a mean from each of
     several scrambles, and take the standard error from the spread of those estimates.
@@ -77,13 +77,15 @@ def sobol_points(
 
     Returns an array with a row for each point, one scramble after another.
 
-    In the formulas, s holds the binary digits of one coordinate of a Sobol point, x is
-    that coordinate after scrambling, and u is the coordinate that is returned. Each
+    The first formula scrambles one coordinate of a Sobol point, from s to x. Each
     scramble has its own random digits d, and its own random lower triangular matrix L
-    with ones on the diagonal. Each x is then jittered by up to 1/n, and reflected at 0
-    and 1 so that it stays uniform. The jitter matters if the function that you average
-    has a jump near a multiple of 1/n. Without it, every scramble could miss the jump,
-    and the spread of the estimates would understate the error.
+    with ones on the diagonal.
+
+    The second formula jitters x by up to 1/n, where n is ``start + size`` rounded up to
+    a power of two. The result u is reflected at 0 and 1 so that it stays uniform, and
+    is returned. The jitter matters if the function that you average has a jump near a
+    multiple of 1/n. Without it, every scramble could miss the jump, and the spread of
+    the estimates would understate the error.
 
     Matoušek (1998), Journal of Complexity 14, 527-556.
 
@@ -150,15 +152,15 @@ def learn_axes(
 
         E f(Z) = c + E[w (f(A Z') - c)],  where w = s exp((Z₁² - Z'₁²) / 2)
 
-    Sobol points are spread more evenly than random points, especially in their first
-    coordinates. A short pilot run looks for a rotation that gives those coordinates
-    most of the function's variation.
+    Sobol points are most evenly spread in their first coordinates. So a short pilot run
+    looks for a rotation after which the function depends mostly on those coordinates.
 
-    Z is a vector of standard normals, and A is a rotation matrix. Z' is Z with its
-    first coordinate multiplied by a scale factor s, which puts more points in the
-    tails. The importance weight w corrects for that. The identity holds for every A, s
-    and constant c, so an estimate from fresh points is unbiased whatever is chosen
-    here.
+    The formula rewrites the mean of f(Z), where Z is a vector of standard normals with
+    first coordinate Z₁. The pilot chooses the rotation matrix A, the scale factor s and
+    the constant c. Z' is Z with Z₁ multiplied by s, which puts more points in the
+    tails, and the importance weight w corrects for that. Subtracting c reduces the
+    noise that w adds. The formula holds for every A, s and c, so an estimate from fresh
+    points is unbiased whatever the pilot chooses.
 
     - `function` is f. It takes an array with a row of standard normals for each draw,
       and returns a value for each draw, or a column for each of several outputs.
@@ -175,7 +177,8 @@ def learn_axes(
     The pilot compares up to four choices of A on small sets of Sobol points, and the
     name says which it chose:
 
-    - ``"inputs"``: the inputs' own axes, sorted by their effect if that clearly helps;
+    - ``"inputs"``: no rotation, except to put the most influential inputs first if that
+      clearly helps;
     - ``"gradients"``: the principal directions of the function's gradients;
     - ``"slope"``: the direction of the regression slope, which suits a function with
       jumps;

@@ -18,10 +18,11 @@ def two_stage_size(hits: int, draws: int, error: float, alpha: float = 0.05) -> 
         the smallest n with high(n p, n) - p <= error
 
     `hits` and `draws` are the counts from a pilot run. With no pilot, pass 0 for both.
-    In the formula, high(k, n) is the upper Clopper-Pearson limit for k hits in n draws,
-    at the confidence level 1 - `alpha`. A probability needs more draws the nearer it is
-    to 1/2. So p is the value nearest to 1/2 in the pilot's 90% confidence interval. By
-    symmetry, a p above 1/2 is replaced by 1 - p.
+
+    In the formula, p is the worst case in the pilot's 90% confidence interval: the
+    value nearest to 1/2, which needs the most draws. By symmetry, a p above 1/2 is
+    replaced by 1 - p. The function high(k, n) is the upper Clopper-Pearson limit for k
+    hits in n draws, at the confidence level 1 - `alpha`.
 
     Estimate the probability from the fresh draws alone. Their number is fixed before
     they start, so their confidence interval is valid.
@@ -48,11 +49,11 @@ def gamma_bernoulli(
 
         estimate = (hits - 1) / R,  where R sums one standard exponential for each draw
 
-    With ``error=0.01``, the estimate is within 1% of the true probability, at the
-    confidence level 1 - alpha. First choose alpha, and get `hits` from
+    First choose a confidence level 1 - alpha, and get `hits` from
     ``hits_needed(error, alpha)``. Simulate until that many hits have occurred, and pass
     the number of `draws` that it took. `rng` is a NumPy generator, which is used to
-    draw R. Returns ``(estimate, low, high)``.
+    draw R. Returns ``(estimate, low, high)``. With ``error=0.01``, the estimate is
+    within 1% of the true probability, at the confidence level that you chose.
 
     For any true probability p, the product p R has a Gamma(hits) distribution. So the
     distribution of the relative error does not depend on p, and the same number of hits

@@ -30,10 +30,11 @@ def subset_simulation(
     starting points, as rows of independent standard normals, and `rng` is a NumPy
     generator. Returns the estimate, with no standard error.
 
-    Each level b is the 10th percentile of M among the current points, so each
-    conditional probability is about 0.1. The points with M < b start Markov chains,
-    which accept only moves that keep M < b. The chains' states become the next level's
-    points, so each level has about as many points as `z` has rows.
+    Each threshold b, called a level, is the 10th percentile of M among the current
+    points. So each conditional probability is about 0.1. Each point with M < b starts a
+    Markov chain of 10 steps, which accepts only moves that keep M < b. The chains'
+    states replace the current points, and set the next level. This repeats until the
+    level reaches 0.
 
     Au and Beck (2001), Probabilistic Engineering Mechanics 16, 263-277. The chains'
     moves are from Papaioannou, Betz, Zwirglmaier and Straub (2015), the same journal,

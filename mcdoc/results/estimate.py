@@ -1,4 +1,4 @@
-"""What every result shares: one interval, one plan and one printer."""
+"""The base class of results: a confidence interval, the draws needed, and printing."""
 
 import math
 from collections.abc import Callable

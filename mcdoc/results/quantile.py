@@ -1,4 +1,4 @@
-"""An estimated quantile, from all the values."""
+"""An estimated quantile, with the sorted values that it comes from."""
 
 import math
 from dataclasses import KW_ONLY, InitVar, dataclass

@@ -1,4 +1,4 @@
-"""A table of draws, which answers every question about its outputs."""
+"""`Sample`: a table of draws, with methods that estimate its outputs' statistics."""
 
 from collections import ChainMap
 from collections.abc import Callable, Hashable, Mapping, Sequence

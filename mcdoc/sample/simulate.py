@@ -1,4 +1,4 @@
-"""Make draws and keep them all, inputs and outputs, for any question afterwards."""
+"""Make draws, and keep all their inputs and outputs in a `Sample`."""
 
 from functools import partial
 from typing import Any

@@ -1,4 +1,4 @@
-"""Resume a study from its store, check that the model is the same, and add rows."""
+"""Resume a study from its saved file, check the model is unchanged, and add rows."""
 
 import sqlite3
 from collections import deque

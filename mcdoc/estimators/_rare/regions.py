@@ -1,4 +1,4 @@
-"""Find the failure regions, and a first proposal that covers every failure so far.
+"""Find the failure regions, and a first proposal that draws near each known failure.
 
 A region's *design point* is its failing point nearest the origin. A failing point is
 *covered* if its importance weight is moderate, so that the proposal draws near it often

@@ -1,4 +1,4 @@
-"""Evaluate a margin within a budget, and follow it down by subset simulation.
+"""Search for failures by subset simulation, within a budget of evaluations.
 
 Points on one chain are correlated, but points that descend from different first points
 are not. So the first points are split into *batches*, which give an estimate each.
