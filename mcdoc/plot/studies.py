@@ -30,12 +30,12 @@ def zip_plot(
 ) -> Axes:
     """Plot every confidence interval from one method in a simulation study: a zip plot.
 
-    Use it to see why a method's coverage is wrong. Each replicate's interval is a
-    horizontal line, shifted so that the true value is at 0. Intervals that contain the
-    true value are at the bottom, and those that miss it are at the top, in another
-    colour. So the colour changes at a height equal to the coverage, which should be
-    near the dashed line at `level`. Misses that are mostly on one side suggest bias or
-    skewness.
+    Use it to see why a method's coverage is wrong. Each interval is a horizontal line,
+    shifted so that the true value is at 0. The lines are stacked on an axis from 0 to
+    100%. Intervals that contain the true value are at the bottom, and those that miss
+    it are at the top, in another colour. So the colour changes at a height equal to the
+    coverage, which should be near the dashed line at `level`. Misses that are mostly on
+    one side suggest bias or skewness.
 
     From bottom to top, the intervals are in order of increasing *scaled error*. This is
     the distance from the estimate to the true value, divided by the distance from the
@@ -136,11 +136,11 @@ def performance(
     in the same order as in the table. The plot takes the first of these layouts that
     applies:
 
-    1. **Curves** against a numeric factor, with a curve for each method and each value
-       of the other factor, if any. This layout is for power in a study of one or two
-       factors. It is also for any measure in a study of two factors and more than 12
-       scenarios. It needs at least 3 points on the horizontal axis, and at most 12
-       curves.
+    1. **Curves**, if the measure is power and there are one or two factors. Other
+       measures get curves if there are two factors and more than 12 scenarios. The
+       horizontal axis is a numeric factor, which must have at least 3 values. Each
+       combination of a method and a value of the second factor gets a curve. If that
+       would make more than 12 curves, this layout is not used.
     2. **A row for each scenario**, if there are at most 12 scenarios.
     3. **A nested-loop plot.** The scenarios run from left to right. Below the results,
        a stepped line for each factor shows its value in each scenario.
