@@ -57,17 +57,18 @@ def expectation(
         - ``"sobol"`` spreads the draws evenly, with scrambled Sobol points. The
           standard error comes from several independent sets of points, called
           scrambles.
-        - ``"auto"`` spends about an eighth of the draws on a pilot run, and never more
-          than a quarter. The pilot chooses how to rotate and scale the Sobol points, so
-          that they are most even in the directions that matter to your function. There
-          is a pilot only if `draws` is at least 8,192, or more with many inputs.
-          Otherwise plain Sobol points are used, and the printed result says so.
+        - ``"auto"`` uses a pilot run to learn which combinations of the inputs matter
+          most. It then rotates and scales the Sobol points to cover those combinations
+          most evenly. The pilot takes about an eighth of the draws, and at most a
+          quarter. It needs `draws` to be at least 8,192, and that minimum is higher
+          with many inputs. A shorter run uses plain Sobol points, and the printed
+          result says so.
 
         Every design but the first needs inputs that are univariate distributions or
         multivariate normals. Those designs cannot use a sampler of your own.
     control : tuple, or list of tuples, optional
-        A control variate, as ``(function, mean)``. That is another function of the same
-        inputs, which is correlated with `function` and whose exact mean you know. The
+        A control variate, as a pair ``(g, exact mean of g)``. Here ``g`` is a second
+        function of the same inputs, whose values are correlated with `function`'s. The
         estimate is corrected by subtracting b × (the control's average in the run − its
         exact mean). The slope b is fitted by regression in a small pilot run, which
         counts towards `draws`.
@@ -84,10 +85,11 @@ def expectation(
     check : bool
         Check your code for common mistakes before the run, as for `probability`.
 
-        An input may have an outcome so rare that the run could miss it. The confidence
-        interval for a mean that depends on that outcome is then unbounded. The check
-        tries the outcome in your function, to find which outputs depend on it. With
-        ``check=False``, every output is assumed to depend on it.
+        An input may have a rare outcome, such as a `mcdoc.risk` with a chance of one in
+        a million. If the run is short enough to miss that outcome, each output that it
+        affects gets an unbounded confidence interval for its mean. The check finds
+        those outputs by calling your function with the rare outcome. With
+        ``check=False``, every output is assumed to be affected.
 
     Returns
     -------

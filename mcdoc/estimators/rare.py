@@ -43,20 +43,21 @@ class Searched(Estimate):
 
     - If the weights are unreliable, or give a much lower estimate than the search did,
       the interval is widened to include the search's interval.
-    - If the run saw failures that the estimate may not account for, the upper limit is
-      1.
+    - If the run saw failures in a place that the draws used for the estimate hardly
+      ever reach, the estimate may be too low. The upper limit is then 1.
     - If no failure was found, the standard error is NaN.
 
     Attributes
     ----------
     regions : tuple
-        The failure regions that were found, largest first. A region's ``share`` is
-        roughly its proportion of the probability. Its ``inputs`` are its most likely
-        failing inputs, in a dict if the inputs have names. Reliability analysis calls
-        them the *design point*: the failing point that is nearest the origin, once the
-        inputs are transformed to independent standard normals.
+        The failure regions that were found, most probable first. A region's ``share``
+        is roughly its proportion of the probability. Its ``inputs`` are the input
+        values at its most likely point, in a dict if the inputs have names. Reliability
+        analysis calls that point the *design point*. It is the region's nearest point
+        to the origin, once the inputs are transformed to independent standard normals.
     draws : int
-        The number of evaluations of your limit-state function, `margin`.
+        The number of evaluations of `margin`, your function that is negative at a
+        failure.
     """
 
     search: Search

@@ -40,8 +40,8 @@ def probability_within(
     hold:
 
     - The confidence interval contains the true probability.
-    - The estimate is within your error of the true probability. This part applies only
-      if the run reached that target before `max_draws` stopped it.
+    - The estimate is within the error that you asked for. This part does not apply if
+      `max_draws` cuts the run short.
 
     Parameters
     ----------
@@ -131,9 +131,11 @@ def expectation_within(
 
     - All its values are equal.
     - A few extreme values make most of the variance.
-    - An input has a rare outcome that the run is too short to have seen.
+    - The run is short enough to miss a rare outcome of an input, such as a `mcdoc.risk`
+      with a chance of one in a million.
     - A search has found a *spike*: an output value far beyond any in the run. The
-      search tries input values that lie between those of two random draws.
+      search bisects between pairs of random draws, towards the output's sharpest
+      change.
 
     Parameters
     ----------
@@ -156,9 +158,9 @@ def expectation_within(
     min_draws : int
         The number of draws to make before the interval is first checked, at least 5.
         For a slow simulator, use 10 if its output is roughly normal, and 30 or more if
-        its output is skewed. A run that short will miss any rare value. With a slow
-        simulator, also pass ``check=False``, since the checks would add about 40 runs
-        of the simulator.
+        its output is skewed. So few draws are likely to miss any rare value. With a
+        slow simulator, also pass ``check=False``, since the checks would cost about 40
+        more draws.
     max_draws : int
         Stop here even if the target has not been reached. The result then says so.
     design : str
@@ -167,8 +169,8 @@ def expectation_within(
         ``"auto"`` starts with plain Sobol points. It spends draws on a pilot run only
         if it forecasts that the target needs many more draws.
     control : tuple, or list of tuples, optional
-        A control variate, as ``(function, its exact mean)``. It is as for
-        `expectation`.
+        A control variate, as a pair ``(g, exact mean of g)``, where ``g`` is a second
+        function of the inputs. See `expectation`.
     given : callable, optional
         A condition, such as ``lambda x: x > 0``. Only the draws that meet the condition
         are used, which gives a conditional mean. It cannot be combined with a `design`

@@ -109,8 +109,8 @@ class Estimate(_SharedFields):
         anytime : bool
             Give a wider interval that stays valid if you compute it again and again as
             draws or clusters are added, and stop whenever you like. Its coverage is
-            guaranteed for a proportion of independent draws, and approximate for a mean
-            or a difference.
+            guaranteed for a probability estimated from independent draws, and
+            approximate for a mean or a difference.
         """
         level = self.level if level is None else level
         _checks.choice("anytime", anytime, (True, False))
@@ -142,7 +142,7 @@ class Estimate(_SharedFields):
         """Find how many draws a new run needs, using this run as a pilot.
 
         The answer is the total to pass as `draws`, and not the number of extra draws.
-        If the rows come in clusters, the answer is a number of rows, and assumes that
+        If the draws come in clusters, the answer still counts draws, and assumes that
         you add more clusters of the same sizes. For a difference of two independent
         sets, the answer is the total for both sets, to be split in the same ratio as in
         this run.

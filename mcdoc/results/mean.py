@@ -26,8 +26,8 @@ class Mean(Estimate):
     variance : float
         The variance of a single value of the function, with divisor ``draws - 1``.
     efficiency : float
-        The effective sample size, `effective_draws`, divided by `draws`. It is 1 for
-        independent draws, above 1 with a good design or control variate, and below 1
+        How many independent draws each draw is equivalent to: `effective_draws` divided
+        by `draws`. It is above 1 if a `design` or a control variate helps, and below 1
         for clusters or chains.
     """
 
@@ -53,13 +53,13 @@ class Mean(Estimate):
     def effective_draws(self) -> float:
         """The effective sample size.
 
-        That is the number of independent draws that would give this standard error. The
-        printed result can show a smaller effective sample size: the number of
-        independent draws that would give a confidence interval of this width.
+        That is the number of independent draws that would give this standard error.
 
-        The two differ when the standard error is estimated from only a few groups of
-        draws, since that widens the interval. The groups may be clusters, sets of Sobol
-        points, or stretches of a chain.
+        The printed result instead shows the number of independent draws that would give
+        a confidence interval of this width. The printed number is smaller if the
+        standard error is estimated from only a few groups of draws, since that widens
+        the interval. The groups may be clusters, sets of Sobol points, or batches of
+        successive steps of a Markov chain.
         """
         return self.draws * self.efficiency
 

@@ -21,9 +21,9 @@ class SampleSize(Estimate):
     limits are whole numbers. Your range of sizes may turn out to be too narrow:
 
     - If even the largest size has too little power, `estimate` is NaN.
-    - If the smallest size already has enough power, `estimate` is that size. A smaller
-      size may also do, so the lower confidence limit is the smallest size possible.
-      That is `step`, which is 1 by default.
+    - If the smallest size already has enough power, `estimate` is that size. A size
+      below your range may also do, so the lower confidence limit drops to `step`, which
+      is 1 by default.
 
     Attributes
     ----------

@@ -31,8 +31,9 @@ class Proportion(Estimate):
     seed : int or None
         Pass it as `rng` to repeat the run.
     efficiency : float
-        The effective sample size, `effective_draws`, divided by `draws`. It is 1,
-        unless the draws come from clusters, chains or a `design` such as ``"sobol"``.
+        How many independent draws each draw is equivalent to: `effective_draws` divided
+        by `draws`. It is 1, unless the draws come from clusters, chains or a `design`
+        such as ``"sobol"``.
 
     Examples
     --------
@@ -78,8 +79,8 @@ class Proportion(Estimate):
         """The effective sample size.
 
         That is the number of independent draws that would give this standard error. The
-        printed result can show a smaller effective sample size, for the reason given
-        under `mcdoc.Mean`.
+        printed result instead shows the number that would give a confidence interval of
+        this width, which can be smaller. See `mcdoc.Mean`.
         """
         return self.draws * self.efficiency
 

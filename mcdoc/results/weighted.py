@@ -21,11 +21,11 @@ LONG_TAIL = 1 / 3  # from this shape up, it has no finite skewness
 class Weighted(Estimate):
     """A probability estimated by importance sampling, from `mcdoc.importance`.
 
-    A *hit* is a draw in which the event happened. Its *weight* is the target's density
-    divided by the proposal's density. The estimate is the sum of the hits' weights,
-    divided by the number of draws. If the hits are too few, or their weights too
-    uneven, the upper limit cannot be set and is given as 1. With no hits, the standard
-    error is NaN.
+    A *hit* is a draw in which the event happened. Its *weight* is the density of the
+    inputs' true distribution (the target), divided by the density that it was drawn
+    from (the proposal). The estimate is the sum of the hits' weights, divided by the
+    number of draws. If the hits are too few, or their weights too uneven, the upper
+    limit cannot be set and is given as 1. With no hits, the standard error is NaN.
 
     Attributes
     ----------

@@ -61,8 +61,9 @@ class Sample:
         cluster has more weight.
     chain : column or str, optional
         Give this if the rows are successive steps of Markov chains or time series,
-        after any burn-in. It is each row's chain, as a label or a column's name. Each
-        chain's rows must be in order, but the chains may be interleaved.
+        after any burn-in. It is a label for each row that says which chain the row is
+        from, or the name of the column of labels. Each chain's rows must be in order,
+        but the chains may be interleaved.
     correlated : bool, optional
         True says that all the rows are one chain. False says that the rows are
         independent even though they look dependent, as sorted rows do.
@@ -239,9 +240,9 @@ class Sample:
         lowest : bool
             Look for the lowest mean instead, as for a cost.
         level : float
-            The truly best output is in the list with at least this chance. One output
-            never rules out another if their `difference` has a confidence interval, at
-            this level, that contains 0.
+            The truly best output is in the list with at least this chance. An output is
+            left out only if its `difference` from a better output has a confidence
+            interval, at this level, that excludes 0.
         anytime : bool
             Make `level` hold even if you call this again and again as rows are added,
             and stop when you like the answer. It then takes more rows to rule an output

@@ -76,10 +76,11 @@ def simulate(
     check : bool
         Check your code for common mistakes before the run, as for `probability`.
 
-        An input may have an outcome so rare that the run could miss it. The confidence
-        interval for a mean that depends on that outcome is then unbounded. The check
-        tries the outcome in your function, to find which outputs depend on it. With
-        ``check=False``, every output is assumed to depend on it.
+        An input may have a rare outcome, such as a `mcdoc.risk` with a chance of one in
+        a million. If the run is short enough to miss that outcome, each output that it
+        affects gets an unbounded confidence interval for its mean. The check finds
+        those outputs by calling your function with the rare outcome. With
+        ``check=False``, every output is assumed to be affected.
 
         With `until`, the check also searches once for a *spike*: a rare output value
         far beyond any that the run has seen. See `expectation_within`.
