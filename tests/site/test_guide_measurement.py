@@ -23,7 +23,7 @@ def test_the_calibration_has_the_known_figures(capsys):
     found = y.mean(), y.sd(), y.quantile(0.025), y.quantile(0.975)
     for result, value in zip(found, known, strict=True):
         assert abs(result.estimate - value) < 5 * result.se
-    assert printed.endswith("The digits are stable.\n")
+    assert printed.splitlines()[-1].startswith("Stable at ")
 
     table = eval(snippet("measurement", "summary"), names)
     assert list(table["estimate"]) == [x.estimate for x in found]
