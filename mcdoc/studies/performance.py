@@ -75,8 +75,8 @@ def performance(
         A column that is True where the test rejects. Give it instead of `p`.
     null : float or str
         The value under the null hypothesis, or a column that holds it. It is used only
-        if there is no `p` or `reject` column. A test then rejects when the method's
-        interval does not contain this value. For a ratio, pass 1.
+        if you give `truth` and there is no `p` or `reject` column. A test then rejects
+        when the method's interval does not contain this value. For a ratio, pass 1.
     method : str or sequence of str
         The column that names the method. A table with no ``method`` column has one
         method, called ``"all"``. To treat each value of a factor as a method, name that
@@ -148,7 +148,8 @@ def performance(
 
     References
     ----------
-    Alessandro Gasparini, [Introduction to rsimsum](https://ellessenne.github.io/rsimsum/articles/A-introduction.html).
+    Alessandro Gasparini, [Introduction to
+    rsimsum](https://ellessenne.github.io/rsimsum/articles/A-introduction.html).
 
     Examples
     --------

@@ -4,9 +4,9 @@ import re
 
 from mkdocs.structure.pages import Page
 
-# A bare name such as `coverage` may be a column's, so it must follow "as for".
+# A bare name such as `coverage` may be a column's, so it must follow "as for" or "See".
 MENTION = re.compile(
-    r"(?:(?<=[Aa]s\sfor\s)<code>|(?<=[\s(])<code>(?=mcdoc\.))"
+    r"(?:(?<=[Aa]s\sfor\s)<code>|(?<=See\s)<code>|(?<=[\s(])<code>(?=mcdoc\.))"
     r"(?:mcdoc\.)?(?P<name>[\w.]+)</code>"
 )
 
