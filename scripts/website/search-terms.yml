@@ -67,7 +67,7 @@ notes/beyond-probabilities/#how-good-are-they: standard error of the mean, SEM, 
   confidence interval for a quantile, error bars on a quantile, order statistics
 notes/beyond-probabilities/#two-ranges: prediction interval, range of outcomes
 notes/beyond-probabilities/#ratios: ratio estimator, delta method
-notes/beyond-probabilities/#the-whole-density: histogram, hist, density estimate, plot the distribution of the output
+notes/beyond-probabilities/#the-whole-density: histogram, hist, histogram shows counts, density estimate, plot the distribution of the output
 
 notes/how-many/: how many simulations are enough, how many runs, how many samples, how many trials, how many draws,
   how many iterations, how many replications, how many repetitions, number of simulations, number of runs,
@@ -153,7 +153,7 @@ notes/bootstrap/#two-kinds-of-error: how many resamples, how many bootstrap samp
   choose B, how many bootstrap resamples
 
 notes/permutation-tests/: randomisation test, hypothesis test, significance test, Monte Carlo test, nonparametric test
-notes/permutation-tests/#shuffle-the-labels: p-value, null hypothesis, null distribution
+notes/permutation-tests/#shuffle-the-labels: p-value, pvalue, null hypothesis, null distribution
 notes/permutation-tests/#why-add-one: p-value is zero, p-value of exactly zero, smallest p-value, plus one correction
 notes/permutation-tests/#a-correlation: correlation test, permutation test for regression, test of independence
 notes/permutation-tests/#where-it-breaks: permutation test assumptions, exchangeable
@@ -172,44 +172,50 @@ revise/notation/#notation: symbols, glossary
 revise/notation/#r-to-python: R code, R equivalents, R versus Python, translate R to NumPy, rnorm, runif, rpois
 
 guides/risk/: risk analysis, project risk, schedule risk, cost risk, budget overrun, deadline, completion date,
-  project delay
+  project delay, quantitative risk analysis, QRA, QSRA, QCRA, Primavera, joint confidence level, capital cost estimate
 guides/risk/#schedule: chance of finishing on time, finish by the deadline, critical path
 guides/risk/#project: PERT, three-point estimate, P50, P80, P90, S-curve, tornado, sensitivity, sensitivity analysis,
   which input matters, Sobol indices, risk register, best case and worst case,
   optimistic and pessimistic durations,
   input with the largest effect on the output, main drivers
 guides/forecast/: fan chart, percentile bands, probability of ruin, retirement, pension, savings, cash flow forecast,
-  demand forecast, projection, run out of money
-guides/risk/#excel: Excel add-in, @RISK alternative, Crystal Ball, Latin hypercube, LHS, copula
+  demand forecast, projection, run out of money, safe withdrawal rate, financial plan, cash runway, revenue forecast,
+  population viability, extinction risk, cone of uncertainty, simulated paths, run out of stock, month by month
+guides/risk/#excel: Excel add-in, @RISK, Palisade, Crystal Ball, ModelRisk, Latin hypercube, LHS, copula
 guides/risk/#losses: value at risk, VaR, CVaR, TVaR, expected shortfall, loss ratio, insurance, portfolio, percentile of losses, tail risk,
-  aggregate claims, credit risk
+  aggregate claims, credit risk, operational risk, cyber risk, annual loss, loss exceedance curve, actuarial, solvency
 guides/risk/#report: contingency, reserve, buffer
 guides/measurement/: GUM, JCGM 101, propagation, uncertainty propagation, error propagation, coverage interval,
   measurement uncertainty, uncertainty budget, metrology, combine uncertainties, combined standard uncertainty,
-  instrument, sensor, laboratory
+  instrument, sensor, laboratory, ISO 17025, calibration certificate, NIST uncertainty machine
 guides/measurement/#inputs: Type A, Type B, rectangular, expanded uncertainty
 guides/measurement/#stack-up: tolerance stack-up
 guides/measurement/#report: numerical tolerance, adaptive Monte Carlo
 guides/trial/: power analysis, clinical trial, cluster randomised trial, ICC, protocol, simr, mlpwr, how many patients,
-  randomised controlled trial, RCT, recruit, dropouts, attrition, loss to follow-up
+  randomised controlled trial, RCT, recruit, dropouts, attrition, loss to follow-up, G*Power, PASS software, nQuery,
+  minimum detectable effect, probability of success of a trial, sample size justification
 guides/trial/#other-designs: log-rank, Cox regression, multilevel model, lme4
 guides/trial/#power-curves: patients per cluster
 guides/trial/#report: grant application, ethics application, false positive rate
 guides/evaluation/: LLM, LLM benchmark, eval, benchmark accuracy, language model, test set, classifier,
-  machine learning, prompt
+  machine learning, prompt, confidence interval for accuracy, MMLU, win rate, pass rate, eval harness,
+  better than the baseline
 guides/evaluation/#which-is-better: leaderboard, which model is better, significant difference between two models,
   compare two prompts, McNemar
-guides/evaluation/#questions-or-samples: how many questions, samples per question, epochs
+guides/evaluation/#questions-or-samples: how many questions, samples per question, epochs,
+  how many test examples, size of a test set
 guides/evaluation/#blank-scores: missing score, timeout
 guides/evaluation/#other-benchmarks: saturated benchmark
 guides/evaluation/#stop-early: A/B test, peeking, online experiment, conversion rate
 guides/plans/: discrete-event, discrete-event simulation, SimPy, queue, ranking and selection, compare configurations,
-  what-if analysis, best policy, alternatives, inventory, call centre
+  what-if analysis, best policy, alternatives, inventory, call centre, Arena, AnyLogic, Simul8, Simio, agent-based model,
+  simulation optimisation, compare scenarios, expensive simulation
 guides/plans/#common-random-numbers: same seed for each scenario
-guides/plans/#drop-losers: racing, successive elimination
+guides/plans/#drop-losers: racing, successive elimination, OCBA, computing budget allocation, best arm
 guides/plans/#replications: simulation budget
-guides/options/: option pricing, Asian option, barrier option, derivative pricing, Black-Scholes, finance,
-  geometric Brownian motion, stock price, European call
+guides/options/: option pricing, Asian option, Asian call, barrier option, derivative pricing, Black-Scholes, finance,
+  geometric Brownian motion, stock price, European call, exotic option, path-dependent payoff, fair value,
+  valuation, structured product, autocallable, QuantLib
 guides/options/#greeks: Greeks, delta, finite difference, hedge ratio
 guides/options/#time-step: discretisation bias, time step, Euler scheme, knock-out, continuous monitoring
 guides/options/#other-contracts: stochastic volatility, several assets, Longstaff-Schwartz
@@ -223,16 +229,20 @@ guides/start/#copy-the-source: source code, GitHub, licence, license
 guides/start/#ask-more-of-the-same-draws: conditional probability, multiple outputs
 
 guides/stopping/: stopping rule, when to stop, stopping criterion, convergence criterion, sequential sampling,
-  early stopping, optional stopping, keep running until accurate, run until converged, target precision
-guides/importance/: importance sampling, failure probability, probability of failure, structural reliability
+  early stopping, optional stopping, keep running until accurate, run until converged, target precision,
+  target half-width, fixed-width interval, stop automatically, auto stop, convergence tolerance, convergence check, Chow-Robbins
+guides/importance/: importance sampling, failure probability, probability of failure, structural reliability,
+  reliability index, FORM, SORM, OpenTURNS, UQLab, threshold exceedance, high-sigma yield, cross-entropy method,
+  bit error rate, tiny probability
 guides/importance/#how-the-search-works: subset simulation, design point, limit state
 guides/importance/#a-shaft-in-a-bore: tolerance analysis
 guides/importance/#choosing-a-proposal: weight degeneracy, importance distribution
-guides/speed/: speed up, slow, too slow, simulation is too slow, vectorise, out of memory, takes hours, run time
-guides/speed/#use-every-core: parallel, multiprocessing, multicore, multiple cores, threads
+guides/speed/: speed up, slow, too slow, simulation is too slow, vectorise, out of memory, MemoryError, millions of samples in memory, takes hours, run time
+guides/speed/#use-every-core: parallel, joblib, multiprocessing, multicore, multiple cores, threads
 guides/speed/#write-one-draw-as-a-loop: Numba, JIT, compile
 guides/speed/#use-many-machines: Dask, computing cluster, HPC, Slurm, distributed
-guides/studies/: study, simulation study, scenarios, parameter grid
+guides/studies/: study, simulation study, scenarios, parameter grid, SimDesign, simsum, data-generating mechanism,
+  test an estimator on synthetic data
 guides/studies/#keep-the-results: resume, continue after a crash, checkpoint, save results, interrupted, restart
 guides/studies/#when-fits-fail: non-convergence, failed fits, missing results, model did not converge,
   replicate raised an error, NaN results
@@ -241,7 +251,8 @@ guides/studies/#write-one-replicate: export a table to LaTeX, table for a paper
 guides/studies/#a-table-from-a-file: import results from R
 
 guides/own-results/: existing results, summarize, error bars for simulation output, output in a CSV file,
-  output of another program, MATLAB
+  output of another program, MATLAB, standard error of an array, error bars for a column,
+  simulation run elsewhere, pandas column
 guides/own-results/#two-columns: paired comparison, before and after
 guides/stopping/#anytime: anytime-valid, confidence sequence, always valid, sequential testing
 guides/stopping/#stop-a-mean: sequential stopping for a mean

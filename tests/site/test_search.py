@@ -177,8 +177,16 @@ AS_TYPED = {
 PRACTITIONER = {
     "chance of finishing on time": "guides/risk/#schedule",
     "@RISK alternative": "guides/risk/#excel",
-    "standard deviation vs standard error": "notes/beyond-probabilities/",
+    "standard deviation vs standard error": (
+        "notes/beyond-probabilities/#how-good-are-they"
+    ),
     "reduce the error without more samples": "notes/fewer-draws/",
+    "safe withdrawal rate": "guides/forecast/",
+    "how many test examples are enough": "guides/evaluation/",
+    "is 10000 runs enough": "notes/how-many/",
+    "how do I value a path dependent payoff": "guides/options/",
+    "reliability index": "guides/importance/",
+    "target half-width": "guides/stopping/",
 }
 PHONE = {"viewport": {"width": 360, "height": 740}, "has_touch": True}
 # The theme heads each result with its page, and then gives the page's best section.

@@ -26,6 +26,7 @@ const REWORDINGS = [
   [/\bnot work\w*|\b(?:go|goes|went) wrong\b/g, "fail"],
   [/\b(?:good |right )?number of\b/g, "many"],
   [/\b[\d.]+(?:st|nd|rd|th)\b/g, ""], // the 99th percentile is found as any other is
+  [/\b\d[\d,]*(?= (?:\w+ )?enough)/g, ""], // "is 5,000 runs enough" asks how many
   [/\bp\d\d\b/g, "$& percentile"],
 ];
 const LONGEST = 30; // letters in the longest word whose spelling is corrected
