@@ -1,8 +1,9 @@
-"""Other statistics: each function gives a value, and an influence value for every draw.
+"""Other statistics: standard deviation, expected shortfall, ratio, share of variance.
 
-To first order, the error of a statistic equals the mean of its influence values. So the
-statistic's standard error is the standard error of that mean, whether the draws are
-independent, in clusters or in chains.
+Each function gives a statistic, and an influence value for every draw. To first order,
+the error of a statistic equals the mean of its influence values. So the statistic's
+standard error is the standard error of that mean, whether the draws are independent, in
+clusters or in chains.
 """
 
 from typing import Any

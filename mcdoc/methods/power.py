@@ -117,9 +117,9 @@ def sample_size_interval(
     The probit is the standard normal quantile function, and a and b are the fitted
     line's coefficients. The estimate is where the line crosses the target power, and
     the limits are where the edges of its confidence band cross that target. The band is
-    widened if the powers scatter about the line, as an exact test's do because its
-    counts are discrete. Outside the fitted sizes, the limits assume only that the power
-    increases with n.
+    widened if the simulated powers scatter about the line by more than chance explains.
+    That can happen with an exact test on counts, whose power zigzags as n increases.
+    Outside the fitted sizes, the limits assume only that the power increases with n.
 
     If the trials cannot bound the size, `low` is 1 or `high` is infinite. The estimate
     is NaN if even the largest size clearly has too little power.

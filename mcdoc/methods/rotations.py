@@ -1,8 +1,8 @@
-"""Candidate axes for Sobol points, each given as the columns of an orthogonal matrix.
+"""Rotations of a function's inputs that can make Sobol points more accurate.
 
-Sobol points are most evenly spread in their first coordinates. So each function here
-puts first the directions that it expects to matter most. `learn_axes` chooses among
-them.
+Each function here gives new axes, as the columns of an orthogonal matrix. Sobol points
+are most evenly spread in their first coordinates, so the first axes are the directions
+that are expected to matter most. `learn_axes` chooses among the rotations.
 """
 
 import numpy as np

@@ -77,15 +77,16 @@ def sobol_points(
 
     Returns an array with a row for each point, one scramble after another.
 
-    The first formula scrambles one coordinate of a Sobol point, from s to x. Each
-    scramble has its own random digits d, and its own random lower triangular matrix L
-    with ones on the diagonal.
+    In the first formula, s is the vector of binary digits of one coordinate of a Sobol
+    point, and x is that coordinate after scrambling. Each scramble has its own random
+    digits d, and its own random lower triangular matrix L with ones on the diagonal.
 
-    The second formula jitters x by up to 1/n, where n is ``start + size`` rounded up to
-    a power of two. The result u is reflected at 0 and 1 so that it stays uniform, and
-    is returned. The jitter matters if the function that you average has a jump near a
-    multiple of 1/n. Without it, every scramble could miss the jump, and the spread of
-    the estimates would understate the error.
+    The second formula adds a random jitter to x, and gives the returned coordinate u.
+    Here n is ``start + size`` rounded up to a power of two. If u falls outside (0, 1),
+    it is reflected back inside, which keeps it uniform. The jitter matters if the
+    function that you average has a jump near a multiple of 1/n. Without the jitter,
+    every scramble could miss the jump, and the spread of the estimates would understate
+    the error.
 
     Matoušek (1998), Journal of Complexity 14, 527-556.
 
@@ -150,17 +151,17 @@ def learn_axes(
 ) -> tuple[str, Floats, float, Floats]:
     """Choose a rotation of the inputs that makes Sobol points work well for `function`.
 
-        E f(Z) = c + E[w (f(A Z') - c)],  where w = s exp((Z₁² - Z'₁²) / 2)
+        E f(Z) = c + E[w (f(A Z') - c)],  where w = s exp((1 - s²) Z₁² / 2)
 
     Sobol points are most evenly spread in their first coordinates. So a short pilot run
     looks for a rotation after which the function depends mostly on those coordinates.
 
-    The formula rewrites the mean of f(Z), where Z is a vector of standard normals with
-    first coordinate Z₁. The pilot chooses the rotation matrix A, the scale factor s and
-    the constant c. Z' is Z with Z₁ multiplied by s, which puts more points in the
-    tails, and the importance weight w corrects for that. Subtracting c reduces the
-    noise that w adds. The formula holds for every A, s and c, so an estimate from fresh
-    points is unbiased whatever the pilot chooses.
+    The formula rewrites the mean of f(Z), where Z is a vector of standard normals. Z'
+    is Z with its first coordinate Z₁ multiplied by a scale factor s, which puts more
+    points in the tails. The importance weight w corrects for that scaling. A is the
+    rotation matrix. The constant c is the median of f in the pilot run, and subtracting
+    c reduces the noise that w adds. The formula holds for every A, s and c, so an
+    estimate from fresh points is unbiased whatever the pilot chooses.
 
     - `function` is f. It takes an array with a row of standard normals for each draw,
       and returns a value for each draw, or a column for each of several outputs.
@@ -169,7 +170,7 @@ def learn_axes(
       power of two, and at least 8 × `dimension`.
     - `rng` is a seed or a NumPy generator.
 
-    Returns ``(name, A, s, c)``, where c holds the median of each output. To use them,
+    Returns ``(name, A, s, c)``, where c has an entry for each output. To use them,
     make fresh Sobol points, and convert them to standard normals z. Then
     ``rotate(z, A, s)`` gives the points A Z' and the weights w. Average the right side
     of the formula over those points, as the example does.
