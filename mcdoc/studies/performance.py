@@ -54,12 +54,13 @@ def performance(
         may come from `mcdoc.study`, or from another program, such as R or Stata.
     truth : float or str, optional
         The true value of the quantity being estimated, or the name of a column that
-        holds it. Without `truth`, you get only the power if the table has a `p` or
-        `reject` column, and otherwise only the mean of the estimates.
+        holds it. Without `truth`, a table with a `p` or `reject` column gives only the
+        power. Any other table gives only the mean of the estimates.
     estimate : str, optional
         The column of estimates, or of any other outcome that you want to average. The
-        default is ``"estimate"``. To get both the mean and the power without `truth`,
-        pass this argument explicitly, as in ``estimate="estimate"``.
+        default is ``"estimate"``. Without `truth`, a table with a `p` or `reject`
+        column ignores this default. Pass ``estimate="estimate"`` to get the mean as
+        well as the power.
     se : str or None
         The column of standard errors that the method reports. If there is no such
         column, the measures that need it are left out.
@@ -88,9 +89,9 @@ def performance(
     by : str or sequence of str, optional
         The columns that define a scenario. For a table from `mcdoc.study`, the default
         is every factor that varies. A table read from a file does not record its
-        factors, so list them here. If `method` names a factor, the default leaves out
-        that factor and any other that it determines. For example, if each method always
-        runs with its own ``penalty``, then ``penalty`` does not define a scenario.
+        factors, so list them here. If `method` names a factor, the default leaves that
+        factor out. It also leaves out any factor that has only one value for each
+        method, such as a ``penalty`` that is always 0 for one method and 1 for another.
     reference : optional
         The name of a method with which to compare the others, on the same data sets.
         This adds the paired comparisons that are listed in the notes below.
@@ -135,10 +136,10 @@ def performance(
       ``power_difference``. Each difference is this method minus the reference.
 
     **A fit has failed** if it lacks an estimate, standard error, limit or p-value that
-    the same method reports in other rows. A gap in a method's rows also counts as a
-    failed fit, if other methods have a row for that replicate. Replicates after the
-    method's last row in a scenario do not count as failures, because the method may
-    have been run on fewer replicates than the others.
+    the same method reports in other rows. A missing row can also be a failed fit. If a
+    scenario has replicates 1 to 5, and one method has rows only for 1, 2 and 4, then
+    its fit failed on replicate 3. Replicate 5 is not a failure, because it comes after
+    the method's last row: the method may have been run on fewer replicates.
 
     Power counts a failed fit as not rejecting. The other measures use only the fits
     that worked. For coverage, and for the mean of an outcome that is 0 or 1, the

@@ -45,7 +45,8 @@ def report(summary: pd.DataFrame, across: str | None = None) -> pd.DataFrame:
         By default, a row for each scenario and method. The columns are the factors,
         ``method``, and a column of text for each measure. With ``across="method"``, the
         columns are ``Measure``, the factors, and a column of text for each method. If
-        `across` names a factor, that factor and ``method`` swap roles.
+        `across` names a factor, they are ``Measure``, the other factors, ``method``,
+        and a column of text for each value of that factor.
 
         If any fit failed, ``Failed`` gives the number of failed fits for each scenario
         and method. Where that number differs between measures, it is the largest.

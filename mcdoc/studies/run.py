@@ -114,9 +114,8 @@ def study(
     -----
     With ``check=True``, the study makes extra calls of your function:
 
-    - It reruns a tenth of all the replicates, but at least 30 and at most 300. A study
-      with many scenarios may exceed 300, because the number of reruns is always at
-      least twice the number of scenarios.
+    - It reruns a tenth of all the replicates, but at least 30 and at most 300. If twice
+      the number of scenarios is larger, it reruns that many instead.
     - If you resume from a store, it also reruns the same number of stored replicates.
     - If you use workers, it reruns 10 of their replicates in your own process.
 
