@@ -13,7 +13,7 @@ def levels(result: Searched, *, ax: Axes | None = None) -> Axes:
 
     The *margin* is the limit-state function that you gave to that call: a quantity,
     such as strength minus load, that is negative for a failure. The search sets lower
-    and lower thresholds for the margin, called *levels*, until it reaches 0. Each point
+    and lower thresholds for the margin, called *levels*, ending at 0. Each point
     shows a level, and the probability that the margin is below that level. From one
     level to the next, this probability falls by a factor of about ten.
 

@@ -26,11 +26,13 @@ def running_estimate(
 ) -> Axes:
     """Plot how the estimate of a probability settles as the number of draws grows.
 
-    A *run* is one call of `mcdoc.convergence`, and each run gets a line. For one run, a
-    band shows the confidence interval at each number of draws. For several runs, a band
-    is drawn only if you give `exact`, and it surrounds that true probability. At each
-    number of draws, an estimate falls inside this band with a probability of at least
-    `level`.
+    A *run* is one call of `mcdoc.convergence`, and each run gets a line. The shaded
+    band depends on the number of runs:
+
+    - For one run, the band is the confidence interval at each number of draws.
+    - For several runs, the band is drawn around `exact`, the true probability. At each
+      number of draws, an estimate falls inside the band with a probability of at least
+      `level`. Without `exact`, there is no band.
 
     Parameters
     ----------

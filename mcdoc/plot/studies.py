@@ -37,10 +37,10 @@ def zip_plot(
     coverage, which should be near the dashed line at `level`. Misses that are mostly on
     one side suggest bias or skewness.
 
-    From bottom to top, the intervals are in order of increasing *scaled error*. This is
-    the distance from the estimate to the true value, divided by the distance from the
-    estimate to the confidence limit in the same direction. So an interval misses the
-    true value if its scaled error is above 1.
+    From bottom to top, the intervals are in order of increasing *scaled error*, which
+    is (truth - estimate) / (limit - estimate). Here the limit is the upper confidence
+    limit if the true value is above the estimate, and the lower limit otherwise. So an
+    interval misses the true value if its scaled error is above 1.
 
     Parameters
     ----------
@@ -133,14 +133,14 @@ def performance(
     A *factor* is a setting that the study varies, such as the sample size. A *scenario*
     is one combination of the factors' values. Each result is drawn with its Monte Carlo
     confidence interval, and an arrowhead marks a limit that is infinite. Methods appear
-    in the same order as in the table. The plot takes the first of these layouts that
+    in the same order as in `summary`. The plot takes the first of these layouts that
     applies:
 
-    1. **Curves**, if the measure is power and there are one or two factors. Other
-       measures get curves if there are two factors and more than 12 scenarios. The
-       horizontal axis is a numeric factor, which must have at least 3 values. Each
-       combination of a method and a value of the second factor gets a curve. If that
-       would make more than 12 curves, this layout is not used.
+    1. **Curves** of the measure against a numeric factor that has at least 3 values.
+       There is a curve for each method, at each value of any second factor. Power is
+       drawn this way if there are one or two factors. Other measures are drawn this way
+       if there are two factors and more than 12 scenarios. The layout is skipped if it
+       would need more than 12 curves.
     2. **A row for each scenario**, if there are at most 12 scenarios.
     3. **A nested-loop plot.** The scenarios run from left to right. Below the results,
        a stepped line for each factor shows its value in each scenario.
