@@ -60,9 +60,9 @@ def expectation(
         - ``"auto"`` uses a pilot run to learn which combinations of the inputs matter
           most. It then rotates and scales the Sobol points to cover those combinations
           most evenly. The pilot takes about an eighth of the draws, and at most a
-          quarter. It needs `draws` to be at least 8,192, and that minimum is higher
-          with many inputs. A shorter run uses plain Sobol points, and the printed
-          result says so.
+          quarter. A pilot needs a run of at least 8,192 draws, or more if there are
+          many inputs. A shorter run uses plain Sobol points, and the printed result
+          says so.
 
         Every design but the first needs inputs that are univariate distributions or
         multivariate normals. Those designs cannot use a sampler of your own.
@@ -86,17 +86,17 @@ def expectation(
         Check your code for common mistakes before the run, as for `probability`.
 
         An input may have a rare outcome, such as a `mcdoc.risk` with a chance of one in
-        a million. If the run is short enough to miss that outcome, each output that it
-        affects gets an unbounded confidence interval for its mean. The check finds
-        those outputs by calling your function with the rare outcome. With
-        ``check=False``, every output is assumed to be affected.
+        a million. The check calls your function with that outcome, to find which
+        outputs it affects. If the run is so short that it could miss the outcome, the
+        means of those outputs get unbounded confidence intervals. With ``check=False``,
+        every output is assumed to be affected.
 
     Returns
     -------
     Mean or dict
         The estimate, with its standard error and confidence interval. Print it, or see
         `mcdoc.Estimate`. If `function` returns a dict, so does this call. An output of
-        True and False, or of 0 and 1, gives a `mcdoc.Proportion`. With a `control`, or
+        booleans, or of 0 and 1, gives a `mcdoc.Proportion`. With a `control`, or
         after the pilot of ``design="auto"``, such an output gives a `mcdoc.Mean`
         instead.
 

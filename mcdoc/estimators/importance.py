@@ -42,10 +42,10 @@ def importance(
     number of draws.
 
     The proposal must reach every part of the event. If `check` finds that a part large
-    enough to matter lies outside the proposal's range of values, it raises
-    `mcdoc.ModelError`. But if the event has a separate region that the proposal never
-    visits, the estimate leaves that region out, and nothing in the result warns you. If
-    you have no proposal in mind, use `mcdoc.rare_probability`.
+    enough to matter is impossible under the proposal, it raises `mcdoc.ModelError`. But
+    a separate region of the event may be possible, yet so unlikely under the proposal
+    that no draw lands there. The estimate then leaves that region out, and nothing in
+    the result warns you. If you have no proposal in mind, use `mcdoc.rare_probability`.
 
     Parameters
     ----------

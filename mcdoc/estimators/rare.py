@@ -36,15 +36,15 @@ REGIONS_SHOWN = 6
 class Searched(Estimate):
     """The probability of a rare failure, from `mcdoc.rare_probability`.
 
-    That call has two stages. A *search* finds the inputs that fail, and gives a rough
-    estimate. *Importance sampling* then draws near those failures, and weights the
-    draws. The confidence interval normally comes from the importance sampling alone.
-    The printed result says if one of these exceptions applies:
+    That call has two stages. A *search* finds input values that cause a failure, and
+    gives a rough estimate. *Importance sampling* then draws near those failures, and
+    weights the draws. The confidence interval normally comes from the importance
+    sampling alone. The printed result says if one of these exceptions applies:
 
     - If the weights are unreliable, or give a much lower estimate than the search did,
       the interval is widened to include the search's interval.
-    - If the run saw failures in a place that the draws used for the estimate hardly
-      ever reach, the estimate may be too low. The upper limit is then 1.
+    - If the importance sampling rarely draws near some of the failures that were found
+      earlier, the estimate may be too low. The upper limit is then 1.
     - If no failure was found, the standard error is NaN.
 
     Attributes
@@ -199,9 +199,9 @@ def rare_probability(
 
     You describe the failure by `margin`, a *limit-state function*: a quantity, such as
     strength minus load, that is negative when the system fails. The call searches for
-    the inputs that fail, by following that function downhill (subset simulation) and by
-    trying extreme inputs. It then draws near those failures, and weights the draws
-    (importance sampling).
+    input values that cause a failure, by moving in steps towards lower values of
+    `margin` (subset simulation) and by trying extreme inputs. It then draws near those
+    failures, and weights the draws (importance sampling).
 
     If the search never tries a point in some failure region, the estimate leaves that
     region out, and nothing in the result warns you. So check that the result's

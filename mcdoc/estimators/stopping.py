@@ -131,11 +131,11 @@ def expectation_within(
 
     - All its values are equal.
     - A few extreme values make most of the variance.
-    - The run is short enough to miss a rare outcome of an input, such as a `mcdoc.risk`
-      with a chance of one in a million.
+    - The run is so short that it could miss a rare outcome of an input, such as a
+      `mcdoc.risk` with a chance of one in a million.
     - A search has found a *spike*: an output value far beyond any in the run. The
-      search bisects between pairs of random draws, towards the output's sharpest
-      change.
+      search takes pairs of random draws. It repeatedly halves the gap between the two
+      draws of a pair, and keeps the half in which the output changes more.
 
     Parameters
     ----------
@@ -158,7 +158,7 @@ def expectation_within(
     min_draws : int
         The number of draws to make before the interval is first checked, at least 5.
         For a slow simulator, use 10 if its output is roughly normal, and 30 or more if
-        its output is skewed. So few draws are likely to miss any rare value. With a
+        its output is skewed. A run that short will probably miss any rare value. With a
         slow simulator, also pass ``check=False``, since the checks would cost about 40
         more draws.
     max_draws : int

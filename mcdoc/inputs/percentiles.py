@@ -22,9 +22,9 @@ def from_quantiles(quantiles: Mapping[float, float], family: str = "lognormal") 
     Three give a shifted lognormal, which is mirrored if the quantiles are skewed to the
     left. Three symmetric quantiles give a normal.
 
-    The longer tail is unbounded, and a shifted lognormal can be negative. So check that
-    the result's extreme quantiles, ``ppf(0.001)`` and ``ppf(0.999)``, are plausible
-    values.
+    Each of these distributions has at least one unbounded tail, and a shifted lognormal
+    can take negative values. So check that the result's extreme quantiles,
+    ``ppf(0.001)`` and ``ppf(0.999)``, are plausible.
 
     Parameters
     ----------

@@ -25,7 +25,7 @@ class Difference(Estimate):
     Attributes
     ----------
     draws : int
-        The number of pairs. If the sets are not paired, the number of values in both.
+        The number of pairs. If the sets are not paired, the total size of both sets.
     """
 
     estimate: float

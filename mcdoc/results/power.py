@@ -16,14 +16,15 @@ from mcdoc.results.estimate import Estimate
 class SampleSize(Estimate):
     """The smallest sample size that gives a test enough power.
 
-    It comes from `mcdoc.sample_size`, which tries sizes in a range that you give. Each
-    *trial* simulates one data set and tests it. The `estimate` and its confidence
-    limits are whole numbers. Your range of sizes may turn out to be too narrow:
+    It comes from `mcdoc.sample_size`, which tries sizes in a range that you give. It
+    runs *trials* at those sizes, and each trial simulates one data set and tests it.
+    The `estimate` and its confidence limits are whole numbers. Your range of sizes may
+    turn out to be too narrow:
 
     - If even the largest size has too little power, `estimate` is NaN.
     - If the smallest size already has enough power, `estimate` is that size. A size
-      below your range may also do, so the lower confidence limit drops to `step`, which
-      is 1 by default.
+      below your range may also be enough, so the lower confidence limit is the smallest
+      size possible: 1, or the `step` between sizes if you gave one.
 
     Attributes
     ----------

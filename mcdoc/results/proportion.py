@@ -78,9 +78,9 @@ class Proportion(Estimate):
     def effective_draws(self) -> float:
         """The effective sample size.
 
-        That is the number of independent draws that would give this standard error. The
-        printed result instead shows the number that would give a confidence interval of
-        this width, which can be smaller. See `mcdoc.Mean`.
+        That is the number of independent draws that would give the same standard error.
+        The printed result may show a smaller effective sample size, for the reason
+        given under `mcdoc.Mean`.
         """
         return self.draws * self.efficiency
 

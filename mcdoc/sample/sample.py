@@ -146,7 +146,7 @@ class Sample:
         Its columns are ``output``, ``statistic``, ``estimate``, ``low`` and ``high``.
         The last two are the limits of the 95% confidence interval. The statistics are
         ``"mean"``, ``"SD"``, and a percentile for each proportion in `q`, such as
-        ``"5th percentile"``. An output of True and False has only a ``"probability"``.
+        ``"5th percentile"``. A boolean output has only a ``"probability"``.
         """
         import pandas as pd  # slow to load
 
@@ -159,7 +159,7 @@ class Sample:
         return pd.DataFrame(rows, columns=columns)
 
     def mean(self) -> Proportion | Mean:
-        """Estimate one output's mean. For True and False, that is a probability."""
+        """Estimate one output's mean. For a boolean output, that is a probability."""
         x = self._only()
         return self._seeded(mean(x, self._structure, self._is_flags()))
 
@@ -240,9 +240,9 @@ class Sample:
         lowest : bool
             Look for the lowest mean instead, as for a cost.
         level : float
-            The truly best output is in the list with at least this chance. An output is
-            left out only if its `difference` from a better output has a confidence
-            interval, at this level, that excludes 0.
+            The truly best output is in the list with at least this chance. To keep that
+            chance with four or more outputs, each `difference` is judged at a higher
+            confidence level (Bonferroni's correction).
         anytime : bool
             Make `level` hold even if you call this again and again as rows are added,
             and stop when you like the answer. It then takes more rows to rule an output

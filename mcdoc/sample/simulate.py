@@ -77,10 +77,10 @@ def simulate(
         Check your code for common mistakes before the run, as for `probability`.
 
         An input may have a rare outcome, such as a `mcdoc.risk` with a chance of one in
-        a million. If the run is short enough to miss that outcome, each output that it
-        affects gets an unbounded confidence interval for its mean. The check finds
-        those outputs by calling your function with the rare outcome. With
-        ``check=False``, every output is assumed to be affected.
+        a million. The check calls your function with that outcome, to find which
+        outputs it affects. If the run is so short that it could miss the outcome, the
+        means of those outputs get unbounded confidence intervals. With ``check=False``,
+        every output is assumed to be affected.
 
         With `until`, the check also searches once for a *spike*: a rare output value
         far beyond any that the run has seen. See `expectation_within`.
