@@ -1,4 +1,4 @@
-"""What the inputs' distributions say about rare outcomes and heavy tails.
+"""Find rare outcomes and heavy tails from the inputs' distributions.
 
 A run can miss a rare outcome, or the far end of a heavy tail, and still look precise.
 The distributions reveal that danger in advance. A user's own sampler function has no

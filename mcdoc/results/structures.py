@@ -1,4 +1,4 @@
-"""How a sample's rows depend on each other, and so the standard error of their mean."""
+"""The standard error of a mean, allowing for dependence between a sample's rows."""
 
 import copy
 import math
