@@ -13,7 +13,7 @@ def multiples(text):
 
 def test_the_readmes_figures_are_the_benchmarks_headlines():
     html = (ROOT / "site/reference/benchmark/index.html").read_bytes()
-    headline = BeautifulSoup(html, "html.parser").select_one("article p").text
+    headline = BeautifulSoup(html, "html.parser").select_one("article ul").text
     assert (
         multiples((ROOT / "README.md").read_text("utf-8"))
         == multiples(headline)
