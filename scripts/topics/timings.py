@@ -41,12 +41,13 @@ def _label(problem: str) -> str:
     return problem + "*" * (problem in UNSEEN) + "†" * (problem in ROUGH)
 
 
+def rounded(gain: float) -> float:
+    """Keep two significant digits, since a measured gain is known no better."""
+    return float(f"{gain:.2g}")
+
+
 def _equal_evaluations(out: Outputs, auto: Any, sobol: Any, net: Any) -> None:
     """Compare the designs' errors and intervals, at one number of evaluations."""
-
-    def rounded(gain: float) -> float:
-        return float(f"{gain:.2g}")
-
     rows = [
         {
             "Problem": _label(name),
@@ -182,7 +183,8 @@ def _asian_call(out: Outputs, groups: dict[str, list[dict[str, Any]]]) -> None:
         )
         out.values(**{f"{name}_ratio": ours / theirs})
     seconds = {run["name"]: run["seconds"] for run in groups["monthly"]}
-    out.values(over_numpy=seconds["Plain NumPy"] / seconds["mcdoc, Sobol and control"])
+    gain = seconds["Plain NumPy"] / seconds["mcdoc, Sobol and control"]
+    out.values(over_numpy=rounded(gain))
 
 
 def _rare_events(out: Outputs, results: dict[str, Any]) -> None:
