@@ -57,12 +57,12 @@ def expectation(
         - ``"sobol"`` spreads the draws evenly, with scrambled Sobol points. The
           standard error comes from several independent sets of points, called
           scrambles.
-        - ``"auto"`` uses a pilot run to learn which combinations of the inputs matter
-          most. It then rotates and scales the Sobol points to cover those combinations
-          most evenly. The pilot takes about an eighth of the draws, and at most a
-          quarter. A pilot needs a run of at least 8,192 draws, or more if there are
-          many inputs. A shorter run uses plain Sobol points, and the printed result
-          says so.
+        - ``"auto"`` spends its first draws on a pilot run, to learn which combinations
+          of the inputs matter most. It then rotates and scales the Sobol points to
+          cover those combinations most evenly. The pilot takes about an eighth of
+          `draws`, and at most a quarter. If `draws` is below 8,192, the call skips the
+          pilot and uses plain Sobol points, and the printed result says so. That
+          threshold is higher if there are many inputs.
 
         Every design but the first needs inputs that are univariate distributions or
         multivariate normals. Those designs cannot use a sampler of your own.

@@ -41,11 +41,11 @@ def importance(
     the sum of the weights of the draws in which the event happens, divided by the
     number of draws.
 
-    The proposal must reach every part of the event. If `check` finds that a part large
-    enough to matter is impossible under the proposal, it raises `mcdoc.ModelError`. But
-    a separate region of the event may be possible, yet so unlikely under the proposal
-    that no draw lands there. The estimate then leaves that region out, and nothing in
-    the result warns you. If you have no proposal in mind, use `mcdoc.rare_probability`.
+    The proposal must reach every region in which the event happens. If `check` finds an
+    important region that the proposal can never reach, it raises `mcdoc.ModelError`.
+    But the proposal may reach a region so rarely that no draw lands there. The estimate
+    then leaves that region out, and nothing in the result warns you. If you have no
+    proposal in mind, use `mcdoc.rare_probability`.
 
     Parameters
     ----------

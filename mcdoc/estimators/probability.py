@@ -90,12 +90,12 @@ def probability(
 
     Notes
     -----
-    The checks cost some evaluations, on top of `draws`:
+    The checks cost some evaluations, on top of `draws`. A row is one draw's inputs.
 
     - Each function that you pass is called up to 15 more times, on at most
       120 + 9 √draws rows in all.
     - A sampler of your own makes up to 650 + 12 √draws + draws / 3 more draws.
-    - With workers, the functions and the sampler handle up to 0.4 × draws more rows.
+    - With several workers, add up to 6 calls and 24 + 0.4 × draws rows to those limits.
     - A `given` adds draws / 8 rows.
     - If a NaN comes up, its chunk is evaluated up to twice more.
 

@@ -37,9 +37,9 @@ class Searched(Estimate):
     """The probability of a rare failure, from `mcdoc.rare_probability`.
 
     That call has two stages. A *search* finds input values that cause a failure, and
-    gives a rough estimate. *Importance sampling* then draws near those failures, and
-    weights the draws. The confidence interval normally comes from the importance
-    sampling alone. The printed result says if one of these exceptions applies:
+    gives a rough estimate and confidence interval. *Importance sampling* then draws
+    near those failures, and weights the draws. The result normally comes from the
+    importance sampling alone. When printed, it says if one of these exceptions applies:
 
     - If the weights are unreliable, or give a much lower estimate than the search did,
       the interval is widened to include the search's interval.
@@ -205,7 +205,7 @@ def rare_probability(
 
     If the search never tries a point in some failure region, the estimate leaves that
     region out, and nothing in the result warns you. So check that the result's
-    ``regions`` list every way to fail that you know of.
+    ``regions`` include every way to fail that you know of.
 
     Parameters
     ----------

@@ -133,9 +133,9 @@ def expectation_within(
     - A few extreme values make most of the variance.
     - The run is so short that it could miss a rare outcome of an input, such as a
       `mcdoc.risk` with a chance of one in a million.
-    - A search has found a *spike*: an output value far beyond any in the run. The
-      search takes pairs of random draws. It repeatedly halves the gap between the two
-      draws of a pair, and keeps the half in which the output changes more.
+    - A search has found a *spike*: an output value far beyond any that the run has seen
+      so far. The search uses bisection: it tries inputs midway between two random
+      draws, keeps the half in which the output changes more, and repeats.
 
     Parameters
     ----------

@@ -55,11 +55,11 @@ class Mean(Estimate):
 
         That is the number of independent draws that would give the same standard error.
 
-        The printed result may show a smaller effective sample size, because it counts
-        the independent draws that would give an equally wide confidence interval. The
-        interval is wider when its standard error is estimated from only a few groups of
-        draws: clusters, sets of Sobol points, or batches of successive steps of a
-        Markov chain.
+        The printed result uses a different definition: the number of independent draws
+        that would give an equally wide confidence interval. The printed number is
+        smaller if the standard error is estimated from only a few groups of draws,
+        since that widens the interval. The groups may be clusters, sets of Sobol
+        points, or batches of successive steps of a Markov chain.
         """
         return self.draws * self.efficiency
 

@@ -66,7 +66,7 @@ class SampleSize(Estimate):
 
     @cached_property
     def se(self) -> float:
-        """The standard error that the 95% interval's length implies."""
+        """A rough standard error: the 95% interval's half-width divided by 1.96."""
         low, high = self._limits(0.05)
         se = float((high - low) / (2 * z_value(0.05)))
         return math.inf if self._why_unbounded() else se

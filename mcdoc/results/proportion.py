@@ -207,9 +207,10 @@ class Stopped(Estimate):
     Attributes
     ----------
     estimate : float
-        The estimated probability. This is the number that `mcdoc.probability_within`
-        keeps within the error that you asked for. It allows for the stopping rule, so
-        it is not simply all the hits divided by all the draws.
+        The estimated probability, to which your `abs_error` or `rel_error` applies. It
+        allows for the stopping rule, so it is not simply all the hits divided by all
+        the draws. With `abs_error`, it normally uses only the run's last stage of
+        draws. With `rel_error`, it is normally Huber's gamma Bernoulli estimate.
     low, high : float
         The limits of its confidence interval. They are valid only for the `level` that
         the run was given.

@@ -58,7 +58,7 @@ class Weighted(Estimate):
 
     @property
     def log_estimate(self) -> float:
-        """The natural log of the estimate, which stays usable below 1e-308."""
+        """The natural log of the estimate. Use it if the estimate is below 1e-308."""
         if not self.hits:
             return -math.inf
         return min(self.weights.log_scale + math.log(self.weights.moments.mean), 0.0)

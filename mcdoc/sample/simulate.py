@@ -51,9 +51,9 @@ def simulate(
         The random inputs: one SciPy distribution, a list of them, or a dict of them to
         pass by name. The other forms are as for `probability`.
     draws : int
-        The number of draws to make, at least 2. With `until`, it is the upper limit.
-        The inputs and outputs are kept in memory, at 8 bytes a value, so the limit is
-        10⁸ values in all.
+        The number of draws to make, at least 2. With `until`, the run may stop sooner.
+        The inputs and outputs are kept in memory, at 8 bytes a value, so a run is
+        limited to 10⁸ values in all.
     until : callable, optional
         A stopping rule. It takes the sample so far, and returns True when the sample is
         precise enough, as in ``lambda s: s.quantile(0.8).within(rel_error=0.01)``. It
