@@ -58,9 +58,8 @@ def performance(
         power. Any other table gives only the mean of the estimates.
     estimate : str, optional
         The column of estimates, or of any other outcome that you want to average. The
-        default is ``"estimate"``. Without `truth`, a table with a `p` or `reject`
-        column ignores this default. Pass ``estimate="estimate"`` to get the mean as
-        well as the power.
+        default is ``"estimate"``. To get the mean as well as the power when you have no
+        `truth`, name the column explicitly, even if it is called ``"estimate"``.
     se : str or None
         The column of standard errors that the method reports. If there is no such
         column, the measures that need it are left out.
@@ -87,11 +86,11 @@ def performance(
         The column that numbers the simulated data sets. It is needed to pair the
         methods for `reference`, and to notice a missing row.
     by : str or sequence of str, optional
-        The columns that define a scenario. For a table from `mcdoc.study`, the default
-        is every factor that varies. A table read from a file does not record its
-        factors, so list them here. If `method` names a factor, the default leaves that
-        factor out. It also leaves out any factor that has only one value for each
-        method, such as a ``penalty`` that is always 0 for one method and 1 for another.
+        The columns that define a scenario. List them if you read the table from a file,
+        which does not record the factors. For a table from `mcdoc.study`, the default
+        is every factor that varies. If `method` names a factor, the default is every
+        factor that varies within a method. That leaves out, for example, a ``penalty``
+        that is always 0 for one method and 1 for another.
     reference : optional
         The name of a method with which to compare the others, on the same data sets.
         This adds the paired comparisons that are listed in the notes below.
@@ -107,7 +106,7 @@ def performance(
         - ``method`` and ``measure``: their names.
         - ``value`` and ``mcse``: the measure, and its Monte Carlo standard error.
         - ``low`` and ``high``: the confidence interval for the measure. A limit is
-          unbounded (infinite) if the replicates are not enough to set it.
+          unbounded (infinite) if there are too few replicates to set it.
         - ``used`` and ``failed``: the numbers of fits that worked and that failed.
         - ``null``: the null value, if the power was computed from the method's
           intervals. It is NaN otherwise, or if the null value varies in the scenario.
@@ -143,9 +142,9 @@ def performance(
 
     Power counts a failed fit as not rejecting. The other measures use only the fits
     that worked. For coverage, and for the mean of an outcome that is 0 or 1, the
-    confidence interval allows for the failures: ``low`` counts each as a 0, and
-    ``high`` counts each as a 1. The intervals for other means, such as the bias, allow
-    for skewness.
+    confidence interval allows for the failed fits: its lower limit counts them as 0,
+    and its upper limit counts them as 1. The intervals for other means, such as the
+    bias, allow for skewness.
 
     References
     ----------

@@ -48,8 +48,9 @@ def report(summary: pd.DataFrame, across: str | None = None) -> pd.DataFrame:
         `across` names a factor, they are ``Measure``, the other factors, ``method``,
         and a column of text for each value of that factor.
 
-        If any fit failed, ``Failed`` gives the number of failed fits for each scenario
-        and method. Where that number differs between measures, it is the largest.
+        If any fit failed, a ``Failed`` column gives the number of failed fits for each
+        scenario and method. If that number differs between measures, the largest is
+        shown. With `across`, ``Failed`` is a group of rows instead.
 
     Examples
     --------

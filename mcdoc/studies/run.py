@@ -70,7 +70,7 @@ def study(
         The seed. With None, the study uses the seed in `store` if there is one, and
         otherwise a new seed.
     common : str or sequence of str
-        The factors whose levels you want to compare with common random numbers.
+        The factors whose values you want to compare with common random numbers.
         Scenarios that differ only in these factors get the same random numbers, so
         their results are paired. By default, scenarios are independent.
     store : path, optional
@@ -84,9 +84,9 @@ def study(
         runs.
     same_model : bool
         The study normally raises an error if your function differs from the version
-        recorded in `store`, or from the version that a worker runs. It compares the
-        code, and the values that the code uses, such as global constants. Pass True to
-        go on if the difference cannot change any result, as with an added ``print``.
+        recorded in `store`, or from the copy that a worker process imports. It compares
+        the code, and the values that the code uses, such as global constants. Pass True
+        to go on if the difference cannot change any result, as with an added ``print``.
         `check` still reruns some stored replicates, whose outputs must be unchanged.
     check : bool
         Run some replicates twice, and raise `mcdoc.ModelError` if their outputs differ,
@@ -114,8 +114,8 @@ def study(
     -----
     With ``check=True``, the study makes extra calls of your function:
 
-    - It reruns a tenth of all the replicates, but at least 30 and at most 300. If twice
-      the number of scenarios is larger, it reruns that many instead.
+    - It reruns a tenth of all the replicates, but at least 30 and at most 300. That
+      number is raised, if necessary, to twice the number of scenarios.
     - If you resume from a store, it also reruns the same number of stored replicates.
     - If you use workers, it reruns 10 of their replicates in your own process.
 
