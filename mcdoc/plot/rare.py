@@ -11,16 +11,16 @@ from mcdoc.plot.style import BLUE, GREY, RED, dashed, frame, key
 def levels(result: Searched, *, ax: Axes | None = None) -> Axes:
     """Plot how the search of `mcdoc.rare_probability` approached the failure region.
 
-    The *margin* is the limit-state function that you gave to that call: a quantity,
-    such as strength minus load, that is negative for a failure. The search sets lower
-    and lower thresholds for the margin, called *levels*, ending at 0. Each point
-    shows a level, and the probability that the margin is below that level. From one
-    level to the next, this probability falls by a factor of about ten.
+    The horizontal axis is the *margin*, or limit-state function: a quantity, such as
+    strength minus load, that is negative for a failure. The search sets lower and lower
+    thresholds for the margin, called *levels*, ending at 0. Each point shows a level,
+    and the probability that the margin is below that level. From one level to the next,
+    this probability falls by a factor of about ten.
 
-    Read the points from right to left. They should lead to the final estimate of the
-    failure probability, which is drawn at a margin of 0 with its confidence interval.
-    If the estimate lies well above where the points lead, the levels missed the most
-    likely way to fail, and a later stage of the call found it.
+    The final estimate of the failure probability is drawn at a margin of 0, with its
+    confidence interval. Read from right to left, the points should end near this
+    estimate. If they end well below it, the search by levels missed the most likely way
+    to fail, and a later stage of `mcdoc.rare_probability` found it.
 
     Parameters
     ----------

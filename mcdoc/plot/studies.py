@@ -31,16 +31,16 @@ def zip_plot(
     """Plot every confidence interval from one method in a simulation study: a zip plot.
 
     Use it to see why a method's coverage is wrong. Each interval is a horizontal line,
-    shifted so that the true value is at 0. The lines are stacked on an axis from 0 to
-    100%. Intervals that contain the true value are at the bottom, and those that miss
-    it are at the top, in another colour. So the colour changes at a height equal to the
-    coverage, which should be near the dashed line at `level`. Misses that are mostly on
-    one side suggest bias or skewness.
+    shifted so that the true value is at 0. Intervals that contain the true value are at
+    the bottom, and those that miss it are at the top, in another colour. The vertical
+    axis counts the intervals, from 0 to 100%. So the colour changes at a height equal
+    to the coverage, which should be near the dashed line at `level`. Misses that are
+    mostly on one side suggest bias or skewness.
 
-    From bottom to top, the intervals are in order of increasing *scaled error*, which
-    is (truth - estimate) / (limit - estimate). Here the limit is the upper confidence
-    limit if the true value is above the estimate, and the lower limit otherwise. So an
-    interval misses the true value if its scaled error is above 1.
+    The intervals are sorted by *scaled error*, with the smallest at the bottom. This is
+    the distance from the estimate to the true value, divided by the distance from the
+    estimate to the confidence limit on the same side. So an interval misses the true
+    value if its scaled error is above 1.
 
     Parameters
     ----------
@@ -136,11 +136,11 @@ def performance(
     in the same order as in `summary`. The plot takes the first of these layouts that
     applies:
 
-    1. **Curves** of the measure against a numeric factor that has at least 3 values.
-       There is a curve for each method, at each value of any second factor. Power is
-       drawn this way if there are one or two factors. Other measures are drawn this way
-       if there are two factors and more than 12 scenarios. The layout is skipped if it
-       would need more than 12 curves.
+    1. **Curves**, for power in a study with one or two factors. Other measures get
+       curves in a study with two factors and more than 12 scenarios. The horizontal
+       axis is a numeric factor, which must have at least 3 values. With a second
+       factor, each method has a curve for each value of that factor. This layout is
+       skipped if it would need more than 12 curves.
     2. **A row for each scenario**, if there are at most 12 scenarios.
     3. **A nested-loop plot.** The scenarios run from left to right. Below the results,
        a stepped line for each factor shows its value in each scenario.
