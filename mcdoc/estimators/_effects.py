@@ -1,4 +1,4 @@
-"""Force each input's rare outcome to happen, and measure how each output changes.
+"""If an input has a rare outcome, force that outcome and measure the outputs' change.
 
 An input's distribution says how rare its outcome is. Only the model can say whether
 that matters, and whether one variable of an array outweighs the others.

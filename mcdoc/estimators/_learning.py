@@ -1,4 +1,4 @@
-"""Run the pilot from which ``design="auto"`` learns, in chunks and on the workers."""
+"""Run the pilot in which ``design="auto"`` chooses a rotation for its Sobol points."""
 
 import math
 from collections.abc import Callable

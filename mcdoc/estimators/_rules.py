@@ -1,4 +1,4 @@
-"""Rules for when to stop drawing, and the one driver that runs them.
+"""Rules for when to stop drawing, and the loop that applies them.
 
 A rule follows one output. It asks for a stage of fresh draws, is shown their tally, and
 asks again until it has met its target. The site's guide to stopping has the proofs.

@@ -1,4 +1,4 @@
-"""Find rare outcomes and heavy tails from the inputs' distributions.
+"""Find the inputs whose distributions have a rare outcome or a heavy tail.
 
 A run can miss a rare outcome, or the far end of a heavy tail, and still look precise.
 The distributions reveal that danger in advance. A user's own sampler function has no

@@ -1,4 +1,4 @@
-"""Find the correlation of two normals that gives two inputs a requested correlation.
+"""Choose a Gaussian copula's parameter so that two inputs have a given correlation.
 
 An input's *score* is the quantity that is correlated. For Pearson's correlation, the
 score is the input's value. For Spearman's, it is the midrank, P(X < x) + P(X = x) / 2.

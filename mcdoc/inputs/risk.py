@@ -1,4 +1,4 @@
-"""A line of a risk register: an impact that happens with some probability."""
+"""An input for a risk event: its impact if the event happens, and otherwise 0."""
 
 import math
 from dataclasses import dataclass

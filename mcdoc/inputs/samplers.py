@@ -1,4 +1,4 @@
-"""Turn any accepted `inputs` into one function ``(rng, size)``."""
+"""Turn any form of the `inputs` argument into one function that makes the draws."""
 
 import inspect
 from collections.abc import Callable, Mapping

@@ -1,4 +1,4 @@
-"""A distribution's exact quantiles at the probabilities Φ(z), far into both tails.
+"""Compute a distribution's quantiles accurately, even far into its tails.
 
 A search for a rare event goes so far into the tails that some of SciPy's quantile
 functions fail. So each extreme quantile is checked against its tail probability, and is

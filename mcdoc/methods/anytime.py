@@ -50,8 +50,9 @@ def anytime_z(n: float, alpha: float = 0.05) -> float:
 
     Use z in place of 1.96 if you check a mean's confidence interval again and again as
     a run grows. `n` is the number of draws so far, and se is the mean's standard error.
-    The tuning constant m is fixed in the code, as ``PRIOR_DRAWS``. The probability that
-    the interval ever misses the true mean is at most `alpha`.
+    The probability that the interval ever misses the true mean is at most `alpha`. The
+    constant m is ``PRIOR_DRAWS`` in the code. A larger m widens a short run's interval
+    and narrows a long run's.
 
     This is Robbins' normal mixture boundary. The guarantee holds for normal values with
     a known variance, and is approximate for other values.

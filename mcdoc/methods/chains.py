@@ -17,9 +17,10 @@ def cluster_error(values: ArrayLike, labels: ArrayLike) -> tuple[float, float]:
 
         se² = sum(t² / (1 - size / n)) / n²,  where t = sum(x - mean) over one cluster
 
-    `labels` gives the cluster of each of the n `values`, numbered from 0. The outer sum
-    is over the clusters, and size is the number of values in a cluster. If the sizes
-    are equal, the formula gives the usual standard error of the cluster means.
+    `labels` gives the cluster of each of the n `values` x, numbered from 0. The first
+    sum is over the clusters, size is the number of values in a cluster, and mean is the
+    mean of all n values. If the sizes are equal, se is the standard deviation of the
+    cluster means, divided by the square root of the number of clusters.
 
     Returns ``(se, count)``: the standard error, and the effective number of clusters,
     n² / sum(size²). For a confidence interval, use Student's t with ``count - 1``

@@ -37,8 +37,9 @@ def dependent_lag(values: ArrayLike, alpha: float = 1e-4) -> int:
     The values are replaced by their standardised ranks z. At lag k, S is the sum of the
     products z(i) z(i + k), and s is its observed value. The number of products is v,
     and b is an upper bound on one product. The formula is Bennett's inequality, and its
-    right side serves as the p-value for that lag. The right side behaves like a normal
-    tail for continuous values, and like a Poisson tail for a rare event's indicator.
+    right side serves as the p-value for that lag. This bound suits both continuous
+    values, for which S is nearly normal, and a rare event's 0/1 values, for which S
+    has a Poisson-like tail.
 
     Every lag is tested. The tests are then repeated on the means of longer and longer
     batches, which reveal weak but long-lasting dependence. `alpha` is divided among the

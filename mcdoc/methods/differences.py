@@ -49,9 +49,9 @@ def tango_interval(
     is the standard normal's 1 - alpha/2 quantile.
 
     This is Tango's score interval, with a continuity correction. It has a positive
-    width even if a and b never disagree. The correction keeps the coverage at the
-    confidence level when they seldom disagree. That is not proved, but was checked by
-    computing the exact coverage over a grid of cases.
+    width even if a and b never disagree. When a and b seldom disagree, the correction
+    keeps the coverage from falling below the confidence level. That is not proved, but
+    was checked by computing the exact coverage over a grid of cases.
 
     Tango (1998), Statistics in Medicine 17, 891-908.
 

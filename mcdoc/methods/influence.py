@@ -130,8 +130,8 @@ def first_order_share(x: ArrayLike, y: ArrayLike, scrambles: int = 1) -> Influen
     This is Sobol's first-order sensitivity index, estimated from draws that you already
     have. `x` holds the input and `y` the output, with one entry for each draw. Leave
     `scrambles` at 1 for independent draws. If the draws come from `sobol_points`, set
-    it to the number of scrambles (randomised copies of the points). The scrambles must
-    be of equal length, one after another.
+    it to the number of scrambles (randomised copies of the points). `x` and `y` must
+    then list the scrambles one after another, each with the same number of draws.
 
     Returns ``(share, influence)``. `influence` holds each draw's contribution to the
     estimate's error. For n independent draws, the standard error is about

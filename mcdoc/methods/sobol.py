@@ -67,16 +67,6 @@ def sobol_points(
     A scramble is one randomised copy of the Sobol points. Estimate a mean from each of
     several scrambles, and take the standard error from the spread of those estimates.
 
-    - `dimension` is the number of coordinates of a point.
-    - `size` is the number of points in each scramble. Use a power of two, up to 2²⁰.
-    - `rng` is a seed or a NumPy generator.
-    - `start` is the index of the first point. With the same seed, a later `start`
-      continues the same scrambles.
-    - `scrambles` says which scrambles to make, such as ``range(16)``. With the same
-      seed, ``range(16, 32)`` gives 16 more.
-
-    Returns an array with a row for each point, one scramble after another.
-
     In the first formula, s is the vector of binary digits of one coordinate of a Sobol
     point, and x is that coordinate after scrambling. Each scramble has its own random
     digits d, and its own random lower triangular matrix L with ones on the diagonal.
@@ -85,8 +75,18 @@ def sobol_points(
     Here n is ``start + size`` rounded up to a power of two. If u falls outside (0, 1),
     it is reflected back inside, which keeps it uniform. The jitter matters if the
     function that you average has a jump near a multiple of 1/n. Without the jitter,
-    every scramble could miss the jump, and the spread of the estimates would understate
-    the error.
+    every scramble could put the same number of points on each side of the jump. The
+    estimates would then agree too closely, and their spread would understate the error.
+
+    - `dimension` is the number of coordinates of a point.
+    - `size` is the number of points in each scramble. Use a power of two, up to 2²⁰.
+    - `rng` is a seed or a NumPy generator.
+    - `start` is the index of the first point. With the same seed, a later `start`
+      continues the same scrambles.
+    - `scrambles` is a range of scramble numbers: ``range(16)`` makes the first 16. With
+      the same seed, ``range(16, 32)`` makes the next 16.
+
+    Returns an array with a row for each point, one scramble after another.
 
     Matoušek (1998), Journal of Complexity 14, 527-556.
 
@@ -154,14 +154,15 @@ def learn_axes(
         E f(Z) = c + E[w (f(A Z') - c)],  where w = s exp((1 - s²) Z₁² / 2)
 
     Sobol points are most evenly spread in their first coordinates. So a short pilot run
-    looks for a rotation after which the function depends mostly on those coordinates.
+    looks for a rotation matrix A after which the function depends mostly on those
+    coordinates. The pilot also chooses a factor s that stretches the first coordinate,
+    to put more points in its tails.
 
     The formula rewrites the mean of f(Z), where Z is a vector of standard normals. Z'
-    is Z with its first coordinate Z₁ multiplied by a scale factor s, which puts more
-    points in the tails. The importance weight w corrects for that scaling. A is the
-    rotation matrix. The constant c is the median of f in the pilot run, and subtracting
-    c reduces the noise that w adds. The formula holds for every A, s and c, so an
-    estimate from fresh points is unbiased whatever the pilot chooses.
+    is Z with its first coordinate Z₁ multiplied by s, and the importance weight w
+    corrects for that stretching. The constant c is the median of f in the pilot run,
+    and subtracting c reduces the noise that w adds. The formula holds for every A, s
+    and c, so an estimate from fresh points is unbiased whatever the pilot chooses.
 
     - `function` is f. It takes an array with a row of standard normals for each draw,
       and returns a value for each draw, or a column for each of several outputs.
@@ -181,8 +182,8 @@ def learn_axes(
     - ``"inputs"``: no rotation, except to put the most influential inputs first if that
       clearly helps;
     - ``"gradients"``: the principal directions of the function's gradients;
-    - ``"slope"``: the direction of the regression slope, which suits a function with
-      jumps;
+    - ``"slope"``: the direction of the coefficients in a linear regression of f(Z) on
+      Z, which suits a function with jumps;
     - ``"bridge"``: the Brownian bridge, which treats the inputs as the steps of a path.
 
     Liu and Owen (2023), SIAM Journal on Numerical Analysis 61, 495-514.

@@ -47,13 +47,15 @@ def gamma_bernoulli(
 ) -> tuple[float, float, float]:
     """Estimate a probability to a relative `error`, by drawing until enough hits occur.
 
-        estimate = (hits - 1) / R,  where R sums one standard exponential for each draw
+        estimate = (hits - 1) / R,  where R = E_1 + E_2 + ... + E_draws
 
-    First choose a confidence level 1 - alpha, and get `hits` from
+    First choose a confidence level 1 - alpha, and get `hits` from the helper function
     ``hits_needed(error, alpha)``. Simulate until that many hits have occurred, and pass
-    the number of `draws` that it took. `rng` is a NumPy generator, which is used to
-    draw R. Returns ``(estimate, low, high)``. With ``error=0.01``, the estimate is
-    within 1% of the true probability, at the confidence level that you chose.
+    the number of `draws` that it took. Each E is an independent standard exponential,
+    and `rng` is the NumPy generator that simulates their sum R.
+
+    Returns ``(estimate, low, high)``. With ``error=0.01``, the estimate is within 1% of
+    the true probability, at the confidence level that you chose.
 
     For any true probability p, the product p R has a Gamma(hits) distribution. So the
     distribution of the relative error does not depend on p, and the same number of hits

@@ -1,4 +1,4 @@
-"""The base class of results: a confidence interval, the draws needed, and printing."""
+"""The base class of results: it gives confidence intervals, plans runs and prints."""
 
 import math
 from collections.abc import Callable

@@ -1,4 +1,4 @@
-"""The Monte Carlo error of a mean, with all that its confidence interval needs."""
+"""A mean's standard error, and the confidence limits that follow from it."""
 
 import math
 from typing import NamedTuple, Self

@@ -1,4 +1,4 @@
-"""Find how much each input moves a statistic, by holding that input fixed."""
+"""Find how much a statistic changes when each input in turn is held fixed."""
 
 import math
 from collections.abc import Callable, Iterable, Mapping

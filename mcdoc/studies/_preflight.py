@@ -1,4 +1,4 @@
-"""Check the user's function by running some replicates again.
+"""Check that the user's function is reproducible, by running some replicates again.
 
 No check depends on timing, so a slow machine reaches the same verdict as a fast one.
 """

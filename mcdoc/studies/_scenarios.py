@@ -1,4 +1,4 @@
-"""The scenarios of a study, and the keys that select their random numbers."""
+"""List a study's scenarios, each with a hash that seeds its random numbers."""
 
 import hashlib
 import json

@@ -1,4 +1,4 @@
-"""Compute one method's measures in every scenario, with their MCSEs and intervals.
+"""Compute one method's measures in every scenario, with their Monte Carlo errors.
 
 MCSE stands for Monte Carlo standard error.
 """
