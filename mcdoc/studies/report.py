@@ -46,7 +46,8 @@ def report(summary: pd.DataFrame, across: str | None = None) -> pd.DataFrame:
         ``method``, and a column of text for each measure. With ``across="method"``, the
         columns are ``Measure``, the factors, and a column of text for each method. If
         `across` names a factor, they are ``Measure``, the other factors, ``method``,
-        and a column of text for each value of that factor.
+        and a column of text for each value of that factor. A table with no methods has
+        no ``method`` column in that last layout.
 
         If any fit failed, a ``Failed`` column gives the number of failed fits for each
         scenario and method. If that number differs between measures, the largest is
