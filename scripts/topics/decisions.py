@@ -1,18 +1,15 @@
 """The guides by job: the figures that they quote from their own programs."""
 
-import contextlib
 import io
 from typing import Any
 
-import matplotlib.pyplot as plt
 import numpy as np
 import pandas as pd
 from scipy import stats
 
 import mcdoc
-from scripts.freshness import ROOT
+from scripts.guide_programs import program, run
 from scripts.outputs import Outputs
-from scripts.website.examples import blocks
 
 SHORT_DAY, SHORT_RUNS = 50, 1000
 COST_MARGIN, RUIN_MARGIN = 5, 0.002
@@ -30,21 +27,6 @@ def make(out: Outputs) -> None:
         risk=risk(run(program("docs/guides/risk.md")), out),
         forecast=forecast(run(program("docs/guides/forecast.md"))),
     )
-
-
-def program(page: str) -> str:
-    """Give the code that a guide opens with."""
-    return next(blocks((ROOT / page).read_text("utf-8"), "python"))
-
-
-def run(code: str) -> dict[str, Any]:
-    """Run a program, and give its variables, with its output as `printed`."""
-    names: dict[str, Any] = {}
-    with contextlib.redirect_stdout(io.StringIO()) as output:
-        exec(code.replace("plt.show()", ""), names)
-    plt.close("all")
-    names["printed"] = output.getvalue()
-    return names
 
 
 def trial(names: dict[str, Any]) -> dict[str, Any]:

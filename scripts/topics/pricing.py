@@ -4,8 +4,8 @@ import matplotlib.pyplot as plt
 
 import mcdoc
 from mcdoc.plot.style import BLUE, frame
+from scripts.guide_programs import program, run
 from scripts.outputs import Outputs
-from scripts.topics.decisions import program, run
 
 PATHS = 2**16
 
