@@ -238,7 +238,7 @@ class Sample:
         Parameters
         ----------
         lowest : bool
-            Look for the lowest mean instead, as for a cost.
+            Look for the lowest mean instead, which suits a cost.
         level : float
             The truly best output is in the list with at least this chance. To keep that
             chance with four or more outputs, each `difference` is judged at a higher

@@ -38,4 +38,4 @@ def test_a_desktop_example_is_shown_but_not_run(tmp_path):
     page = "```r desktop\nlibrary(boot)\n```"
     assert not list(examples.blocks(page, "r"))
     shown = examples.with_outputs(page, tmp_path)
-    assert shown.startswith("```r\nlibrary(boot)\n```") and "your own R" in shown
+    assert shown.startswith("```r\nlibrary(boot)\n```") and "Run it in R" in shown
