@@ -1,5 +1,6 @@
 """The guide to a simulation study, with each variation that its text describes."""
 
+import os
 from functools import partial
 
 import numpy as np
@@ -56,6 +57,27 @@ def test_a_table_for_a_paper(first):
     assert all(cell in latex for cell in wide["n = 10"]) and "tabular" in latex
     by_method = eval("mcdoc.report(chosen, " + code('across="method"') + ")", first)
     assert list(by_method) == ["Measure", "n", "skewed", "all"]
+
+
+@pytest.mark.slow
+def test_a_dask_executor_gives_the_same_table(first):
+    distributed = pytest.importorskip("dask.distributed")
+    local = {"host": "127.0.0.1", "dashboard_address": None, "processes": False}
+    with distributed.Client(protocol="tcp", set_as_default=False, **local) as client:
+        call = with_arguments(STUDY, "workers=client.get_executor()")
+        assert variables(call, **first, client=client)["table"].equals(first["table"])
+
+
+@pytest.mark.slow
+def test_with_workers_a_fit_that_crashes_python_is_a_failure(first):
+    def replicate(rng, n, skewed):
+        if n == 10 and skewed and rng.bit_generator.seed_seq.spawn_key[1] == 17:
+            os._exit(1)
+        return {"estimate": rng.normal()}
+
+    call = with_arguments(STUDY, "workers=2")
+    table = variables(call, **first | {"replicate": replicate})["table"]
+    assert table["error"].count() == 1 and len(table) == len(first["table"])
 
 
 @pytest.mark.slow
