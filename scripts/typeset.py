@@ -25,6 +25,11 @@ def tex(value: float, spec: str = ",") -> str:
     return re.sub(r"e([+-]\d+)", lambda p: rf"\times 10^{{{int(p[1])}}}", text)
 
 
+def two_digits(gain: float) -> float:
+    """Keep two significant digits, since a measured gain is known no better."""
+    return float(f"{gain:.2g}")
+
+
 def describe(cases: dict[str, tuple[float, int]]) -> dict[str, Any]:
     """Summarise a table of 95% intervals, from each case's coverage and its runs.
 

@@ -11,6 +11,7 @@ import mcdoc
 from mcdoc.plot.style import BLUE, GREEN, GREY, ORANGE, RED, frame, key
 from scripts.benchmark.mean_problems import asian, barrier, barrier_delta
 from scripts.outputs import Outputs
+from scripts.typeset import two_digits
 
 Floats = NDArray[np.float64]
 RUNS, SIZES = 200, 2 ** np.arange(5, 13)
@@ -121,7 +122,7 @@ def gains_of_designs(out: Outputs) -> None:
                 for seed in rng.integers(2**32, size=GAIN_RUNS)
             ]
             gain = plain / np.var(estimates, ddof=1)
-            row[f'Gain of "{design}"'] = float(f"{gain:.2g}")
+            row[f'Gain of "{design}"'] = two_digits(gain)
         rows.append(row)
     out.table("gains", rows, ["", ",g", ",g"])
     out.values(asian=call.exact(), gain_runs=GAIN_RUNS, gain_draws=GAIN_DRAWS)

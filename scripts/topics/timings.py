@@ -11,6 +11,7 @@ from scripts.benchmark import learnt_design
 from scripts.benchmark.mean_problems import ROUGH, TUNED, UNSEEN
 from scripts.benchmark.run import RESULTS
 from scripts.outputs import Outputs
+from scripts.typeset import two_digits
 
 NAMES = {
     "root_normal": "One normal",
@@ -41,21 +42,16 @@ def _label(problem: str) -> str:
     return problem + "*" * (problem in UNSEEN) + "†" * (problem in ROUGH)
 
 
-def rounded(gain: float) -> float:
-    """Keep two significant digits, since a measured gain is known no better."""
-    return float(f"{gain:.2g}")
-
-
 def _equal_evaluations(out: Outputs, auto: Any, sobol: Any, net: Any) -> None:
     """Compare the designs' errors and intervals, at one number of evaluations."""
     rows = [
         {
             "Problem": _label(name),
             "Inputs": problem.dimension,
-            "auto": rounded(auto.gain[name]),
-            "Apparent": rounded(auto.shown[name]),
-            "sobol": rounded(sobol.gain[name]),
-            "One scramble": rounded(net.gain[name]),
+            "auto": two_digits(auto.gain[name]),
+            "Apparent": two_digits(auto.shown[name]),
+            "sobol": two_digits(sobol.gain[name]),
+            "One scramble": two_digits(net.gain[name]),
             "Coverage": auto.covered[name] / auto.runs[name],
             "Width ratio": auto.spread[name],
         }
@@ -68,8 +64,8 @@ def _equal_evaluations(out: Outputs, auto: Any, sobol: Any, net: Any) -> None:
         summary = {
             "problems": len(names),
             "draws": learnt_design.DRAWS,
-            "gain": rounded(gmean(a.gain)),
-            "shown": rounded(gmean(a.shown)),
+            "gain": two_digits(gmean(a.gain)),
+            "shown": two_digits(gmean(a.shown)),
             "most_spread": a.spread.max(),
             "most_over_plain": a.over_plain.max(),
             "over_net": gmean(a.gain / net.gain[names]),
@@ -184,7 +180,7 @@ def _asian_call(out: Outputs, groups: dict[str, list[dict[str, Any]]]) -> None:
         out.values(**{f"{name}_ratio": ours / theirs})
     seconds = {run["name"]: run["seconds"] for run in groups["monthly"]}
     gain = seconds["Plain NumPy"] / seconds["mcdoc, Sobol and control"]
-    out.values(over_numpy=rounded(gain))
+    out.values(over_numpy=two_digits(gain))
 
 
 def _rare_events(out: Outputs, results: dict[str, Any]) -> None:
