@@ -1,11 +1,15 @@
 """Calls that are given the same draws give the same interval."""
 
+from inspect import signature
+
 import numpy as np
 import pandas as pd
 import pytest
 from scipy import stats
 
 import mcdoc
+from mcdoc.estimators._rules import FIRST_LOOK
+from mcdoc.sample._description import QUANTILES
 
 Z = stats.norm()
 FUNCTIONS = {
@@ -52,3 +56,10 @@ def test_a_designs_mean_by_expectation_and_simulate(name, design):
     for result in (streamed, kept) if design == "sobol" else ():
         with pytest.raises(ValueError, match="a Sobol run does not"):
             result.interval(anytime=True)
+
+
+def test_defaults_that_a_signature_writes_out_equal_the_constants_that_they_repeat():
+    """The API pages show signatures, so these defaults cannot be private names."""
+    assert signature(mcdoc.Sample.summary).parameters["q"].default == QUANTILES
+    within = signature(mcdoc.expectation_within).parameters
+    assert within["min_draws"].default == FIRST_LOOK
